@@ -1,0 +1,116 @@
+// The bit-sliced neighbour count, and the rules that need nothing else. V is any word type with
+// bitwise operators, shifts and addition; every bit of it is a different cell.
+#pragma once
+
+#include "kernel/program.hpp"
+
+namespace tilelife::kernel {
+
+// How many of a cell and its west and east neighbours are alive: ones + 2 * twos.
+template <class V>
+struct RowSum {
+  V ones;
+  V twos;
+
+  [[gnu::always_inline]] static RowSum of(const V& row) {
+    const V west = row + row;  // a shift, but one that more execution ports can run
+    const V east = row >> 1;
+    const V sides = west ^ east;
+    return {sides ^ row, (west & east) | (sides & row)};
+  }
+};
+
+// Conway's rule. A cell lives on if its block, itself included, holds 3, or 4 with the cell among
+// them. Writing the block's population as ones + 2 * pairs, that is
+//     pairs + ones == 2  and  (ones or cell).
+// Two adjacent rows lie in the blocks of both, so their sum is worked out once for the two.
+template <class V>
+class ConwayLogic {
+ public:
+  struct Shared {
+    V ones;
+    V pairs_odd;
+    V pairs_one_or_two;
+  };
+
+  explicit ConwayLogic(const Program& /*program*/) {}
+
+  [[gnu::always_inline]] static Shared add(const RowSum<V>& a, const RowSum<V>& b) {
+    const V carry = a.ones & b.ones;
+    const V twos_differ = a.twos ^ b.twos;
+    return {a.ones ^ b.ones, twos_differ ^ carry, twos_differ | (a.twos ^ carry)};
+  }
+
+  [[nodiscard, gnu::always_inline]] V next(const Shared& shared, const RowSum<V>& third, const V& cell) const {
+    // Adding the last two `ones` puts their carry plus their sum, which is their OR, into pairs + ones.
+    const V any_one = shared.ones | third.ones;
+    const V total_is_odd = shared.pairs_odd ^ (third.twos ^ any_one);
+    const V total_is_not_0_or_4 = shared.pairs_one_or_two ^ (third.twos & any_one);
+    return (total_is_not_0_or_4 & ~total_is_odd) & ((shared.ones ^ third.ones) | cell);
+  }
+};
+
+// Any birth and survival counts, as the polynomial in Program::terms.
+template <class V>
+class TotalisticLogic {
+ public:
+  struct Shared {
+    V ones;
+    V twos;
+    V fours;
+  };
+
+  explicit TotalisticLogic(const Program& program) {
+    for (int term = 0; term < kTerms; ++term) terms_[term] = V(program.terms[term]);
+  }
+
+  [[gnu::always_inline]] static Shared add(const RowSum<V>& a, const RowSum<V>& b) {
+    const V carry = a.ones & b.ones;
+    const V twos_differ = a.twos ^ b.twos;
+    return {a.ones ^ b.ones, twos_differ ^ carry, (a.twos & b.twos) | (twos_differ & carry)};
+  }
+
+  [[nodiscard, gnu::always_inline]] V next(const Shared& shared, const RowSum<V>& third, const V& cell) const {
+    const V ones = shared.ones ^ third.ones;
+    const V carry = shared.ones & third.ones;
+    const V twos_differ = shared.twos ^ third.twos;
+    const V twos = twos_differ ^ carry;
+    const V next_carry = (shared.twos & third.twos) | (twos_differ & carry);
+    const V fours = shared.fours ^ next_carry;
+    const V eights = shared.fours & next_carry;
+    const auto low = [&](int first) __attribute__((always_inline)) {
+      const V* term = terms_ + first;
+      return term[0] ^ (cell & term[1]) ^ (ones & (term[2] ^ (cell & term[3])));
+    };
+    return low(0) ^ (twos & low(4)) ^ (fours & (low(8) ^ (twos & low(12)))) ^ (eights & low(16));
+  }
+
+ private:
+  static constexpr int kTerms = sizeof(Program::terms) / sizeof(Word);
+  V terms_[kTerms];
+};
+
+// One generation of rows [first, end), and perhaps of row `end`. `to` may be `from`.
+template <class Logic, class V>
+[[gnu::always_inline]] inline void sweep_counting(const Program& program, const V* from, V* to, long first,
+                                                  long end) {
+  const Logic logic(program);
+  RowSum<V> above = RowSum<V>::of(from[first - 1]);
+  V upper_cells = from[first];
+  RowSum<V> upper = RowSum<V>::of(upper_cells);
+#pragma GCC unroll 2
+  for (long row = first; row < end; row += 2) {
+    const V lower_cells = from[row + 1];
+    const V below_cells = from[row + 2];
+    const RowSum<V> lower = RowSum<V>::of(lower_cells);
+    const auto shared = Logic::add(upper, lower);
+    to[row] = logic.next(shared, above, upper_cells);
+    const RowSum<V> below = RowSum<V>::of(below_cells);
+    to[row + 1] = logic.next(shared, below, lower_cells);
+    above = lower;
+    upper = below;
+    upper_cells = below_cells;
+  }
+}
+
+}  // namespace tilelife::kernel

@@ -1,0 +1,24 @@
+#include "kernel/isa/xsimd_isa.hpp"
+#include "kernel/make_kernel.hpp"
+
+namespace tilelife::kernel {
+namespace {
+
+struct Avx2 : XsimdIsa<xsimd::avx2> {
+  [[gnu::always_inline]] static void transpose(Vector (&square)[kLanes]) {
+    const __m256i even_upper = _mm256_unpacklo_epi64(square[0], square[1]);
+    const __m256i odd_upper = _mm256_unpackhi_epi64(square[0], square[1]);
+    const __m256i even_lower = _mm256_unpacklo_epi64(square[2], square[3]);
+    const __m256i odd_lower = _mm256_unpackhi_epi64(square[2], square[3]);
+    square[0] = _mm256_inserti128_si256(even_upper, _mm256_castsi256_si128(even_lower), 1);
+    square[1] = _mm256_inserti128_si256(odd_upper, _mm256_castsi256_si128(odd_lower), 1);
+    square[2] = _mm256_permute2x128_si256(even_upper, even_lower, 0x31);
+    square[3] = _mm256_permute2x128_si256(odd_upper, odd_lower, 0x31);
+  }
+};
+
+}  // namespace
+
+constinit const Kernel kAvx2Kernel = make_kernel<Avx2>("avx2");
+
+}  // namespace tilelife::kernel

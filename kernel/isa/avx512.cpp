@@ -1,0 +1,29 @@
+#include "kernel/isa/xsimd_isa.hpp"
+#include "kernel/make_kernel.hpp"
+
+namespace tilelife::kernel {
+namespace {
+
+struct Avx512 : XsimdIsa<xsimd::avx512f> {
+  [[gnu::always_inline]] static void transpose(Vector (&square)[kLanes]) {
+    // Three perfect shuffles of the 64 words exchange the three row bits with the three lane bits.
+    const __m512i low = _mm512_setr_epi64(0, 8, 1, 9, 2, 10, 3, 11);
+    const __m512i high = _mm512_setr_epi64(4, 12, 5, 13, 6, 14, 7, 15);
+#pragma GCC unroll 3
+    for (int round = 0; round < 3; ++round) {
+      Vector shuffled[kLanes];
+#pragma GCC unroll 8
+      for (int i = 0; i < kLanes; ++i) {
+        shuffled[i] = _mm512_permutex2var_epi64(square[i / 2], i % 2 == 0 ? low : high, square[i / 2 + 4]);
+      }
+#pragma GCC unroll 8
+      for (int i = 0; i < kLanes; ++i) square[i] = shuffled[i];
+    }
+  }
+};
+
+}  // namespace
+
+constinit const Kernel kAvx512Kernel = make_kernel<Avx512>("avx512");
+
+}  // namespace tilelife::kernel

@@ -1,0 +1,19 @@
+#include "kernel/isa/xsimd_isa.hpp"
+#include "kernel/make_kernel.hpp"
+
+namespace tilelife::kernel {
+namespace {
+
+struct Neon : XsimdIsa<xsimd::neon64> {
+  [[gnu::always_inline]] static void transpose(Vector (&square)[kLanes]) {
+    const Vector first = vzip1q_u64(square[0], square[1]);
+    square[1] = vzip2q_u64(square[0], square[1]);
+    square[0] = first;
+  }
+};
+
+}  // namespace
+
+constinit const Kernel kNeonKernel = make_kernel<Neon>("neon");
+
+}  // namespace tilelife::kernel

@@ -1,0 +1,25 @@
+#include "kernel/make_kernel.hpp"
+
+namespace tilelife::kernel {
+namespace {
+
+struct Scalar {
+  using Vector = Word;
+  static constexpr int kLanes = 1;
+
+  static Vector load(const Word* words) { return *words; }
+  static void store(Word* words, Vector vector) { *words = vector; }
+  static bool any(Vector vector) { return vector != 0; }
+  static Vector is_zero(Vector vector) { return vector == 0 ? ~Word{0} : 0; }
+  static void transpose(Vector (&/*square*/)[kLanes]) {}
+  static Vector opaque(Vector vector) {
+    asm volatile("" : "+r"(vector));
+    return vector;
+  }
+};
+
+}  // namespace
+
+constinit const Kernel kScalarKernel = make_kernel<Scalar>("scalar");
+
+}  // namespace tilelife::kernel

@@ -1,0 +1,19 @@
+#include "kernel/isa/xsimd_isa.hpp"
+#include "kernel/make_kernel.hpp"
+
+namespace tilelife::kernel {
+namespace {
+
+struct Sse2 : XsimdIsa<xsimd::sse2> {
+  [[gnu::always_inline]] static void transpose(Vector (&square)[kLanes]) {
+    const Vector first = _mm_unpacklo_epi64(square[0], square[1]);
+    square[1] = _mm_unpackhi_epi64(square[0], square[1]);
+    square[0] = first;
+  }
+};
+
+}  // namespace
+
+constinit const Kernel kSse2Kernel = make_kernel<Sse2>("sse2");
+
+}  // namespace tilelife::kernel

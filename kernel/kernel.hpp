@@ -1,0 +1,30 @@
+#pragma once
+
+#include "kernel/batch.hpp"
+
+namespace tilelife::kernel {
+
+// One instruction set's build of the stepping template.
+struct Kernel {
+  const char* name;
+  int lanes;
+  // Reads the sources of the first `lanes` windows, steps them, and fills in the batch's results.
+  void (*step)(Batch& batch);
+  // Writes the targets that `step` has just computed to their sinks.
+  void (*store)(Batch& batch);
+  // Counts the cells of 64 rows.
+  TileTally (*tally_tile)(const Word* rows);
+  // Issues `rounds` * kProbeOperations independent logic operations, to time the processor's limit.
+  Word (*probe)(long rounds);
+};
+
+inline constexpr int kProbeOperations = 48;
+
+// Defined in isa/. Each exists only on its own processor family; use the registry to get one.
+extern const Kernel kScalarKernel;
+extern const Kernel kSse2Kernel;
+extern const Kernel kAvx2Kernel;
+extern const Kernel kAvx512Kernel;
+extern const Kernel kNeonKernel;
+
+}  // namespace tilelife::kernel

@@ -1,0 +1,54 @@
+// A rule in the form that the kernels run. Plain data, like everything in batch.hpp.
+#pragma once
+
+#include <cstdint>
+
+#include "kernel/word.hpp"
+
+namespace tilelife::kernel {
+
+enum class Logic : std::uint8_t {
+  kConway,      // B3/S23, as a fixed circuit
+  kTotalistic,  // any other rule that only counts its eight neighbours
+  kGeneral,     // any function of the 3x3 block
+};
+
+// The general path tests *signals*: first the nine cells of the block in reading order, then the
+// features of signals.hpp. Its gates read and write numbered slots.
+inline constexpr int kBlockCells = 9;
+inline constexpr int kFeatures = 10;
+inline constexpr int kSignals = kBlockCells + kFeatures;
+inline constexpr int kZeroSlot = 0;
+inline constexpr int kOneSlot = 1;
+inline constexpr int kFirstGateSlot = 2;
+// No function of nine cells needs more than 141 gates.
+inline constexpr int kMaxGates = 141;
+
+// slot = selector ? high : low, where the selector is that of the gate's level.
+struct Gate {
+  std::uint8_t low;
+  std::uint8_t high;
+};
+
+// A run of gates that share a selector, which therefore stays in registers.
+struct Level {
+  std::uint8_t selector;
+  std::uint8_t gates;
+};
+
+struct Program {
+  Logic logic;
+
+  // kTotalistic: the rule as an XOR of products of the cell (bit 0 of the index) and the binary
+  // digits of the block's population (bits 1 to 4). A term is all ones if its product takes part.
+  Word terms[20];
+
+  // kGeneral: a decision diagram, leaves first. Gate i writes slot kFirstGateSlot + i.
+  bool reads_features;
+  int level_count;
+  int result_slot;
+  Level levels[kSignals];
+  Gate gates[kMaxGates];
+};
+
+}  // namespace tilelife::kernel

@@ -1,0 +1,157 @@
+#include "kernel/self_check.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <memory>
+#include <random>
+#include <vector>
+
+namespace tilelife::kernel {
+namespace {
+
+constexpr int kWindowStrips = 3;
+constexpr int kTargetEnd = kHalo + kStripRows;
+constexpr Word kTargetColumns = 0x00ffffffffffff00;
+
+using Rows = std::array<Word, std::size_t{kWindowStrips} * kStripRows>;
+
+// Only the rows within `margin` of the target are worked out, and the outermost columns never.
+Rows reference_step(const Rows& rows, const RuleTable& table, int margin) {
+  Rows next{};
+  for (int y = kHalo - margin; y < kTargetEnd + margin; ++y) {
+    unsigned block = 0;
+    for (int x = 0; x < kWordBits; ++x) {
+      const auto cell = [&](int dy) { return static_cast<unsigned>(rows[y + dy] >> x) & 1U; };
+      block = ((block << 1U) & 0b110'110'110U) | (cell(-1) << 6U) | (cell(0) << 3U) | cell(1);
+      if (x >= 2) next[y] |= static_cast<Word>(table[block]) << (x - 1);
+    }
+  }
+  return next;
+}
+
+// Two columns of words, and a window that straddles them.
+struct Field {
+  Rows west{};
+  Rows east{};
+
+  [[nodiscard]] Rows window(int shift) const {
+    Rows rows;
+    for (std::size_t y = 0; y < rows.size(); ++y) rows[y] = (west[y] >> shift) | (east[y] << (kWordBits - shift));
+    return rows;
+  }
+};
+
+template <class Value>
+Word or_of_target(Value value) {
+  Word sum = 0;
+  for (int y = kHalo; y < kTargetEnd; ++y) sum |= value(y);
+  return sum & kTargetColumns;
+}
+
+bool tallies_match(const LaneTallies& tallies, int lane, const Rows& rows) {
+  Word population = 0;
+  Word first = kTargetEnd;
+  Word end = kHalo;
+  for (Word y = kHalo; y < kTargetEnd; ++y) {
+    if ((rows[y] & kTargetColumns) == 0) continue;
+    population += static_cast<Word>(std::popcount(rows[y] & kTargetColumns));
+    first = std::min(first, y);
+    end = y + 1;
+  }
+  return tallies.population[lane] == population && tallies.first_row[lane] == first &&
+         tallies.end_row[lane] == end && tallies.columns[lane] == or_of_target([&](int y) { return rows[y]; });
+}
+
+bool lane_matches(const Batch& batch, int lane, const RuleTable& table, const Rows& earlier, const Rows& start,
+                  const Rows& stored) {
+  std::vector<Rows> history = {earlier, start};
+  for (int generation = 0; generation < batch.generations; ++generation) {
+    history.push_back(reference_step(history.back(), table, batch.generations - 1 - generation));
+    if (!tallies_match(batch.tallies[generation], lane, history.back())) return false;
+  }
+  const auto back = [&](std::size_t count, int y) { return history[history.size() - 1 - count][y]; };
+  for (int y = kHalo; y < kTargetEnd; ++y) {
+    if (stored[y] != ((back(0, y) & kTargetColumns) | (earlier[y] & ~kTargetColumns))) return false;
+  }
+  const Word changed = or_of_target([&](int y) { return (back(0, y) ^ back(2, y)) | (back(1, y) ^ start[y]); });
+  return (batch.changed[0][lane] & kTargetColumns) == changed &&
+         (batch.live[0][lane] & kTargetColumns) == or_of_target([&](int y) { return back(0, y); });
+}
+
+bool tile_tally_matches(const Kernel& kernel) {
+  std::array<Word, kWordBits> rows{};
+  TileTally expected{};
+  for (unsigned y = 1; y < rows.size(); y += 3) {
+    rows[y] = Word{y} << (y - 1) / 2;
+    expected.columns |= rows[y];
+    expected.rows |= Word{1} << y;
+    expected.population += std::popcount(rows[y]);
+  }
+  const TileTally tally = kernel.tally_tile(rows.data());
+  return tally.columns == expected.columns && tally.rows == expected.rows && tally.population == expected.population;
+}
+
+// A diagram small enough to write down: where the count is odd, copy the northern neighbour.
+bool general_logic_matches(const Kernel& kernel) {
+  RuleTable table;
+  for (unsigned block = 0; block < kBlockPatterns; ++block) {
+    table[block] = std::popcount(block & ~kCentreBit) % 2 == 1 && (block & block_bit(0, -1)) != 0;
+  }
+  Program program{};
+  program.logic = Logic::kGeneral;
+  program.reads_features = true;
+  program.level_count = 2;
+  program.levels[0] = {1, 1};
+  program.levels[1] = {kBlockCells, 1};
+  program.gates[0] = {kZeroSlot, kOneSlot};
+  program.gates[1] = {kZeroSlot, kFirstGateSlot};
+  program.result_slot = kFirstGateSlot + 1;
+  return matches_reference(kernel, table, program, 1, 3);
+}
+
+}  // namespace
+
+bool matches_reference(const Kernel& kernel, const RuleTable& table, const Program& program, int generations,
+                       std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  std::vector<Field> sources(kernel.lanes);
+  std::vector<Field> sinks(kernel.lanes);
+  const auto batch = std::make_unique<Batch>();
+  batch->programs[0] = batch->programs[1] = &program;
+  batch->generations = generations;
+  batch->strips = 1;
+  batch->tallied = true;
+  for (int i = 0; i < kernel.lanes; ++i) {
+    for (Rows* rows : {&sources[i].west, &sources[i].east, &sinks[i].west, &sinks[i].east}) {
+      std::ranges::generate(*rows, [&] { return random() & random(); });
+    }
+    Lane& lane = batch->lanes[i];
+    lane.shift = 8 * (1 + i % 7);
+    lane.target = {kTargetColumns, kHalo, kTargetEnd};
+    for (std::size_t strip = 0; strip < kWindowStrips; ++strip) {
+      lane.sources[strip] = {&sources[i].west[strip * kStripRows], &sources[i].east[strip * kStripRows]};
+    }
+    lane.earlier[0] = {&sinks[i].west[kHalo], &sinks[i].east[kHalo]};
+    lane.sinks[0] = {&sinks[i].west[kHalo], &sinks[i].east[kHalo]};
+  }
+  const std::vector<Field> earlier = sinks;
+  kernel.step(*batch);
+  kernel.store(*batch);
+  for (int i = 0; i < kernel.lanes; ++i) {
+    const int shift = batch->lanes[i].shift;
+    if (!lane_matches(*batch, i, table, earlier[i].window(shift), sources[i].window(shift), sinks[i].window(shift))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+bool passes_self_check(const Kernel& kernel) {
+  const RuleTable day_and_night = totalistic_table(0b111001000, 0b111011000);
+  return matches_reference(kernel, conway_table(), compile(conway_table()), 3, 1) &&
+         matches_reference(kernel, day_and_night, compile(day_and_night), 1, 2) && general_logic_matches(kernel) &&
+         tile_tally_matches(kernel);
+}
+
+}  // namespace tilelife::kernel

@@ -1,0 +1,69 @@
+#include <gtest/gtest.h>
+
+#include "kernel/registry.hpp"
+#include "kernel/self_check.hpp"
+#include "tests/support/array_kernel.hpp"
+#include "tests/support/rules.hpp"
+
+namespace tilelife::test {
+namespace {
+
+using kernel::Kernel;
+using kernel::Logic;
+using kernel::RuleTable;
+
+void expect_all_kernels_match(RuleTable table, Logic logic, std::uint64_t seed) {
+  table[0] = false;
+  const kernel::Program program = kernel::compile(table);
+  ASSERT_EQ(program.logic, logic);
+  for (const Kernel* kernel : kernels_under_test()) {
+    for (const int generations : {1, 3, 5, 7}) {
+      EXPECT_TRUE(kernel::matches_reference(*kernel, table, program, generations, seed))
+          << kernel->name << ", " << generations << " generations, seed " << seed;
+    }
+  }
+}
+
+TEST(Kernels, StepConwaysRule) {
+  for (int seed = 0; seed < 20; ++seed) expect_all_kernels_match(kernel::conway_table(), Logic::kConway, seed);
+}
+
+TEST(Kernels, StepRandomCountingRules) {
+  std::mt19937_64 random(1);
+  for (int seed = 0; seed < 40; ++seed) expect_all_kernels_match(random_totalistic_table(random), Logic::kTotalistic, seed);
+}
+
+TEST(Kernels, StepRandomIsotropicAndArbitraryRules) {
+  std::mt19937_64 random(2);
+  for (int seed = 0; seed < 4; ++seed) {
+    expect_all_kernels_match(random_isotropic_table(random), Logic::kGeneral, seed);
+    expect_all_kernels_match(random_table(random), Logic::kGeneral, seed);
+  }
+}
+
+// A kernel that fails its check is silently left out, so this is what notices.
+TEST(Registry, OffersEveryKernelThatTheProcessorRuns) {
+  EXPECT_NE(kernel::find_kernel("scalar"), nullptr);
+  EXPECT_EQ(kernel::find_kernel("mmx"), nullptr);
+#if defined(__x86_64__)
+  EXPECT_NE(kernel::find_kernel("sse2"), nullptr);
+  EXPECT_EQ(kernel::find_kernel("avx2") != nullptr, __builtin_cpu_supports("avx2") != 0);
+  EXPECT_EQ(kernel::find_kernel("avx512") != nullptr, __builtin_cpu_supports("avx512f") != 0);
+#elif defined(__aarch64__)
+  EXPECT_NE(kernel::find_kernel("neon"), nullptr);
+#endif
+  EXPECT_EQ(&kernel::best_kernel(), kernel::usable_kernels().back());
+}
+
+TEST(SelfCheck, RefusesAKernelThatGetsOneCellWrong) {
+  Kernel faulty = kernel::kScalarKernel;
+  EXPECT_TRUE(kernel::passes_self_check(faulty));
+  faulty.store = [](kernel::Batch& batch) {
+    kernel::kScalarKernel.store(batch);
+    batch.lanes[0].sinks[0].west[3] ^= kernel::Word{1} << 40;
+  };
+  EXPECT_FALSE(kernel::passes_self_check(faulty));
+}
+
+}  // namespace
+}  // namespace tilelife::test

@@ -1,0 +1,118 @@
+#include "tests/support/reference_life.hpp"
+
+#include <map>
+#include <unordered_map>
+
+namespace tilelife::tiles {
+
+void PrintTo(const Point& point, std::ostream* out) { *out << '(' << point.x << ',' << point.y << ')'; }
+
+void PrintTo(const Box& box, std::ostream* out) {
+  *out << '[' << box.left << ',' << box.top << " to " << box.right << ',' << box.bottom << ']';
+}
+
+void PrintTo(const Summary& summary, std::ostream* out) {
+  *out << summary.population << " in ";
+  PrintTo(summary.bounds, out);
+}
+
+}  // namespace tilelife::tiles
+
+namespace tilelife::test {
+
+Cells reference_step(const Cells& cells, const kernel::RuleTable& table, const tiles::Grid& grid,
+                     Generation generation) {
+  const auto fold = [&](Coord value, Coord size) {
+    while (grid.wraps && size != 0 && value < -(size / 2)) value += size;
+    while (grid.wraps && size != 0 && value >= size - size / 2) value -= size;
+    return value;
+  };
+  std::unordered_map<Point, unsigned, tiles::PointHash> blocks;
+  for (const Point cell : cells) {
+    for (int dy = -1; dy <= 1; ++dy) {
+      for (int dx = -1; dx <= 1; ++dx) {
+        blocks[{fold(cell.x - dx, grid.width), fold(cell.y - dy, grid.height)}] |= kernel::block_bit(dx, dy);
+      }
+    }
+  }
+  const unsigned full = kernel::kBlockPatterns - 1;
+  const unsigned background = table[0] && (table[full] || generation % 2 == 1) ? full : 0;
+  Cells next;
+  for (const auto& [cell, block] : blocks) {
+    if (table[block ^ background] != table[background] && grid.box().contains(cell)) next.insert(cell);
+  }
+  return next;
+}
+
+Cells reference_run(Cells cells, int generations) {
+  for (int generation = 0; generation < generations; ++generation) cells = reference_step(cells);
+  return cells;
+}
+
+tiles::Summary reference_summary(const Cells& cells) {
+  tiles::Summary summary = {cells.size(), {}};
+  for (const Point cell : cells) summary.bounds.include(cell);
+  return summary;
+}
+
+std::uint64_t reference_digest(const Cells& cells) {
+  std::map<Point, std::uint64_t> words;
+  for (const Point cell : cells) words[{cell.x >> 6, cell.y}] |= std::uint64_t{1} << (cell.x & 63);
+  std::uint64_t sum = 0;
+  for (const auto& [place, word] : words) {
+    sum += tiles::mix(tiles::mix(tiles::mix(place.x) ^ place.y) ^ word);
+  }
+  return sum;
+}
+
+Cells picture(std::string_view rows, Point corner) {
+  Cells cells;
+  Point at = corner;
+  for (const char mark : rows) {
+    if (mark == 'o') cells.insert(at);
+    at = mark == '/' ? Point{corner.x, at.y + 1} : Point{at.x + 1, at.y};
+  }
+  return cells;
+}
+
+Cells random_cells(Random& random, const Box& box, double density) {
+  Cells cells;
+  for (Coord y = box.top; y <= box.bottom; ++y) {
+    for (Coord x = box.left; x <= box.right; ++x) {
+      if (static_cast<double>(random() % 1000) < density * 1000) cells.insert({x, y});
+    }
+  }
+  return cells;
+}
+
+Cells united(Cells a, const Cells& b) {
+  a.insert(b.begin(), b.end());
+  return a;
+}
+
+Cells moved(const Cells& cells, Point by) {
+  Cells result;
+  for (const Point cell : cells) result.insert(cell + by);
+  return result;
+}
+
+Cells cells_of(const Universe& universe) {
+  Cells cells;
+  for (const auto& [tile, rows] : universe.tiles()) {
+    for (int y = 0; y < tiles::kTileSide; ++y) {
+      const Point start = tiles::tile_box(tile).corner() + Point{0, y};
+      tiles::for_each_bit((*rows)[y], [&](int x) { cells.insert(start + Point{x, 0}); });
+    }
+  }
+  return cells;
+}
+
+void add_cells(Universe& universe, const Cells& cells) {
+  for (const Point cell : cells) universe.set_cell(cell);
+}
+
+Coord pick(Random& random, Coord least, Coord most) {
+  return least + static_cast<Coord>(random() % static_cast<std::uint64_t>(most - least + 1));
+}
+
+}  // namespace tilelife::test

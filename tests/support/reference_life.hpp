@@ -1,0 +1,52 @@
+// Life as plainly as it can be written, to hold the engine against.
+#pragma once
+
+#include <ostream>
+#include <random>
+#include <set>
+#include <string_view>
+
+#include "tiles/universe.hpp"
+
+namespace tilelife::tiles {
+
+void PrintTo(const Point& point, std::ostream* out);
+void PrintTo(const Box& box, std::ostream* out);
+void PrintTo(const Summary& summary, std::ostream* out);
+
+}  // namespace tilelife::tiles
+
+namespace tilelife::test {
+
+using tiles::Box;
+using tiles::Coord;
+using tiles::Generation;
+using tiles::Point;
+using tiles::Universe;
+using Cells = std::set<Point>;
+using Random = std::mt19937_64;
+
+// The generation after `generation`, shown as the difference from the background.
+Cells reference_step(const Cells& cells, const kernel::RuleTable& table = kernel::conway_table(),
+                     const tiles::Grid& grid = {}, Generation generation = 0);
+Cells reference_run(Cells cells, int generations);
+
+tiles::Summary reference_summary(const Cells& cells);
+std::uint64_t reference_digest(const Cells& cells);
+
+// Rows of `o` and `.` separated by `/`.
+Cells picture(std::string_view rows, Point corner = {});
+Cells random_cells(Random& random, const Box& box, double density);
+Cells united(Cells a, const Cells& b);
+Cells moved(const Cells& cells, Point by);
+
+Cells cells_of(const Universe& universe);
+void add_cells(Universe& universe, const Cells& cells);
+
+Coord pick(Random& random, Coord least, Coord most);
+
+inline constexpr std::string_view kGlider = ".o/..o/ooo";
+inline constexpr std::string_view kRPentomino = ".oo/oo/.o";
+inline constexpr std::string_view kAcorn = ".o/...o/oo..ooo";
+
+}  // namespace tilelife::test

@@ -1,0 +1,173 @@
+// The engine beside the plain reference, on seeded random patterns, strides, rules and grids.
+#include <gtest/gtest.h>
+
+#include "tests/support/array_kernel.hpp"
+#include "tests/support/reference_life.hpp"
+#include "tests/support/rules.hpp"
+
+namespace tilelife::test {
+namespace {
+
+using tiles::Grid;
+using tiles::Rule;
+
+// One universe for each kernel and the reference, moved on together by the same strides.
+class Lockstep {
+ public:
+  Lockstep(const Rule& rule, const Cells& cells) : rule_(rule) {
+    int threads = 1;
+    for (const kernel::Kernel* kernel : kernels_under_test()) {
+      universes_.push_back(std::make_unique<Universe>(tiles::EngineOptions{kernel, threads++}));
+      universes_.back()->set_rule(rule);
+    }
+    for (const Point cell : cells) set_cell(cell, true);
+  }
+
+  [[nodiscard]] const Cells& cells() const { return cells_; }
+
+  void set_cell(Point cell, bool alive) {
+    for (const auto& universe : universes_) universe->set_cell(cell, alive);
+    if (alive) cells_.insert(cell);
+    if (!alive) cells_.erase(cell);
+  }
+
+  void set_rule(const Rule& rule) {
+    rule_ = rule;
+    for (const auto& universe : universes_) universe->set_rule(rule);
+  }
+
+  void advance(int generations, bool watched) {
+    std::vector<tiles::Summary> expected;
+    for (int step = 0; step < generations; ++step) {
+      cells_ = reference_step(cells_, rule_.table(), rule_.grid(), generation_++);
+      expected.push_back(reference_summary(cells_));
+    }
+    for (const auto& universe : universes_) {
+      SCOPED_TRACE(testing::Message() << universe->kernel().name << " at generation " << generation_);
+      std::vector<tiles::Summary> seen;
+      tiles::Watch watch;
+      if (watched) watch.on_generation = [&](Generation, const tiles::Summary& summary) { seen.push_back(summary); };
+      ASSERT_EQ(universe->advance(generations, watch), tiles::Stop::kArrived);
+      ASSERT_EQ(universe->generation(), generation_);
+      ASSERT_EQ(universe->digest(), reference_digest(cells_));
+      ASSERT_EQ(universe->summary(), expected.back());
+      if (watched) {
+        ASSERT_EQ(seen, expected);
+      }
+    }
+    ASSERT_EQ(cells_of(*universes_.back()), cells_);
+  }
+
+  // Short strides are where sleeping goes wrong, so they come up most.
+  void wander(Random& random, int generations) {
+    while (generations > 0 && !testing::Test::HasFatalFailure()) {
+      const int stride = std::min<int>(generations, static_cast<int>(pick(random, 1, random() % 2 == 0 ? 4 : 30)));
+      advance(stride, random() % 2 == 0);
+      generations -= stride;
+    }
+  }
+
+ private:
+  Rule rule_;
+  Cells cells_;
+  Generation generation_ = 0;
+  std::vector<std::unique_ptr<Universe>> universes_;
+};
+
+// Near the corner of a tile or a group, at the origin or very far from it.
+Point awkward_place(Random& random) {
+  const auto coordinate = [&] {
+    const Coord bases[] = {0, 0, 64, -64, 512, -512, Coord{1} << 31, -(Coord{1} << 32), Coord{1} << 60, -(Coord{1} << 60)};
+    return bases[random() % std::size(bases)] + pick(random, -24, 8);
+  };
+  const Coord x = coordinate();
+  return {x, coordinate()};
+}
+
+Cells random_patch(Random& random, Point corner, Coord largest) {
+  const Coord width = pick(random, 1, largest);
+  return random_cells(random, Box::at(corner, width, pick(random, 1, largest)), 0.4);
+}
+
+Grid random_grid(Random& random) {
+  const auto size = [&]() -> Coord {
+    const Coord sizes[] = {0, pick(random, 1, 9), pick(random, 10, 70), 64, 128, pick(random, 1010, 1040), 1024};
+    return sizes[random() % std::size(sizes)];
+  };
+  const Coord width = size();
+  const Coord height = size();
+  return {width, height, random() % 3 != 0};
+}
+
+// Patches on the corners and edges of the grid.
+Cells cells_on(Random& random, const Grid& grid, Coord largest) {
+  const Box box = grid.box().overlap(Box::at({-600, -600}, 1200, 1200));
+  Cells cells;
+  for (int patch = 0; patch < 3; ++patch) {
+    const Coord x = std::array{box.left, Coord{0}, box.right}[random() % 3] - largest / 3;
+    const Coord y = std::array{box.top, Coord{0}, box.bottom}[random() % 3] - largest / 3;
+    for (const Point cell : random_patch(random, {x, y}, largest)) {
+      if (box.contains(cell)) cells.insert(cell);
+    }
+  }
+  return cells;
+}
+
+class Seeded : public testing::TestWithParam<int> {
+ protected:
+  Random random_{static_cast<std::uint64_t>(GetParam())};
+};
+
+TEST_P(Seeded, SoupsAtAwkwardPlaces) {
+  Cells cells;
+  for (int patch = 0; patch < 3; ++patch) cells = united(cells, random_patch(random_, awkward_place(random_), 30));
+  Lockstep(Rule(), cells).wander(random_, 300);
+}
+
+TEST_P(Seeded, GlidersHitSleepingAsh) {
+  const Point corner = awkward_place(random_);
+  const Cells ash = united(united(picture("oo/oo", corner), picture("ooo", corner + Point{6, 2})),
+                           picture("oo/o/...o/..oo", corner + Point{-3, 7}));
+  const Coord distance = pick(random_, 40, 70);
+  Lockstep lockstep(Rule(), united(ash, picture(kGlider, corner - Point{distance + pick(random_, -6, 6), distance})));
+  lockstep.wander(random_, 450);
+}
+
+TEST_P(Seeded, EditsAndRuleChangesBetweenSteps) {
+  const Point corner = awkward_place(random_);
+  Lockstep lockstep(Rule(), random_patch(random_, corner, 20));
+  for (int round = 0; round < 12; ++round) {
+    lockstep.wander(random_, static_cast<int>(pick(random_, 1, 40)));
+    if (!lockstep.cells().empty()) lockstep.set_cell(*lockstep.cells().begin(), false);
+    for (const Point cell : random_patch(random_, corner + Point{pick(random_, -30, 30), 0}, 4)) lockstep.set_cell(cell, true);
+    if (round % 4 == 3) lockstep.set_rule(Rule(kernel::totalistic_table(round == 7 ? 0b1000 : 0b1001000, 0b1100), {}));
+  }
+}
+
+TEST_P(Seeded, LifeOnToriTubesAndWalledPlanes) {
+  for (int round = 0; round < 3; ++round) {
+    const Grid grid = random_grid(random_);
+    SCOPED_TRACE(testing::Message() << grid.width << 'x' << grid.height << (grid.wraps ? " torus" : " plane"));
+    Lockstep(Rule(kernel::conway_table(), grid), cells_on(random_, grid, 30)).wander(random_, 200);
+  }
+}
+
+TEST_P(Seeded, RandomRulesOnRandomGrids) {
+  const auto general = GetParam() % 2 == 0 ? random_isotropic_table : random_table;
+  for (const auto make_table : {random_totalistic_table, random_totalistic_table, general}) {
+    const Grid grid = random_() % 3 == 0 ? Grid{} : random_grid(random_);
+    SCOPED_TRACE(testing::Message() << grid.width << 'x' << grid.height << (grid.wraps ? " torus" : " plane"));
+    Lockstep(Rule(make_table(random_), grid), cells_on(random_, grid, 12)).wander(random_, 24);
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Engine, Seeded, testing::Range(0, 16));
+
+TEST(Engine, ALargeSoupFillsWholeBatchesOfTallWindows) {
+  Random random(1);
+  Lockstep lockstep(Rule(), random_cells(random, Box::at({-130, -150}, 260, 290), 0.3));
+  for (const int stride : {7, 1, 1, 5, 3}) lockstep.advance(stride, stride != 5);
+}
+
+}  // namespace
+}  // namespace tilelife::test

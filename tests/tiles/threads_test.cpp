@@ -1,0 +1,60 @@
+// Workloads large enough for threads to take part. The race check runs these too.
+#include <gtest/gtest.h>
+
+#include "tests/support/reference_life.hpp"
+
+namespace tilelife::test {
+namespace {
+
+using Fill = void (*)(Universe&);
+
+void add_soup(Universe& universe) {
+  universe.add_area(Box::at({-1050, -1050}, 2100, 2100), [](Point tile, tiles::TileRows& rows) {
+    std::uint64_t state = tiles::PointHash()(tile);
+    for (tiles::Word& row : rows) row = state = tiles::mix(state);
+  });
+}
+
+void add_torus_soup(Universe& universe) {
+  universe.set_rule(tiles::Rule(kernel::conway_table(), {2100, 2101, true}));
+  add_soup(universe);
+}
+
+// They all cross corners together, so that groups are created and retired in parallel.
+void add_glider_fleet(Universe& universe) {
+  for (Coord i = 0; i < 400; ++i) add_cells(universe, picture(kGlider, {i % 20 * 1024 + 495, i / 20 * 1536 + 495}));
+}
+
+std::vector<std::uint64_t> history(Fill fill, int threads, Generation last_stride) {
+  Universe universe({.threads = threads});
+  fill(universe);
+  std::vector<std::uint64_t> figures;
+  universe.advance(16, {{}, [&](Generation, const tiles::Summary& summary) {
+                          figures.insert(figures.end(), {summary.population, tiles::mix(summary.bounds.left)});
+                        }});
+  for (const Generation stride : {Generation{1}, Generation{2}, last_stride}) {
+    universe.advance(stride);
+    figures.insert(figures.end(), {universe.digest(), universe.summary().population, universe.tile_count()});
+  }
+  EXPECT_EQ(universe.effort().shared_time.count() > 0, threads > 1);
+  return figures;
+}
+
+void expect_same_on_any_threads(Fill fill, Generation last_stride) {
+  const std::vector<std::uint64_t> alone = history(fill, 1, last_stride);
+  for (const int threads : {2, 3, 8}) EXPECT_EQ(history(fill, threads, last_stride), alone) << threads << " threads";
+}
+
+TEST(Threads, AgreeOnASoup) { expect_same_on_any_threads(add_soup, 12); }
+TEST(Threads, AgreeOnATorus) { expect_same_on_any_threads(add_torus_soup, 12); }
+TEST(Threads, AgreeOnAFleetOfGliders) { expect_same_on_any_threads(add_glider_fleet, 500); }
+
+TEST(Threads, AreLeftOutOfSmallWork) {
+  Universe universe({.threads = 8});
+  add_cells(universe, picture(kRPentomino));
+  universe.advance(1103);
+  EXPECT_EQ(universe.effort().shared_time.count(), 0);
+}
+
+}  // namespace
+}  // namespace tilelife::test

@@ -1,0 +1,187 @@
+#include "tiles/stepper.hpp"
+
+#include "tiles/measure.hpp"
+
+namespace tilelife::tiles {
+namespace {
+
+// Threads join in when a pass has this many cell updates, about 25 microseconds' worth, and leave
+// at a little less, so that a pattern on the border does not shuffle its tiles between caches.
+constexpr std::uint64_t kUpdatesToShare = 1'500'000;
+constexpr std::uint64_t kUpdatesToKeepSharing = 1'200'000;
+// Visiting a group takes about as long as updating this many cells.
+constexpr std::uint64_t kUpdatesPerVisit = 4'000;
+constexpr std::size_t kGroupsToShareSummaries = 2'000;
+
+// An empty group is kept for a while, since activity at its edge often comes back.
+constexpr std::uint64_t kPassesBetweenRetirements = 32;
+
+}  // namespace
+
+Stepper::Stepper(const kernel::Kernel& kernel, Team& team, Store& store)
+    : kernel_(kernel), team_(team), store_(store), agendas_(team.size()), members_(team.size()) {}
+
+bool Stepper::asleep() const {
+  return edited_.empty() && std::ranges::all_of(agendas_, [](const Agenda& agenda) { return agenda.next.empty(); });
+}
+
+void Stepper::note_edit(Group& group) {
+  back_is_previous_ = false;
+  if (!std::exchange(group.edited, true)) edited_.push_back(&group);
+}
+
+void Stepper::wake_around(Group& group, const Grid& grid) {
+  Agenda& agenda = agendas_[0];
+  const auto wake = [&](Group& woken) { agenda.enlist(woken, next_pass_); };
+  const ChangeBoard& changes = group.planes[front_].changes;
+  wake(group);
+  agenda.reach_neighbours(group, changes.columns, changes.rows, reachable_box(grid), wake);
+}
+
+void Stepper::carry_over_seams(const Grid& grid) {
+  for (Agenda& agenda : agendas_) {
+    for (Group* group : agenda.on_seam) {
+      mirror_changes(store_, grid, *group, front_, [&](Group& far) { wake_around(far, grid); });
+    }
+    agenda.on_seam.clear();
+  }
+}
+
+Stop Stepper::prepare(const Rule& rule, std::size_t memory_limit) {
+  for (Group* group : edited_) {
+    group->edited = false;
+    wake_around(*group, rule.grid());
+    if (rule.grid().wraps) agendas_[0].on_seam.push_back(group);
+    last_cells_stepped_ += std::uint64_t{kTileSide} * kTileSide * std::popcount(group->planes[front_].present);
+  }
+  edited_.clear();
+  if (rule.grid().wraps) carry_over_seams(rule.grid());
+
+  std::vector<Point>& keys = agendas_[0].missing;
+  for (Agenda& agenda : std::span(agendas_).subspan(1)) {
+    keys.insert(keys.end(), agenda.missing.begin(), agenda.missing.end());
+    agenda.missing.clear();
+  }
+  if (store_.reserved_bytes() + keys.size() * Store::kGroupBytes > memory_limit) return Stop::kOutOfMemory;
+  if (keys.empty()) return Stop::kArrived;
+  if (!std::ranges::all_of(keys, [](Point key) { return kWholePlane.contains(group_box(key)); })) {
+    return Stop::kOutOfRange;
+  }
+  store_.create_groups(keys, [this](int member, Group& group) { agendas_[member].enlist(group, next_pass_); });
+  keys.clear();
+  return Stop::kArrived;
+}
+
+bool Stepper::threads_pay(std::size_t groups, int generations) {
+  const std::uint64_t updates = last_cells_stepped_ * static_cast<unsigned>(generations) + groups * kUpdatesPerVisit;
+  return team_.size() > 1 && groups > 1 && updates >= (sharing_ ? kUpdatesToKeepSharing : kUpdatesToShare);
+}
+
+// Gives each member a band of neighbouring groups, so that few halos lie in another's cache.
+void Stepper::deal_out_groups() {
+  std::vector<Group*> groups;
+  for (const Agenda& agenda : agendas_) groups.insert(groups.end(), agenda.next.begin(), agenda.next.end());
+  std::ranges::sort(groups, [](const Group* a, const Group* b) { return a->key < b->key; });
+  const auto boundary = [&](std::size_t member) {
+    return groups.begin() + static_cast<std::ptrdiff_t>(groups.size() * member / agendas_.size());
+  };
+  for (std::size_t member = 0; member < agendas_.size(); ++member) {
+    agendas_[member].next.assign(boundary(member), boundary(member + 1));
+  }
+}
+
+void Stepper::run_pass(const Rule& rule, Generation generation, int generations, PassSummaries* summaries) {
+  const Pass pass = {next_pass_, front_, generation, generations, generations == 1 && !back_is_previous_,
+                     summaries != nullptr};
+  if (pass.tallied) summarise_sleepers(pass, *summaries);
+
+  std::size_t groups = 0;
+  for (const Agenda& agenda : agendas_) groups += agenda.next.size();
+  const bool was_sharing = std::exchange(sharing_, threads_pay(groups, generations));
+  if (sharing_ && !was_sharing) deal_out_groups();
+  for (Agenda& agenda : agendas_) {
+    agenda.current.swap(agenda.next);
+    agenda.next.clear();
+    agenda.taken.store(0, std::memory_order_relaxed);
+  }
+
+  if (sharing_) {
+    const auto start = std::chrono::steady_clock::now();
+    team_.run(true, [&](int member) { work(member, pass, rule); });
+    effort_.shared_time += std::chrono::steady_clock::now() - start;
+  } else {
+    work(0, pass, rule);
+  }
+
+  last_cells_stepped_ = 0;
+  for (const Member& member : members_) {
+    if (member.last_pass != pass.number) continue;
+    last_cells_stepped_ += member.worker->cells_stepped();
+    if (pass.tallied) member.worker->add_summaries(*summaries);
+  }
+  effort_.cell_updates += last_cells_stepped_ * static_cast<unsigned>(generations);
+  ++effort_.passes;
+  ++next_pass_;
+  front_ = pass.to();
+  back_is_previous_ = generations == 1;
+  if (rule.grid().wraps) carry_over_seams(rule.grid());
+  if (next_pass_ % kPassesBetweenRetirements == 0) retire_idle_groups();
+}
+
+void Stepper::work(int member, const Pass& pass, const Rule& rule) {
+  auto& [worker, last_pass] = members_[member];
+  if (!worker) worker = std::make_unique<Worker>(kernel_, store_, agendas_[member], member);
+  last_pass = pass.number;
+  worker->begin_pass(pass, rule);
+  for (std::size_t turn = 0; turn < agendas_.size(); ++turn) {
+    Agenda& agenda = agendas_[(member + turn) % agendas_.size()];
+    const std::span<Group* const> groups = agenda.current;
+    const std::size_t chunk = sharing_ ? std::clamp<std::size_t>(groups.size() / 64, 1, 32) : groups.size();
+    while (agenda.taken.load(std::memory_order_relaxed) < groups.size()) {
+      const std::size_t first = agenda.taken.fetch_add(chunk, std::memory_order_relaxed);
+      for (std::size_t i = first; i < std::min(first + chunk, groups.size()); ++i) worker->visit(*groups[i]);
+    }
+  }
+  worker->end_pass();
+}
+
+void Stepper::summarise_sleepers(const Pass& pass, PassSummaries& summaries) const {
+  using ByPlane = std::array<Summary, 2>;
+  const auto sleeping = store_.reduce<ByPlane>(
+      store_.group_count() >= kGroupsToShareSummaries,
+      [&](const Group& group) {
+        if (group.listed_for.load(std::memory_order_relaxed) == pass.number) return ByPlane{};
+        return ByPlane{summarise(kernel_, group, 0), summarise(kernel_, group, 1)};
+      },
+      [](ByPlane& total, const ByPlane& part) {
+        for (const int plane : {0, 1}) total[plane].include(part[plane]);
+      });
+  for (int step = 0; step < pass.generations; ++step) summaries[step] = sleeping[pass.plane_after(step + 1)];
+}
+
+// A group that is still listed is looked at again on its next visit.
+void Stepper::retire_idle_groups() {
+  std::vector<Group*> empty;
+  for (Agenda& agenda : agendas_) {
+    for (Group* group : agenda.idle) {
+      group->idle = false;
+      if (!group->has_tiles() && !group->edited && group->listed_for.load(std::memory_order_relaxed) != next_pass_) {
+        empty.push_back(group);
+      }
+    }
+    agenda.idle.clear();
+  }
+  if (!empty.empty()) store_.retire_groups(empty);
+}
+
+void Stepper::clear() {
+  for (Agenda& agenda : agendas_) {
+    agenda.next.clear();
+    agenda.missing.clear();
+    agenda.idle.clear();
+  }
+  edited_.clear();
+  last_cells_stepped_ = 0;
+}
+
+}  // namespace tilelife::tiles

@@ -1,0 +1,128 @@
+#include "tiles/store.hpp"
+
+namespace tilelife::tiles {
+namespace {
+
+// Fewer groups than this are made or retired faster than threads can be called on.
+constexpr std::size_t kParallelGroups = 64;
+constexpr std::size_t kShardsPerThread = 8;
+
+}  // namespace
+
+Store::Store(Team& team)
+    : team_(team), shards_(team.size() == 1 ? 1 : kShardsPerThread * static_cast<std::size_t>(team.size())) {
+  stocks_.reserve(team.size());
+  for (int member = 0; member < team.size(); ++member) {
+    stocks_.push_back({Stock<Tile>(tile_pool_), Stock<Group>(group_pool_), {}});
+  }
+}
+
+Group& Store::find(Point key) const {
+  const auto& groups = shards_[shard_of(key)].groups;
+  const auto entry = groups.find(key);
+  return entry == groups.end() ? empty_group : *entry->second;
+}
+
+Group& Store::obtain(Point key) {
+  if (Group* group = insert(0, key)) {
+    link(*group);
+    group->unlinked = false;
+    return *group;
+  }
+  return find(key);
+}
+
+// Returns null if the key is taken.
+Group* Store::insert(int member, Point key) {
+  Shard& shard = shards_[shard_of(key)];
+  const std::scoped_lock lock(shard.mutex);
+  if (shard.groups.contains(key)) return nullptr;
+  Group* group = stocks_[member].groups.make();
+  group->key = key;
+  group->unlinked = true;
+  shard.groups.emplace(key, group);
+  return group;
+}
+
+// Each link has one writer: its own group if that is new, else the new group that it points to.
+void Store::link(Group& group) const {
+  for (int direction = 0; direction < kDirections; ++direction) {
+    Group& neighbour = direction == kSelf ? group : find(group.key + offset_of(direction));
+    group.neighbours[direction] = &neighbour;
+    if (&neighbour != &empty_group && !neighbour.unlinked) neighbour.neighbours[opposite(direction)] = &group;
+  }
+}
+
+void Store::create_groups(std::span<const Point> keys, const std::function<void(int, Group&)>& on_created) {
+  const bool parallel = keys.size() >= kParallelGroups;
+  team_.for_each_index(parallel, keys.size(), [&](int member, std::size_t index) {
+    if (Group* group = insert(member, keys[index])) stocks_[member].created.push_back(group);
+  });
+  team_.for_each_index(parallel, stocks_.size(), [&](int, std::size_t maker) {
+    for (Group* group : stocks_[maker].created) link(*group);
+  });
+  team_.for_each_index(parallel, stocks_.size(), [&](int member, std::size_t maker) {
+    for (Group* group : stocks_[maker].created) {
+      group->unlinked = false;
+      on_created(member, *group);
+    }
+    stocks_[maker].created.clear();
+  });
+}
+
+void Store::retire_groups(std::span<Group* const> groups) {
+  const bool parallel = groups.size() >= kParallelGroups;
+  for (Group* group : groups) group->unlinked = true;
+  team_.for_each_index(parallel, groups.size(), [&](int member, std::size_t index) {
+    Group& group = *groups[index];
+    for (int direction = 0; direction < kDirections; ++direction) {
+      Group& neighbour = *group.neighbours[direction];
+      if (&neighbour != &empty_group && !neighbour.unlinked) neighbour.neighbours[opposite(direction)] = &empty_group;
+    }
+    // A retired group stays readable, since nothing is made before this job ends.
+    stocks_[member].groups.retire(&group);
+    Shard& shard = shards_[shard_of(group.key)];
+    const std::scoped_lock lock(shard.mutex);
+    shard.groups.erase(group.key);
+  });
+}
+
+void Store::retire_tile(int member, Plane& plane, int index) {
+  stocks_[member].tiles.retire(plane.tiles[index]);
+  plane.tiles[index] = &empty_tile;
+  plane.present &= ~(Word{1} << index);
+}
+
+void Store::retire_tile_if_empty(int member, Plane& plane, int index) {
+  Word cells = 0;
+  for (const Word row : plane.tiles[index]->rows) cells |= row;
+  if (cells == 0) retire_tile(member, plane, index);
+}
+
+void Store::clear() {
+  for (Shard& shard : shards_) {
+    for (const auto& [key, group] : shard.groups) {
+      for (Plane& plane : group->planes) for_each_bit(plane.present, [&](int index) { retire_tile(0, plane, index); });
+      stocks_[0].groups.retire(group);
+    }
+    shard.groups.clear();
+  }
+}
+
+std::size_t Store::tile_count() const {
+  std::ptrdiff_t count = 0;
+  for (const Stocks& stocks : stocks_) count += stocks.tiles.balance();
+  return static_cast<std::size_t>(count);
+}
+
+std::size_t Store::group_count() const {
+  std::ptrdiff_t count = 0;
+  for (const Stocks& stocks : stocks_) count += stocks.groups.balance();
+  return static_cast<std::size_t>(count);
+}
+
+std::size_t Store::reserved_bytes() const {
+  return tile_pool_.reserved_bytes() + group_pool_.reserved_bytes() / sizeof(Group) * kGroupBytes;
+}
+
+}  // namespace tilelife::tiles

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <array>
+#include <mutex>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "tiles/group.hpp"
+#include "tiles/pool.hpp"
+#include "tiles/team.hpp"
+
+namespace tilelife::tiles {
+
+// Owns the groups and tiles, finds groups by key, and keeps their links true. `member` is always
+// the caller's number in the team.
+class Store {
+ public:
+  explicit Store(Team& team);
+
+  // The group with this key, or empty_group. Safe while no group is being created or retired.
+  [[nodiscard]] Group& find(Point key) const;
+  // The group with this key, created if need be. Not for use inside a parallel job.
+  Group& obtain(Point key);
+
+  // These two work in parallel if there is enough to do. Keys that repeat or exist are passed over.
+  void create_groups(std::span<const Point> keys, const std::function<void(int member, Group&)>& on_created);
+  void retire_groups(std::span<Group* const> groups);
+
+  Tile& add_tile(int member, Plane& plane, int index) {
+    plane.present |= Word{1} << index;
+    return *(plane.tiles[index] = stocks_[member].tiles.make());
+  }
+
+  void retire_tile_if_empty(int member, Plane& plane, int index);
+
+  void clear();
+
+  template <class Visit>
+  void for_each_group(bool parallel, const Visit& visit) const {
+    team_.for_each_index(parallel, shards_.size(), [&](int member, std::size_t shard) {
+      for (const auto& entry : shards_[shard].groups) visit(member, *entry.second);
+    });
+  }
+
+  // Adds up value_of(group) over all groups, in no fixed order.
+  template <class Total, class ValueOf, class Add>
+  Total reduce(bool parallel, const ValueOf& value_of, const Add& add) const {
+    Total total{};
+    std::mutex mutex;
+    team_.for_each_index(parallel, shards_.size(), [&](int, std::size_t shard) {
+      if (shards_[shard].groups.empty()) return;
+      Total part{};
+      for (const auto& entry : shards_[shard].groups) add(part, value_of(*entry.second));
+      const std::scoped_lock lock(mutex);
+      add(total, part);
+    });
+    return total;
+  }
+
+  [[nodiscard]] std::size_t tile_count() const;  // in both planes
+  [[nodiscard]] std::size_t group_count() const;
+  [[nodiscard]] std::size_t reserved_bytes() const;
+
+  // A group with its entry in the map.
+  static constexpr std::size_t kGroupBytes = sizeof(Group) + 64;
+
+ private:
+  struct Shard {
+    std::mutex mutex;
+    std::unordered_map<Point, Group*, PointHash> groups;
+  };
+  struct alignas(64) Stocks {
+    Stock<Tile> tiles;
+    Stock<Group> groups;
+    std::vector<Group*> created;
+  };
+
+  [[nodiscard]] std::size_t shard_of(Point key) const { return (PointHash()(key) >> 40) % shards_.size(); }
+  Group* insert(int member, Point key);
+  void link(Group& group) const;
+  void retire_tile(int member, Plane& plane, int index);
+
+  Team& team_;
+  Pool tile_pool_{sizeof(Tile)};
+  Pool group_pool_{sizeof(Group)};
+  std::vector<Stocks> stocks_;
+  std::vector<Shard> shards_;
+};
+
+}  // namespace tilelife::tiles

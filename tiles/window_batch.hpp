@@ -1,0 +1,55 @@
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "tiles/pass.hpp"
+#include "tiles/planner.hpp"
+#include "tiles/seam.hpp"
+
+namespace tilelife::tiles {
+
+// A summary for each generation of a pass.
+using PassSummaries = std::array<Summary, kernel::kMaxGenerations>;
+
+// Runs a lane's worth of windows through the kernel: points it at the tiles to read, creates and
+// retires the tiles that it writes, and marks what changed.
+class WindowBatch {
+ public:
+  WindowBatch(const kernel::Kernel& kernel, Store& store, int member);
+
+  void begin_pass(const Pass& pass, const Rule& rule);
+
+  // The first window must be the tallest.
+  void run(std::span<const Window> windows);
+
+  // The block columns and strips of the changes that the latest run found in each window.
+  [[nodiscard]] const BlockMasks& changes(std::size_t lane) const { return changes_[lane]; }
+
+  // Since begin_pass: the cells of all targets in each generation, if tallied, and their area.
+  [[nodiscard]] const PassSummaries& summaries() const { return summaries_; }
+  [[nodiscard]] std::uint64_t cells_stepped() const { return cells_stepped_; }
+
+ private:
+  void aim_sources(const Window& window, kernel::Lane& lane);
+  void aim_earlier(const Window& window, kernel::Lane& lane);
+  void clip_to_grid(const Window& window, std::size_t lane_index);
+  Word aim_sinks(const Window& window, std::size_t lane_index);
+  void mark_changes(const Window& window, std::size_t lane_index);
+  void add_tallies(const Window& window, std::size_t lane_index);
+
+  const kernel::Kernel& kernel_;
+  Store& store_;
+  int member_;
+  Pass pass_;
+  Grid grid_;
+  std::unique_ptr<kernel::Batch> batch_;
+  std::array<BlockMasks, kernel::kMaxLanes> changes_{};
+  PassSummaries summaries_;
+  std::uint64_t cells_stepped_ = 0;
+  // Strips pieced together across the join of a torus, and strips that take unwanted output.
+  alignas(64) std::array<std::array<StripRows, kernel::kMaxWindowStrips>, kernel::kMaxLanes> seam_strips_{};
+  alignas(64) std::array<std::array<StripRows, 2>, kernel::kMaxLanes> waste_{};
+};
+
+}  // namespace tilelife::tiles

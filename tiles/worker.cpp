@@ -1,0 +1,110 @@
+#include "tiles/worker.hpp"
+
+#include "tiles/measure.hpp"
+
+namespace tilelife::tiles {
+
+Box reachable_box(const Grid& grid) {
+  const Box box = grid.box();
+  const Coord dx = grid.width == 0 ? 1 : 0;
+  const Coord dy = grid.height == 0 ? 1 : 0;
+  return {box.left - dx, box.top - dy, box.right + dx, box.bottom + dy};
+}
+
+Worker::Worker(const kernel::Kernel& kernel, Store& store, Agenda& agenda, int member)
+    : kernel_(kernel), agenda_(agenda), batch_(kernel, store, member) {}
+
+void Worker::begin_pass(const Pass& pass, const Rule& rule) {
+  pass_ = pass;
+  grid_ = rule.grid();
+  reachable_ = reachable_box(grid_);
+  resting_ = {};
+  batch_.begin_pass(pass, rule);
+}
+
+void Worker::visit(Group& group) {
+  const ChangeBoard& old_changes = group.planes[pass_.from].changes;
+  group.planes[pass_.to()].changes.clear();
+  if (old_changes.any()) {
+    // It has to come up again, if only to clear that board. Others can see as much and leave it to us.
+    group.listed_for.store(pass_.number + 1, std::memory_order_relaxed);
+    agenda_.next.push_back(&group);
+    if (pass_.keeps_changes) {
+      group.planes[pass_.to()].changes = old_changes;
+      announce(group, old_changes.columns, old_changes.rows);
+    }
+  } else if (!group.idle && !group.has_tiles()) {
+    group.idle = true;
+    agenda_.idle.push_back(&group);
+  }
+
+  BlockMasks on_grid = {~Word{0}, ~Word{0}};
+  if (grid_.bounded()) {
+    on_grid = BlockMasks::of(group, grid_.box());
+    if (grid_.wraps && !grid_.box().contains(group.box().grown(kernel::kHalo))) agenda_.on_seam.push_back(&group);
+  }
+  planner_.plan(group, pass_.from, on_grid, [this](const Window& window) { enqueue(window); });
+
+  if (pass_.tallied) {
+    for (const int plane : {0, 1}) {
+      resting_[plane].include(covered_.any() ? summarise_except(kernel_, group, plane, covered_)
+                                             : summarise(kernel_, group, plane));
+    }
+    covered_.clear();
+  }
+}
+
+void Worker::enqueue(const Window& window) {
+  if (pass_.tallied) {
+    for (int strip = window.top; strip < window.top + window.strips; ++strip) covered_.mark(strip, window.blocks());
+  }
+  Queue& queue = queues_[window.strips];
+  queue.windows[queue.size++] = window;
+  used_queues_ |= Word{1} << window.strips;
+  if (queue.size == static_cast<std::size_t>(kernel_.lanes)) {
+    run(std::span(queue.windows).first(queue.size));
+    queue.size = 0;
+  }
+}
+
+void Worker::end_pass() {
+  Queue mixed{};
+  while (used_queues_ != 0) {
+    const int strips = highest_bit(used_queues_);
+    used_queues_ ^= Word{1} << strips;
+    Queue& queue = queues_[strips];
+    for (const Window& window : std::span(queue.windows).first(std::exchange(queue.size, 0))) {
+      mixed.windows[mixed.size++] = window;
+      if (mixed.size == static_cast<std::size_t>(kernel_.lanes)) {
+        run(std::span(mixed.windows).first(std::exchange(mixed.size, 0)));
+      }
+    }
+  }
+  if (mixed.size != 0) run(std::span(mixed.windows).first(mixed.size));
+}
+
+void Worker::run(std::span<const Window> windows) {
+  batch_.run(windows);
+  for (std::size_t lane = 0; lane < windows.size(); ++lane) {
+    const BlockMasks& changes = batch_.changes(lane);
+    if (changes.rows != 0) announce(*windows[lane].group, changes.columns, changes.rows);
+  }
+}
+
+void Worker::announce(Group& group, Word columns, Word rows) {
+  const auto wake = [this](Group& woken) {
+    const bool lists_itself = woken.planes[pass_.from].changes.any();
+    if (!lists_itself) agenda_.enlist(woken, pass_.number + 1);
+  };
+  wake(group);
+  agenda_.reach_neighbours(group, columns, rows, reachable_, wake);
+}
+
+void Worker::add_summaries(PassSummaries& summaries) const {
+  for (int step = 0; step < pass_.generations; ++step) {
+    summaries[step].include(batch_.summaries()[step]);
+    summaries[step].include(resting_[pass_.plane_after(step + 1)]);
+  }
+}
+
+}  // namespace tilelife::tiles

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "tiles/agenda.hpp"
+#include "tiles/window_batch.hpp"
+
+namespace tilelife::tiles {
+
+// One thread's part in a pass: plans the groups that it is handed, sorts their windows into
+// batches of equal height, and lists whatever the results wake.
+class Worker {
+ public:
+  Worker(const kernel::Kernel& kernel, Store& store, Agenda& agenda, int member);
+
+  void begin_pass(const Pass& pass, const Rule& rule);
+  void visit(Group& group);
+  // Steps the windows that are still waiting for a full batch.
+  void end_pass();
+
+  // In a tallied pass, adds the cells of the visited groups in each generation to `summaries`.
+  void add_summaries(PassSummaries& summaries) const;
+  // The area of this pass's targets.
+  [[nodiscard]] std::uint64_t cells_stepped() const { return batch_.cells_stepped(); }
+
+ private:
+  struct Queue {
+    std::array<Window, kernel::kMaxLanes> windows;
+    std::size_t size;
+  };
+
+  void enqueue(const Window& window);
+  void run(std::span<const Window> windows);
+  void announce(Group& group, Word columns, Word rows);
+
+  const kernel::Kernel& kernel_;
+  Agenda& agenda_;
+  Pass pass_;
+  Grid grid_;
+  Box reachable_;
+  Planner planner_;
+  WindowBatch batch_;
+  std::array<Queue, kernel::kMaxTargetStrips + 1> queues_{};
+  Word used_queues_ = 0;
+  // For a tallied pass: the blocks under this group's windows, and the cells under none, by plane.
+  ChangeBoard covered_;
+  std::array<Summary, 2> resting_;
+};
+
+// Where groups may be created. An open edge includes the first group beyond the coordinate limit,
+// so that reaching it is noticed.
+Box reachable_box(const Grid& grid);
+
+}  // namespace tilelife::tiles
