@@ -18,18 +18,16 @@ inline constexpr int kMaxTargetStrips = 16;
 inline constexpr int kMaxWindowStrips = kMaxTargetStrips + 2;
 inline constexpr int kMaxWindowRows = kMaxWindowStrips * kStripRows;
 
-// One strip of a window: row r is the 64 bits that begin `shift` bits into west[r] and run on into
-// east[r]. With a shift of 0, `east` must hold zeros.
-struct StripSource {
-  const Word* west;
-  const Word* east;
-};
+// A window lies across two columns of tiles, each tile 64 consecutive words, and at most this many rows of them.
+inline constexpr int kTileStrips = kWordBits / kStripRows;
+inline constexpr int kMaxTileRows = (kMaxWindowStrips + 2 * kTileStrips - 2) / kTileStrips;
 
-// Where one strip of a target is written. A half that receives no target column must point at
-// scratch memory.
-struct StripSink {
-  Word* west;
-  Word* east;
+// A window's row is the 64 bits that begin `shift` bits into the west tile's and run on into the
+// east tile's. With a shift of 0, the east tile must be blank if it is read and spare if it is written.
+template <class Pointer>
+struct TilePair {
+  Pointer west;
+  Pointer east;
 };
 
 // The cells in `columns` of the window's rows [first_row, end_row).
@@ -41,13 +39,15 @@ struct Area {
 
 struct Lane {
   int shift;
+  int first_strip;  // which strip of the first row of tiles is the window's top halo
+  int strips;       // the height of the target; 0 in a lane that is not used
   Area target;
   // The part of the window that lies on the grid; read only if the batch is `clipped`.
   Area grid;
-  StripSource sources[kMaxWindowStrips];
-  // The target's rows one generation before the sources; read only for a step of one generation.
-  StripSource earlier[kMaxTargetStrips];
-  StripSink sinks[kMaxTargetStrips];
+  TilePair<const Word*> sources[kMaxTileRows];
+  // The cells one generation before the sources; read only for a step of one generation.
+  TilePair<const Word*> earlier[kMaxTileRows];
+  TilePair<Word*> sinks[kMaxTileRows];
 };
 
 // The live cells of each lane's target in one generation. Rows count from the top of the window.
@@ -56,6 +56,13 @@ struct alignas(64) LaneTallies {
   Word columns[kMaxLanes];
   Word first_row[kMaxLanes];
   Word end_row[kMaxLanes];
+};
+
+// What became of each lane's target. Bit s of a mask of strips is strip s of the target.
+struct alignas(64) LaneFindings {
+  Word changed_strips[kMaxLanes];
+  Word west_live_strips[kMaxLanes];  // those that put live cells into the west tile
+  Word east_live_strips[kMaxLanes];
 };
 
 struct Batch {
@@ -68,14 +75,14 @@ struct Batch {
   bool tallied;     // fill in `tallies`
   Lane lanes[kMaxLanes];
 
-  // For each target strip, the OR of its rows, with the halo columns not yet masked off.
-  alignas(64) Word live[kMaxTargetStrips][kMaxLanes];
-  // Likewise, the cells that are not simply repeating with period 2.
-  alignas(64) Word changed[kMaxTargetStrips][kMaxLanes];
+  // The blocks of each target strip that hold a cell that is not simply repeating with period 2:
+  // bit 8 * lane + b is block b of the lane's window.
+  Word changed[kMaxTargetStrips];
+  LaneFindings findings;
   LaneTallies tallies[kMaxGenerations];
 
   // The kernel's own rows, a vector each, with room for a sweep to run past the end.
-  alignas(64) Word scratch[5][(kMaxWindowRows + 2 * kStripRows) * kMaxLanes];
+  alignas(64) Word scratch[6][(kMaxWindowRows + 2 * kStripRows) * kMaxLanes];
 };
 
 // The live cells of one tile. Bit r of `rows` is set if row r holds any.

@@ -3,6 +3,7 @@
 //   load, store             between a vector and consecutive words
 //   any                     whether a vector holds a set bit
 //   is_zero                 all ones in each lane that is zero
+//   occupied_bytes          a bit for each byte of a vector that is not zero
 //   transpose               of a square of kLanes vectors
 // Each Isa is declared in an anonymous namespace, which keeps this code private to its object file.
 #pragma once
@@ -21,43 +22,63 @@ class BatchStepper {
 
  public:
   explicit BatchStepper(Batch& batch)
-      : batch_(batch), target_end_(kHalo + batch.strips * kStripRows), window_end_(target_end_ + kHalo) {}
+      : batch_(batch), target_end_(kHalo + batch.strips * kStripRows), window_end_(target_end_ + kHalo), end_live_(window_end_) {}
 
-  // Generation 0 stays in `start`, and the last three meet in `two_back` and `latest`, so that the
+  // Generation 0 stays in `start`, and the last three in buffers of their own, so that the
   // step can be compared with both things that a sleeping cell would repeat.
   void step() {
     const int last = batch_.generations;
-    gather(&Lane::sources, batch_.strips + 2, start());
+    gather(&Lane::sources, 0, batch_.strips + 2, start());
     find_live_rows();
-    if (batch_.clipped) fill_area_rows(grid_mask(), [](const Lane& lane) { return lane.grid; });
-    if (batch_.tallied) fill_area_rows(target_mask(), [](const Lane& lane) { return lane.target; });
-    for (int strip = 0; strip < batch_.strips; ++strip) Isa::store(batch_.changed[strip], zero());
+    if (batch_.clipped) fill_area_rows(grid_mask(), &Lane::grid);
+    if (batch_.tallied) fill_area_rows(target_mask(), &Lane::target);
+    if (last == 1) gather(&Lane::earlier, 1, batch_.strips + 1, two_back());
 
-    if (last == 1) gather(&Lane::earlier, batch_.strips, two_back() + kHalo);
     const V* from = start();
     for (int generation = 1; generation <= last; ++generation) {
-      V* to = generation < last - 1 ? two_back() : latest();
-      if (to != from) clear_rows_not_reached(to, generation);
-      sweep(from, to, generation);
-      if (generation == last - 1) note_changes(to, start());
+      V* to = generation == last ? latest() : generation == last - 1 ? one_back() : two_back();
+      advance(from, to, generation);
       if (batch_.tallied) tally(to, batch_.tallies[generation - 1]);
       from = to;
     }
-    if (batch_.clipped) keep_grid(latest());
-    note_changes(latest(), two_back());
-    note_live_strips();
+    const V* previous = last == 1 ? start() : one_back();
+    if (batch_.clipped) {
+      keep_grid(latest());
+      note_blocks(previous, [grid = grid_mask()](long row, const V& changes) { return changes & grid[row]; });
+    } else {
+      note_blocks(previous, [](long /*row*/, const V& changes) { return changes; });
+    }
   }
 
   void store() {
-    V rows[kLanes];
-    for (int strip = 0; strip < batch_.strips; ++strip) {
+    V west_kept[kLanes];
+    V east_kept[kLanes];
+    Word columns[kLanes];
+    for (int i = 0; i < kLanes; ++i) {
+      const Lane& lane = batch_.lanes[i];
+      columns[i] = lane.target.columns;
+      west_kept[i] = V(~(columns[i] << lane.shift));
+      east_kept[i] = V(~(columns[i] >> east_shift(lane)));
+    }
+    const V* from = latest() + kHalo;
+    for (int strip = 1, last = batch_.strips; strip <= last; ++strip, from += kStripRows) {
+      V rows[kStripRows / kLanes][kLanes];
 #pragma GCC unroll 8
-      for (int row = 0; row < kStripRows; row += kLanes) {
+      for (int row = 0; row < kStripRows; ++row) rows[row / kLanes][row % kLanes] = from[row] & Isa::load(columns);
 #pragma GCC unroll 8
-        for (int i = 0; i < kLanes; ++i) rows[i] = latest()[kHalo + strip * kStripRows + row + i];
-        Isa::transpose(rows);
+      for (auto& square : rows) Isa::transpose(square);
 #pragma GCC unroll 8
-        for (int i = 0; i < kLanes; ++i) store_rows(batch_.lanes[i], strip, row, rows[i]);
+      for (int i = 0; i < kLanes; ++i) {
+        const Lane& lane = batch_.lanes[i];
+        if (strip > lane.strips) continue;
+        const auto [west, east] = strip_of(lane.sinks, lane.first_strip + strip);
+        const int left = lane.shift;
+        const int right = east_shift(lane);
+#pragma GCC unroll 8
+        for (int row = 0; row < kStripRows; row += kLanes) {
+          Isa::store(west + row, (Isa::load(west + row) & west_kept[i]) | (rows[row / kLanes][i] << left));
+          Isa::store(east + row, (Isa::load(east + row) & east_kept[i]) | (rows[row / kLanes][i] >> right));
+        }
       }
     }
   }
@@ -69,67 +90,67 @@ class BatchStepper {
   V* buffer(int index) { return reinterpret_cast<V*>(batch_.scratch[index]); }
   V* start() { return buffer(0); }
   V* two_back() { return buffer(1); }
-  V* latest() { return buffer(2); }
-  V* grid_mask() { return buffer(3); }
-  V* target_mask() { return buffer(4); }
+  V* one_back() { return buffer(2); }
+  V* latest() { return buffer(3); }
+  V* grid_mask() { return buffer(4); }
+  V* target_mask() { return buffer(5); }
 
+  template <class Pointer>
+  [[gnu::always_inline]] static TilePair<Pointer> strip_of(const TilePair<Pointer>* tiles, unsigned strip) {
+    const TilePair<Pointer> pair = tiles[strip / kTileStrips];
+    const unsigned row = strip % kTileStrips * kStripRows;
+    return {pair.west + row, pair.east + row};
+  }
+
+  // Turns the strips [first, end) of each lane's window into rows of vectors.
   template <class Sources>
-  void gather(Sources Lane::*sources, int strips, V* to) {
-    V rows[kLanes];
-    for (int strip = 0; strip < strips; ++strip) {
+  [[gnu::always_inline]] void gather(Sources Lane::*sources, int first, int end, V* to) {
+    const Lane* lanes = batch_.lanes;
+    for (long strip = first; strip < end; ++strip) {
+      V rows[kStripRows / kLanes][kLanes];
 #pragma GCC unroll 8
-      for (int row = 0; row < kStripRows; row += kLanes) {
+      for (int i = 0; i < kLanes; ++i) {
+        const Lane& lane = lanes[i];
+        const auto [west, east] = strip_of(lane.*sources, lane.first_strip + strip);
 #pragma GCC unroll 8
-        for (int i = 0; i < kLanes; ++i) {
-          const Lane& lane = batch_.lanes[i];
-          const StripSource& source = (lane.*sources)[strip];
-          rows[i] = (Isa::load(source.west + row) >> lane.shift) | (Isa::load(source.east + row) << east_shift(lane));
+        for (int row = 0; row < kStripRows; row += kLanes) {
+          rows[row / kLanes][i] = (Isa::load(west + row) >> lane.shift) | (Isa::load(east + row) << east_shift(lane));
         }
-        Isa::transpose(rows);
-#pragma GCC unroll 8
-        for (int i = 0; i < kLanes; ++i) to[strip * kStripRows + row + i] = rows[i];
       }
+#pragma GCC unroll 8
+      for (auto& square : rows) Isa::transpose(square);
+#pragma GCC unroll 8
+      for (int row = 0; row < kStripRows; ++row) to[strip * kStripRows + row] = rows[row / kLanes][row % kLanes];
     }
   }
 
-  [[gnu::always_inline]] static void store_rows(const Lane& lane, int strip, int row, const V& rows) {
-    const V columns(lane.target.columns);
-    const V cells = rows & columns;
-    Word* west = lane.sinks[strip].west + row;
-    Word* east = lane.sinks[strip].east + row;
-    Isa::store(west, (Isa::load(west) & ~(columns << lane.shift)) | (cells << lane.shift));
-    Isa::store(east, (Isa::load(east) & ~(columns >> east_shift(lane))) | (cells >> east_shift(lane)));
-  }
-
   void find_live_rows() {
-    first_live_ = 0;
-    end_live_ = window_end_;
     const V* rows = start();
     while (first_live_ < end_live_ && !Isa::any(rows[first_live_] | rows[first_live_ + 1])) first_live_ += 2;
     while (first_live_ < end_live_ && !Isa::any(rows[end_live_ - 1] | rows[end_live_ - 2])) end_live_ -= 2;
   }
 
-  // A generation computes only the rows that life can have spread to and that can still reach the target.
-  [[nodiscard]] int first_row(int generation) const {
-    const int needed = kHalo - (batch_.generations - generation);
-    return first_live_ - generation > needed ? first_live_ - generation : needed;
-  }
-  [[nodiscard]] int end_row(int generation) const {
-    const int needed = target_end_ + (batch_.generations - generation);
-    return end_live_ + generation < needed ? end_live_ + generation : needed;
-  }
-
-  void clear_rows_not_reached(V* rows, int generation) {
+  // Computes only the rows that life can spread to and that can still reach the target.
+  [[gnu::always_inline]] void advance(const V* from, V* to, int generation) {
     const int margin = batch_.generations - generation;
-    for (int row = kHalo - margin, end = first_row(generation); row < end && row < window_end_; ++row) rows[row] = zero();
-    for (int row = end_row(generation); row < target_end_ + margin; ++row) rows[row] = zero();
+    const int first_needed = kHalo - margin;
+    const int end_needed = target_end_ + margin;
+    first_live_ = first_live_ > first_needed ? first_live_ - 1 : first_needed;
+    end_live_ = end_live_ < end_needed ? end_live_ + 1 : end_needed;
+    if (to != from && (first_live_ != first_needed || end_live_ != end_needed)) clear(to);
+    if (first_live_ < end_live_) sweep(*batch_.programs[(generation - 1) & 1], from, to, first_live_, end_live_);
+    if (batch_.clipped && batch_.walled) keep_grid(to);
   }
 
-  void sweep(const V* from, V* to, int generation) {
-    const Program& program = *batch_.programs[(generation - 1) & 1];
-    const int first = first_row(generation);
-    const int end = end_row(generation);
-    if (first >= end) return;
+  void clear(V* rows) const {
+    const V blank = Isa::opaque(zero());  // hidden, or the compiler calls memset
+    for (const V* end = rows + window_end_; rows != end; rows += kStripRows) {
+#pragma GCC unroll 8
+      for (int row = 0; row < kStripRows; ++row) rows[row] = blank;
+    }
+  }
+
+  [[gnu::always_inline]] static void sweep(const Program& program, const V* from, V* to, long first, long end) {
     switch (program.logic) {
       case Logic::kConway:
         sweep_counting<ConwayLogic<V>>(program, from, to, first, end);
@@ -141,17 +162,15 @@ class BatchStepper {
         sweep_general(program, from, to, first, end);
         break;
     }
-    if (batch_.clipped && batch_.walled) keep_grid(to);
   }
 
   // For each row of the window, the columns of each lane that lie in its area.
-  template <class AreaOf>
-  void fill_area_rows(V* masks, AreaOf area_of) {
+  void fill_area_rows(V* masks, Area Lane::*which) {
     Word columns[kLanes];
     Word before_first[kLanes];
     Word end[kLanes];
     for (int i = 0; i < kLanes; ++i) {
-      const Area area = area_of(batch_.lanes[i]);
+      const Area area = batch_.lanes[i].*which;
       columns[i] = area.columns;
       before_first[i] = static_cast<Word>(area.first_row - 1);
       end[i] = static_cast<Word>(area.end_row);
@@ -167,32 +186,38 @@ class BatchStepper {
     for (int row = 0; row < window_end_; ++row) rows[row] = rows[row] & grid_mask()[row];
   }
 
-  // For each target strip, passes `use` the OR of `value` over its rows.
-  template <class Value, class Use>
-  [[gnu::always_inline]] void or_strips(Value value, Use use) {
-    for (int strip = 0, strips = batch_.strips; strip < strips; ++strip) {
-      const long top = kHalo + strip * kStripRows;
-      V sum = value(top);
+  template <class Clip>
+  [[gnu::always_inline]] void note_blocks(const V* previous, Clip clip) {
+    Word masks[2][kLanes];
+    for (int i = 0; i < kLanes; ++i) {
+      masks[0][i] = batch_.lanes[i].target.columns;
+      masks[1][i] = ~Word{0} >> batch_.lanes[i].shift;
+    }
+    const V target = Isa::load(masks[0]);
+    const V west = target & Isa::load(masks[1]);
+    const V east = target ^ west;
+    V strip_bit(Word{1});
+    V changed_strips = zero();
+    V west_strips = zero();
+    V east_strips = zero();
+    for (long strip = 0, strips = batch_.strips; strip < strips; ++strip, strip_bit = strip_bit + strip_bit) {
+      V live = zero();
+      V changed = zero();
 #pragma GCC unroll 8
-      for (int row = 1; row < kStripRows; ++row) sum = sum | value(top + row);
-      use(strip, sum);
+      for (int offset = 0; offset < kStripRows; ++offset) {
+        const long row = kHalo + strip * kStripRows + offset;
+        live = live | latest()[row];
+        changed = changed | clip(row, (latest()[row] ^ two_back()[row]) | (previous[row] ^ start()[row]));
+      }
+      changed = changed & target;
+      batch_.changed[strip] = Isa::occupied_bytes(changed);
+      changed_strips = changed_strips | (strip_bit & ~Isa::is_zero(changed));
+      west_strips = west_strips | (strip_bit & ~Isa::is_zero(live & west));
+      east_strips = east_strips | (strip_bit & ~Isa::is_zero(live & east));
     }
-  }
-
-  void note_changes(const V* now, const V* before) {
-    const auto add = [this](int strip, const V& changes) {
-      Isa::store(batch_.changed[strip], Isa::load(batch_.changed[strip]) | changes);
-    };
-    if (batch_.clipped) {
-      or_strips([=, grid = grid_mask()](long row) { return (now[row] ^ before[row]) & grid[row]; }, add);
-    } else {
-      or_strips([=](long row) { return now[row] ^ before[row]; }, add);
-    }
-  }
-
-  void note_live_strips() {
-    or_strips([rows = latest()](long row) { return rows[row]; },
-              [this](int strip, const V& live) { Isa::store(batch_.live[strip], live); });
+    Isa::store(batch_.findings.changed_strips, changed_strips);
+    Isa::store(batch_.findings.west_live_strips, west_strips);
+    Isa::store(batch_.findings.east_live_strips, east_strips);
   }
 
   void tally(const V* rows, LaneTallies& tallies) {
@@ -221,8 +246,9 @@ class BatchStepper {
   Batch& batch_;
   int target_end_;
   int window_end_;
+  // No row outside these is both alive and near enough to matter.
   int first_live_ = 0;
-  int end_live_ = 0;
+  int end_live_;
 };
 
 }  // namespace tilelife::kernel

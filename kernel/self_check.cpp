@@ -49,6 +49,13 @@ Word or_of_target(Value value) {
   return sum & kTargetColumns;
 }
 
+bool blocks_match(Word blocks, int lane, Word cells) {
+  for (int block = 0; block < 8; ++block) {
+    if (((blocks >> (8 * lane + block)) & 1) != static_cast<Word>(((cells >> (8 * block)) & 0xff) != 0)) return false;
+  }
+  return true;
+}
+
 bool tallies_match(const LaneTallies& tallies, int lane, const Rows& rows) {
   Word population = 0;
   Word first = kTargetEnd;
@@ -75,8 +82,12 @@ bool lane_matches(const Batch& batch, int lane, const RuleTable& table, const Ro
     if (stored[y] != ((back(0, y) & kTargetColumns) | (earlier[y] & ~kTargetColumns))) return false;
   }
   const Word changed = or_of_target([&](int y) { return (back(0, y) ^ back(2, y)) | (back(1, y) ^ start[y]); });
-  return (batch.changed[0][lane] & kTargetColumns) == changed &&
-         (batch.live[0][lane] & kTargetColumns) == or_of_target([&](int y) { return back(0, y); });
+  const Word live = or_of_target([&](int y) { return back(0, y); });
+  const Word west = ~Word{0} >> batch.lanes[lane].shift;
+  const LaneFindings& found = batch.findings;
+  return blocks_match(batch.changed[0], lane, changed) && found.changed_strips[lane] == (changed != 0 ? 1 : 0) &&
+         found.west_live_strips[lane] == ((live & west) != 0 ? 1 : 0) &&
+         found.east_live_strips[lane] == ((live & ~west) != 0 ? 1 : 0);
 }
 
 bool tile_tally_matches(const Kernel& kernel) {
@@ -129,11 +140,10 @@ bool matches_reference(const Kernel& kernel, const RuleTable& table, const Progr
     Lane& lane = batch->lanes[i];
     lane.shift = 8 * (1 + i % 7);
     lane.target = {kTargetColumns, kHalo, kTargetEnd};
-    for (std::size_t strip = 0; strip < kWindowStrips; ++strip) {
-      lane.sources[strip] = {&sources[i].west[strip * kStripRows], &sources[i].east[strip * kStripRows]};
-    }
-    lane.earlier[0] = {&sinks[i].west[kHalo], &sinks[i].east[kHalo]};
-    lane.sinks[0] = {&sinks[i].west[kHalo], &sinks[i].east[kHalo]};
+    lane.strips = 1;
+    lane.sources[0] = {sources[i].west.data(), sources[i].east.data()};
+    lane.earlier[0] = {sinks[i].west.data(), sinks[i].east.data()};
+    lane.sinks[0] = {sinks[i].west.data(), sinks[i].east.data()};
   }
   const std::vector<Field> earlier = sinks;
   kernel.step(*batch);

@@ -5,6 +5,19 @@
 
 namespace tilelife::kernel {
 
+// A bit for each byte of a vector that is not zero, for instruction sets with nothing faster.
+template <class Isa>
+[[gnu::always_inline]] inline Word occupied_bytes_by_lane(const typename Isa::Vector& vector) {
+  using V = typename Isa::Vector;
+  const V low_seven(Word{0x7f7f7f7f7f7f7f7f});
+  Word top_bits[Isa::kLanes];
+  Isa::store(top_bits, (((vector & low_seven) + low_seven) | vector) & ~low_seven);
+  Word bits = 0;
+  // The multiplication lines up the top bits of the eight bytes.
+  for (int lane = 0; lane < Isa::kLanes; ++lane) bits |= (top_bits[lane] * 0x0002040810204081 >> 56) << (8 * lane);
+  return bits;
+}
+
 // Sums the bits of many words lane by lane. Carry-save adders leave one true count per strip.
 template <class V>
 class BitCounter {

@@ -33,6 +33,7 @@ struct Agenda {
   // and notes the ones that have to be created first.
   template <class Wake>
   void reach_neighbours(const Group& group, Word columns, Word rows, const Box& grid, const Wake& wake) {
+    if (((columns | rows) & (1 | Word{1} << 63)) == 0) return;
     const auto sides = [](Word bits) { return (bits & 1) | 2 | ((bits >> 63) << 2); };
     const Word across = sides(columns);
     const Word down = sides(rows);

@@ -53,6 +53,8 @@ struct ChangeBoard {
   }
 
   void clear() {
+    // The first two go without a test: a loop that runs once or twice is hard to predict.
+    for (int i = 0; i < 2; ++i, rows &= rows - 1) strips[lowest_bit(rows | Word{1} << 63)] = 0;
     for_each_bit(rows, [this](int strip) { strips[strip] = 0; });
     rows = columns = 0;
   }
@@ -113,6 +115,18 @@ struct alignas(64) Group {
 };
 
 inline constinit Group empty_group;
+
+// Bit 0 of each byte says whether that byte of `bits` holds any.
+constexpr Word occupied_bytes(Word bits) {
+  constexpr Word kLowSeven = 0x7f7f7f7f7f7f7f7f;
+  return ((((bits & kLowSeven) + kLowSeven) | bits) & ~kLowSeven) >> 7;
+}
+
+// The bitboard of the tiles that meet both a mask of block columns and a mask of strips.
+constexpr Word tiles_under(Word columns, Word rows) {
+  const Word tile_columns = occupied_bytes(columns) * 0x0102040810204080 >> 56;
+  return occupied_bytes(rows) * tile_columns;
+}
 
 constexpr Point group_of_tile(Point tile) { return {tile.x >> 3, tile.y >> 3}; }
 constexpr int index_in_group(Point tile) { return static_cast<int>((tile.y & 7) * 8 + (tile.x & 7)); }

@@ -18,6 +18,7 @@ struct Window {
   int strips;
 
   [[nodiscard]] Word blocks() const { return ((Word{1} << kTargetBlocks) - 1) << column; }
+  [[nodiscard]] Word rows() const { return ((Word{1} << strips) - 1) << top; }
   // The cell in the top left corner of the halo.
   [[nodiscard]] Point origin() const {
     return group->box().corner() + Point{Coord{column - 1} * kBlockSide, Coord{top - 1} * kBlockSide};
@@ -41,6 +42,19 @@ class Planner {
  public:
   template <class Emit>
   void plan(Group& group, int plane, const BlockMasks& on_grid, const Emit& emit) {
+    // Most groups on a sparse plane hold one small thing, which needs no search.
+    const ChangeBoard& own = group.planes[plane].changes;
+    if (!touched_by_neighbours(group, plane)) {
+      if (!own.any()) return;
+      const Word columns = dilate(own.columns) & on_grid.columns;
+      const Word rows = dilate(own.rows) & on_grid.rows;
+      const Window lone = {&group, lowest_bit(columns), lowest_bit(rows), std::countr_one(rows >> lowest_bit(rows))};
+      if ((columns & ~lone.blocks()) == 0 && lone.strips <= kernel::kMaxTargetStrips &&
+          rows >> lone.top >> lone.strips == 0) {
+        emit(lone);
+        return;
+      }
+    }
     const Word wanted_rows = find_wanted(group, plane);
     for (Word rows = wanted_rows & on_grid.rows; rows != 0;) {
       const int top = lowest_bit(rows);
@@ -58,6 +72,13 @@ class Planner {
     wanted(strip - 1) |= blocks;
     wanted(strip) |= blocks;
     wanted(strip + 1) |= blocks;
+  }
+
+  static bool touched_by_neighbours(const Group& group, int plane) {
+    const auto of = [&](int direction) -> const ChangeBoard& { return group.neighbours[direction]->planes[plane].changes; };
+    const Word low = of(kEast).columns | of(kSouthWest).rows | of(kSouth).rows | of(kSouthEast).rows;
+    const Word high = of(kWest).columns | of(kNorthWest).rows | of(kNorth).rows | of(kNorthEast).rows;
+    return ((low & 1) | (high >> kLast)) != 0;
   }
 
   // Fills in wanted() and returns the mask of its strips that are not zero.
@@ -95,10 +116,18 @@ class Planner {
   void cover_band(Window band, Word allowed_columns, const Emit& emit) {
     const Word* strips = &wanted(band.top);
     Word columns = 0;
-    for (int strip = 0; strip < band.strips; ++strip) columns |= strips[strip];
+    Word solid_columns = ~Word{0};
+    for (int strip = 0; strip < band.strips; ++strip) {
+      columns |= strips[strip];
+      solid_columns &= strips[strip];
+    }
     for (columns &= allowed_columns; columns != 0; columns &= ~band.blocks()) {
       band.column = lowest_bit(columns);
       const Word blocks = band.blocks();
+      if ((solid_columns & blocks) != 0) {
+        emit(band);
+        continue;
+      }
       Word rows = 0;
       for (int strip = 0; strip < band.strips; ++strip) rows |= static_cast<Word>((strips[strip] & blocks) != 0) << strip;
       // Stepping a gap of one strip costs less than a second window's halo.

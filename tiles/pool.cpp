@@ -9,16 +9,16 @@ namespace tilelife::tiles {
 namespace {
 
 constexpr std::size_t kCacheLine = 64;
-constexpr std::size_t kFirstSlabBytes = std::size_t{64} << 10;
+constexpr std::size_t kSmallSlabBytes = std::size_t{64} << 10;
 constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
 
 }  // namespace
 
 void Pool::FreeSlab::operator()(std::byte* slab) const { std::free(slab); }
 
-// Slabs double until they fill a huge page: small runs start fast, and large ones spare the TLB.
+// The first slabs are small, so that small runs start fast; the rest are huge pages, which spare the TLB.
 void Pool::add_slab() {
-  const std::size_t bytes = std::clamp(reserved_bytes(), kFirstSlabBytes, kHugePageBytes);
+  const std::size_t bytes = reserved_bytes() < 4 * kSmallSlabBytes ? kSmallSlabBytes : kHugePageBytes;
   const bool huge = bytes == kHugePageBytes;
   std::unique_ptr<std::byte, FreeSlab> slab(
       static_cast<std::byte*>(std::aligned_alloc(huge ? kHugePageBytes : kCacheLine, bytes)));

@@ -16,12 +16,12 @@ const Tile& SeamReader::tile_at(Point cell) {
 }
 
 // Copies rectangles that lie within one tile and on one side of each join.
-void SeamReader::read(Point corner, StripRows& rows) {
+void SeamReader::read(Point corner, std::span<Word> rows) {
   const Box box = grid_.box();
-  rows.fill(0);
-  for (Coord row = 0, height = 0; row < kStripRows; row += height) {
+  std::ranges::fill(rows, 0);
+  for (Coord row = 0, height = 0; row < std::ssize(rows); row += height) {
     const Coord y = grid_.wrap({0, corner.y + row}).y;
-    height = std::min<Coord>(kStripRows - row, kTileSide - within_tile(y));
+    height = std::min<Coord>(std::ssize(rows) - row, kTileSide - within_tile(y));
     if (grid_.height != 0) height = std::min(height, box.bottom - y + 1);
     for (Coord bit = 0, width = 0; bit < kernel::kWordBits; bit += width) {
       const Coord x = grid_.wrap({corner.x + bit, 0}).x;

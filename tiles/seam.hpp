@@ -8,14 +8,12 @@
 
 namespace tilelife::tiles {
 
-using StripRows = std::array<Word, kStripRows>;
-
 class SeamReader {
  public:
   SeamReader(const Store& store, const Grid& grid, int plane) : store_(store), grid_(grid), plane_(plane) {}
 
-  // The 64x8 cells whose top left is at `corner`, wrapping as often as it takes.
-  void read(Point corner, StripRows& rows);
+  // Rows of 64 cells from `corner` down, wrapping as often as it takes.
+  void read(Point corner, std::span<Word> rows);
 
  private:
   const Tile& tile_at(Point cell);
@@ -23,7 +21,7 @@ class SeamReader {
   const Store& store_;
   const Grid& grid_;
   int plane_;
-  // A strip has a part on each side of the join, so the last two groups are remembered.
+  // A row has a part on each side of the join, so the last two groups are remembered.
   std::array<const Group*, 2> recent_ = {&empty_group, &empty_group};
 };
 

@@ -11,16 +11,14 @@ constexpr Word kTargetColumns = bit_range(kHalo, kernel::kWordBits - kHalo - 1);
 // The column of tiles, -1 to 7, in which a window's halo begins.
 int west_tile_column(const Window& window) { return (window.column - 1) >> 3; }
 
-// The index in its group of the westernmost tile that holds a strip, and the strip's first row there.
-int tile_row_start(int strip) { return strip & 0b111000; }
-std::size_t row_in_tile(int strip) { return static_cast<std::size_t>(strip & 7) * kStripRows; }
+// The row of tiles, -1 to 7, in which a window's halo begins.
+int top_tile_row(const Window& window) { return (window.top - 1) >> 3; }
 
-// Bit i of the result says whether byte i of `cells` holds any. The multiplication lines up the
-// top bits of the eight bytes.
-Word occupied_blocks(Word cells) {
-  constexpr Word kLowSeven = 0x7f7f7f7f7f7f7f7f;
-  const Word top_bits = (((cells & kLowSeven) + kLowSeven) | cells) & ~kLowSeven;
-  return (top_bits * 0x0002040810204081) >> 56;
+// A choice that the processor could not predict, made without a branch.
+template <class T>
+T* choose(bool first, T* a, std::type_identity_t<T*> b) {
+  const std::array<T*, 2> both = {b, a};
+  return both[first ? 1 : 0];
 }
 
 }  // namespace
@@ -43,6 +41,7 @@ void WindowBatch::begin_pass(const Pass& pass, const Rule& rule) {
 void WindowBatch::run(std::span<const Window> windows) {
   batch_->strips = windows[0].strips;
   batch_->clipped = false;
+  tile_rows_ = (batch_->strips + 2 * kernel::kTileStrips) / kernel::kTileStrips;
   for (std::size_t i = 0; i < windows.size(); ++i) {
     aim_sources(windows[i], batch_->lanes[i]);
     if (pass_.generations == 1) aim_earlier(windows[i], batch_->lanes[i]);
@@ -50,17 +49,16 @@ void WindowBatch::run(std::span<const Window> windows) {
   }
   for (auto i = windows.size(); i < static_cast<std::size_t>(kernel_.lanes); ++i) {
     Lane& unused = batch_->lanes[i];
-    const kernel::StripSource nothing = {empty_tile.rows.data(), empty_tile.rows.data()};
-    std::fill_n(unused.sources, batch_->strips + 2, nothing);
-    std::fill_n(unused.earlier, batch_->strips, nothing);
-    std::fill_n(unused.sinks, batch_->strips, kernel::StripSink{waste_[i][0].data(), waste_[i][1].data()});
+    unused.strips = 0;
+    std::ranges::fill(unused.sources, kernel::TilePair<const Word*>{empty_tile.rows.data(), empty_tile.rows.data()});
+    std::ranges::copy(unused.sources, unused.earlier);
   }
   kernel_.step(*batch_);
 
-  std::array<Word, kernel::kMaxLanes> maybe_emptied{};
+  std::array<Word, kernel::kMaxLanes> maybe_emptied;
   for (std::size_t i = 0; i < windows.size(); ++i) {
-    maybe_emptied[i] = aim_sinks(windows[i], i);
     mark_changes(windows[i], i);
+    maybe_emptied[i] = aim_sinks(windows[i], i);
     if (pass_.tallied) add_tallies(windows[i], i);
   }
   kernel_.store(*batch_);
@@ -70,44 +68,35 @@ void WindowBatch::run(std::span<const Window> windows) {
   }
 }
 
-void WindowBatch::aim_sources(const Window& window, Lane& lane) {
-  lane.shift = ((window.column - 1) & 7) * kBlockSide;
+inline void WindowBatch::aim_sources(const Window& window, Lane& lane) {
   const int blocks = std::min(kTargetBlocks, kBlocksPerGroupSide - window.column);
+  const int shift = ((window.column - 1) & 7) * kBlockSide;
+  lane.shift = shift;
+  lane.first_strip = (window.top - 1) & 7;
+  lane.strips = window.strips;
   lane.target = {kTargetColumns & (kTargetColumns >> ((kTargetBlocks - blocks) * kBlockSide)), kHalo,
                  kHalo + window.strips * kStripRows};
   cells_stepped_ += static_cast<std::uint64_t>(blocks * window.strips) * kBlockSide * kBlockSide;
 
-  // The two columns of tiles that the window straddles, in the groups above, level and below.
   const int west = west_tile_column(window);
-  std::array<Tile* const*, 3> west_tiles{};
-  std::array<Tile* const*, 3> east_tiles{};
-  for (int level = 0; level < 3; ++level) {
-    const auto tiles_at = [&](int column) {
-      return &window.group->neighbours[level * 3 + 1 + (column >> 3)]->planes[pass_.from].tiles[column & 7];
-    };
-    west_tiles[level] = tiles_at(west);
-    east_tiles[level] = lane.shift == 0 ? empty_group.planes[0].tiles.data() : tiles_at(west + 1);
-  }
-  for (int i = 0, count = batch_->strips + 2; i < count; ++i) {
-    const int strip = window.top - 1 + i;
-    const int level = (strip >> 6) + 1;
-    lane.sources[i] = {&west_tiles[level][tile_row_start(strip)]->rows[row_in_tile(strip)],
-                       &east_tiles[level][tile_row_start(strip)]->rows[row_in_tile(strip)]};
+  const int east = west + 1;
+  const int from = pass_.from;
+  for (int i = 0, count = tile_rows_, row = top_tile_row(window); i < count; ++i, ++row) {
+    Group* const* level = &window.group->neighbours[kSelf + 3 * (row >> 3)];
+    const Tile* west_tile = level[west >> 3]->planes[from].tiles[(row & 7) * 8 + (west & 7)];
+    const Tile* east_tile = level[east >> 3]->planes[from].tiles[(row & 7) * 8 + (east & 7)];
+    lane.sources[i] = {west_tile->rows.data(), choose(shift != 0, east_tile, &empty_tile)->rows.data()};
   }
 }
 
 // Other workers may be writing this plane of the neighbours, so only the group's own tiles are read.
 void WindowBatch::aim_earlier(const Window& window, Lane& lane) {
-  const auto tiles_at = [&](int column, bool wanted) {
-    return &(wanted ? *window.group : empty_group).planes[pass_.to()].tiles[column & 7];
-  };
+  const auto& tiles = window.group->planes[pass_.to()].tiles;
   const int west = west_tile_column(window);
-  Tile* const* west_tiles = tiles_at(west, west >= 0);
-  Tile* const* east_tiles = tiles_at(west + 1, west < 7 && lane.shift != 0);
-  for (int i = 0; i < batch_->strips; ++i) {
-    const int strip = window.top + i;
-    lane.earlier[i] = {&west_tiles[tile_row_start(strip)]->rows[row_in_tile(strip)],
-                       &east_tiles[tile_row_start(strip)]->rows[row_in_tile(strip)]};
+  for (int i = 0, row = top_tile_row(window); i < tile_rows_; ++i, ++row) {
+    const Tile* east_tile = tiles[(row & 7) * 8 + ((west + 1) & 7)];
+    lane.earlier[i] = {tiles[(row & 7) * 8 + (west & 7)]->rows.data(),
+                       choose(lane.shift != 0, east_tile, &empty_tile)->rows.data()};
   }
 }
 
@@ -116,76 +105,66 @@ void WindowBatch::clip_to_grid(const Window& window, std::size_t lane_index) {
   const Point origin = window.origin();
   const Box grid = grid_.box().moved(Point{} - origin);
   const auto row = [](Coord y) { return static_cast<int>(std::clamp<Coord>(y, 0, kernel::kMaxWindowRows)); };
+  const int rows = lane.target.end_row + kHalo;
   lane.grid = {bit_range(grid.left, grid.right), row(grid.top), row(grid.bottom + 1)};
-  if (grid.contains(Box::at({}, kernel::kWordBits, lane.target.end_row + kHalo))) return;
+  if (grid.contains(Box::at({}, kernel::kWordBits, rows))) return;
 
   batch_->clipped = true;
   lane.target = {lane.target.columns & lane.grid.columns, std::max(lane.target.first_row, lane.grid.first_row),
                  std::min(lane.target.end_row, lane.grid.end_row)};
   if (!grid_.wraps) return;
 
-  // Strips that cross the join are pieced together, then split as if they straddled two tiles.
+  // The window is pieced together in tiles of its own. Rotated, a row serves as both halves: the
+  // kernel takes its high bits from the west tile and its low bits from the east.
+  auto& tiles = seam_windows_[lane_index];
   SeamReader reader(store_, grid_, pass_.from);
-  for (int i = 0; i < window.strips + 2; ++i) {
-    const Point corner = {0, Coord{i} * kStripRows};
-    if (grid.contains(Box::at(corner, kernel::kWordBits, kStripRows))) continue;
-    StripRows& rows = seam_strips_[lane_index][i];
-    reader.read(origin + corner, rows);
-    // A rotated word serves as both halves: the kernel takes its high bits from one and its low from the other.
-    for (Word& cells : rows) cells = std::rotl(cells, lane.shift);
-    lane.sources[i] = {rows.data(), lane.shift == 0 ? empty_tile.rows.data() : rows.data()};
+  for (int i = 0, skipped = lane.first_strip * kStripRows; i * kTileSide - skipped < rows; ++i) {
+    const int first = std::max(0, i * kTileSide - skipped);
+    const int end = std::min(rows, (i + 1) * kTileSide - skipped);
+    const auto part = std::span(tiles[i]).subspan((first + skipped) % kTileSide, end - first);
+    reader.read(origin + Point{0, first}, part);
+    for (Word& cells : part) cells = std::rotl(cells, lane.shift);
+    lane.sources[i] = {tiles[i].data(), lane.shift == 0 ? empty_tile.rows.data() : tiles[i].data()};
   }
+}
+
+inline void WindowBatch::mark_changes(const Window& window, std::size_t lane_index) {
+  const auto [group, column, top, strips] = window;
+  ChangeBoard& board = group->planes[pass_.to()].changes;
+  const auto* blocks = reinterpret_cast<const std::uint8_t*>(batch_->changed) + lane_index;
+  Word* marked = &board.strips[top];
+  Word columns = 0;
+  for (long i = 0; i < strips; ++i) {
+    const Word changed = Word{blocks[i * sizeof(Word)]} >> 1 << column;
+    marked[i] |= changed;
+    columns |= changed;
+  }
+  const Word rows = (batch_->findings.changed_strips[lane_index] << top) & window.rows();
+  board.columns |= columns;
+  board.rows |= rows;
+  changes_[lane_index] = {columns, rows};
 }
 
 // Creates the tiles that live cells land in. Returns the written tiles that none lands in.
-Word WindowBatch::aim_sinks(const Window& window, std::size_t lane_index) {
+inline Word WindowBatch::aim_sinks(const Window& window, std::size_t lane_index) {
   Lane& lane = batch_->lanes[lane_index];
   Plane& plane = window.group->planes[pass_.to()];
-  const Word west_columns = lane.target.columns & (~Word{0} >> lane.shift);
-  const Word east_columns = lane.target.columns & ~west_columns;
   const int west = west_tile_column(window) & 7;
   const int east = (west + 1) & 7;
-  const Word west_tile = static_cast<Word>(west_columns != 0) << west;
-  const Word east_tile = static_cast<Word>(east_columns != 0) << east;
-
-  Word written = 0;
-  Word needed = 0;
-  for (int i = 0; i < window.strips; ++i) {
-    const Word live = batch_->live[i][lane_index];
-    const int start = tile_row_start(window.top + i);
-    written |= (west_tile | east_tile) << start;
-    needed |= (static_cast<Word>((live & west_columns) != 0) << west | static_cast<Word>((live & east_columns) != 0) << east)
-              << start;
-  }
+  const auto tiles_of = [&](Word strips, int column) { return occupied_bytes((strips << window.top) & window.rows()) << column; };
+  const Word needed = tiles_of(batch_->findings.west_live_strips[lane_index], west) |
+                      tiles_of(batch_->findings.east_live_strips[lane_index], east);
   for_each_bit(needed & ~plane.present, [&](int tile) { store_.add_tile(member_, plane, tile); });
+  const Word written = tiles_under(window.blocks(), window.rows());
   plane.forget_memos(written);
 
   const Word writable = written & plane.present;
-  auto& [west_waste, east_waste] = waste_[lane_index];
-  for (int i = 0, count = batch_->strips; i < count; ++i) {
-    const int strip = window.top + i;
-    const int start = tile_row_start(strip);
-    const Word tiles = i < window.strips ? writable >> start : 0;
-    const std::array<Word*, 2> west_choice = {west_waste.data(), &plane.tiles[start + west]->rows[row_in_tile(strip)]};
-    const std::array<Word*, 2> east_choice = {east_waste.data(), &plane.tiles[start + east]->rows[row_in_tile(strip)]};
-    lane.sinks[i] = {west_choice[(tiles & west_tile) >> west], east_choice[(tiles & east_tile) >> east]};
+  Word* spare = spare_[lane_index].data();
+  const auto sink = [&](int tile) { return choose(((writable >> tile) & 1) != 0, plane.tiles[tile]->rows.data(), spare); };
+  for (int i = 0, count = tile_rows_, row = top_tile_row(window) * 8; i < count; ++i, row += 8) {
+    lane.sinks[i] = {sink((row & 0b111000) + west), sink((row & 0b111000) + east)};
   }
   return writable & ~needed;
-}
-
-void WindowBatch::mark_changes(const Window& window, std::size_t lane_index) {
-  ChangeBoard& board = window.group->planes[pass_.to()].changes;
-  const Word columns = batch_->lanes[lane_index].target.columns;
-  BlockMasks found = {0, 0};
-  for (int i = 0; i < window.strips; ++i) {
-    const Word blocks = occupied_blocks((batch_->changed[i][lane_index] & columns) >> kHalo) << window.column;
-    board.strips[window.top + i] |= blocks;
-    found.columns |= blocks;
-    found.rows |= static_cast<Word>(blocks != 0) << (window.top + i);
-  }
-  board.columns |= found.columns;
-  board.rows |= found.rows;
-  changes_[lane_index] = found;
 }
 
 void WindowBatch::add_tallies(const Window& window, std::size_t lane_index) {

@@ -34,8 +34,8 @@ class WindowBatch {
   void aim_sources(const Window& window, kernel::Lane& lane);
   void aim_earlier(const Window& window, kernel::Lane& lane);
   void clip_to_grid(const Window& window, std::size_t lane_index);
-  Word aim_sinks(const Window& window, std::size_t lane_index);
   void mark_changes(const Window& window, std::size_t lane_index);
+  Word aim_sinks(const Window& window, std::size_t lane_index);
   void add_tallies(const Window& window, std::size_t lane_index);
 
   const kernel::Kernel& kernel_;
@@ -43,13 +43,14 @@ class WindowBatch {
   int member_;
   Pass pass_;
   Grid grid_;
+  int tile_rows_ = 0;  // as many as any window of this batch's height can span
   std::unique_ptr<kernel::Batch> batch_;
   std::array<BlockMasks, kernel::kMaxLanes> changes_{};
   PassSummaries summaries_;
   std::uint64_t cells_stepped_ = 0;
-  // Strips pieced together across the join of a torus, and strips that take unwanted output.
-  alignas(64) std::array<std::array<StripRows, kernel::kMaxWindowStrips>, kernel::kMaxLanes> seam_strips_{};
-  alignas(64) std::array<std::array<StripRows, 2>, kernel::kMaxLanes> waste_{};
+  // For each lane, a window pieced together across the join of a torus, and a tile for unwanted output.
+  alignas(64) std::array<std::array<TileRows, kernel::kMaxTileRows>, kernel::kMaxLanes> seam_windows_{};
+  alignas(64) std::array<TileRows, kernel::kMaxLanes> spare_{};
 };
 
 }  // namespace tilelife::tiles

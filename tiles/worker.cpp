@@ -54,7 +54,7 @@ void Worker::visit(Group& group) {
   }
 }
 
-void Worker::enqueue(const Window& window) {
+inline void Worker::enqueue(const Window& window) {
   if (pass_.tallied) {
     for (int strip = window.top; strip < window.top + window.strips; ++strip) covered_.mark(strip, window.blocks());
   }

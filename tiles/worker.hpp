@@ -27,7 +27,7 @@ class Worker {
     std::size_t size;
   };
 
-  void enqueue(const Window& window);
+  [[gnu::always_inline]] inline void enqueue(const Window& window);
   void run(std::span<const Window> windows);
   void announce(Group& group, Word columns, Word rows);
 

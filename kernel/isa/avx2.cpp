@@ -5,6 +5,10 @@ namespace tilelife::kernel {
 namespace {
 
 struct Avx2 : XsimdIsa<xsimd::avx2> {
+  static Word occupied_bytes(const Vector& vector) {
+    return ~static_cast<unsigned>(_mm256_movemask_epi8(_mm256_cmpeq_epi8(vector, _mm256_setzero_si256())));
+  }
+
   [[gnu::always_inline]] static void transpose(Vector (&square)[kLanes]) {
     const __m256i even_upper = _mm256_unpacklo_epi64(square[0], square[1]);
     const __m256i odd_upper = _mm256_unpackhi_epi64(square[0], square[1]);

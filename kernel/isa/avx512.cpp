@@ -5,6 +5,8 @@ namespace tilelife::kernel {
 namespace {
 
 struct Avx512 : XsimdIsa<xsimd::avx512f> {
+  static Word occupied_bytes(const Vector& vector) { return occupied_bytes_by_lane<Avx512>(vector); }
+
   [[gnu::always_inline]] static void transpose(Vector (&square)[kLanes]) {
     // Three perfect shuffles of the 64 words exchange the three row bits with the three lane bits.
     const __m512i low = _mm512_setr_epi64(0, 8, 1, 9, 2, 10, 3, 11);

@@ -5,6 +5,8 @@ namespace tilelife::kernel {
 namespace {
 
 struct Neon : XsimdIsa<xsimd::neon64> {
+  static Word occupied_bytes(const Vector& vector) { return occupied_bytes_by_lane<Neon>(vector); }
+
   [[gnu::always_inline]] static void transpose(Vector (&square)[kLanes]) {
     const Vector first = vzip1q_u64(square[0], square[1]);
     square[1] = vzip2q_u64(square[0], square[1]);

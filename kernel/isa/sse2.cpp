@@ -5,6 +5,10 @@ namespace tilelife::kernel {
 namespace {
 
 struct Sse2 : XsimdIsa<xsimd::sse2> {
+  static Word occupied_bytes(const Vector& vector) {
+    return static_cast<unsigned>(_mm_movemask_epi8(_mm_cmpeq_epi8(vector, _mm_setzero_si128()))) ^ 0xffffU;
+  }
+
   [[gnu::always_inline]] static void transpose(Vector (&square)[kLanes]) {
     const Vector first = _mm_unpacklo_epi64(square[0], square[1]);
     square[1] = _mm_unpackhi_epi64(square[0], square[1]);

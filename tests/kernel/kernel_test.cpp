@@ -60,7 +60,7 @@ TEST(SelfCheck, RefusesAKernelThatGetsOneCellWrong) {
   EXPECT_TRUE(kernel::passes_self_check(faulty));
   faulty.store = [](kernel::Batch& batch) {
     kernel::kScalarKernel.store(batch);
-    batch.lanes[0].sinks[0].west[3] ^= kernel::Word{1} << 40;
+    batch.lanes[0].sinks[0].west[11] ^= kernel::Word{1} << 40;
   };
   EXPECT_FALSE(kernel::passes_self_check(faulty));
 }

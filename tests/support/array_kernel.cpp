@@ -43,6 +43,7 @@ struct EightLanes {
   static Vector is_zero(const Vector& vector) {
     return Vector::of([&](int i) { return vector.lanes[i] == 0 ? ~Word{0} : 0; });
   }
+  static Word occupied_bytes(const Vector& vector) { return kernel::occupied_bytes_by_lane<EightLanes>(vector); }
   static Vector opaque(const Vector& vector) { return vector; }
 
   // The same three perfect shuffles as the AVX-512 kernel's.
