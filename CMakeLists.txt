@@ -22,10 +22,16 @@ set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${TILELIFE_WERROR}>:-Werror>)
+# Designated initialisers leave members at their defaults on purpose.
+add_compile_options(-Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
+  add_compile_options(-Wno-restrict)  # g++ 12 warns falsely inside std::string
+endif()
 include_directories("${PROJECT_SOURCE_DIR}")
 
 add_subdirectory(kernel)
 add_subdirectory(tiles)
+add_subdirectory(driver)
 
 if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   enable_testing()

@@ -18,7 +18,8 @@ inline constexpr int kMaxTargetStrips = 16;
 inline constexpr int kMaxWindowStrips = kMaxTargetStrips + 2;
 inline constexpr int kMaxWindowRows = kMaxWindowStrips * kStripRows;
 
-// A window lies across two columns of tiles, each tile 64 consecutive words, and at most this many rows of them.
+// A window lies across two columns of tiles, each tile 64 consecutive words, and at most this many rows of
+// them.
 inline constexpr int kTileStrips = kWordBits / kStripRows;
 inline constexpr int kMaxTileRows = (kMaxWindowStrips + 2 * kTileStrips - 2) / kTileStrips;
 

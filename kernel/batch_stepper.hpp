@@ -22,7 +22,10 @@ class BatchStepper {
 
  public:
   explicit BatchStepper(Batch& batch)
-      : batch_(batch), target_end_(kHalo + batch.strips * kStripRows), window_end_(target_end_ + kHalo), end_live_(window_end_) {}
+      : batch_(batch),
+        target_end_(kHalo + batch.strips * kStripRows),
+        window_end_(target_end_ + kHalo),
+        end_live_(window_end_) {}
 
   // Generation 0 stays in `start`, and the last three in buffers of their own, so that the
   // step can be compared with both things that a sleeping cell would repeat.
@@ -64,7 +67,8 @@ class BatchStepper {
     for (int strip = 1, last = batch_.strips; strip <= last; ++strip, from += kStripRows) {
       V rows[kStripRows / kLanes][kLanes];
 #pragma GCC unroll 8
-      for (int row = 0; row < kStripRows; ++row) rows[row / kLanes][row % kLanes] = from[row] & Isa::load(columns);
+      for (int row = 0; row < kStripRows; ++row)
+        rows[row / kLanes][row % kLanes] = from[row] & Isa::load(columns);
 #pragma GCC unroll 8
       for (auto& square : rows) Isa::transpose(square);
 #pragma GCC unroll 8
@@ -114,13 +118,15 @@ class BatchStepper {
         const auto [west, east] = strip_of(lane.*sources, lane.first_strip + strip);
 #pragma GCC unroll 8
         for (int row = 0; row < kStripRows; row += kLanes) {
-          rows[row / kLanes][i] = (Isa::load(west + row) >> lane.shift) | (Isa::load(east + row) << east_shift(lane));
+          rows[row / kLanes][i] =
+              (Isa::load(west + row) >> lane.shift) | (Isa::load(east + row) << east_shift(lane));
         }
       }
 #pragma GCC unroll 8
       for (auto& square : rows) Isa::transpose(square);
 #pragma GCC unroll 8
-      for (int row = 0; row < kStripRows; ++row) to[strip * kStripRows + row] = rows[row / kLanes][row % kLanes];
+      for (int row = 0; row < kStripRows; ++row)
+        to[strip * kStripRows + row] = rows[row / kLanes][row % kLanes];
     }
   }
 
@@ -138,7 +144,8 @@ class BatchStepper {
     first_live_ = first_live_ > first_needed ? first_live_ - 1 : first_needed;
     end_live_ = end_live_ < end_needed ? end_live_ + 1 : end_needed;
     if (to != from && (first_live_ != first_needed || end_live_ != end_needed)) clear(to);
-    if (first_live_ < end_live_) sweep(*batch_.programs[(generation - 1) & 1], from, to, first_live_, end_live_);
+    if (first_live_ < end_live_)
+      sweep(*batch_.programs[(generation - 1) & 1], from, to, first_live_, end_live_);
     if (batch_.clipped && batch_.walled) keep_grid(to);
   }
 
@@ -150,7 +157,8 @@ class BatchStepper {
     }
   }
 
-  [[gnu::always_inline]] static void sweep(const Program& program, const V* from, V* to, long first, long end) {
+  [[gnu::always_inline]] static void sweep(const Program& program, const V* from, V* to, long first,
+                                           long end) {
     switch (program.logic) {
       case Logic::kConway:
         sweep_counting<ConwayLogic<V>>(program, from, to, first, end);

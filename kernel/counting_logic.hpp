@@ -41,7 +41,8 @@ class ConwayLogic {
     return {a.ones ^ b.ones, twos_differ ^ carry, twos_differ | (a.twos ^ carry)};
   }
 
-  [[nodiscard, gnu::always_inline]] V next(const Shared& shared, const RowSum<V>& third, const V& cell) const {
+  [[nodiscard, gnu::always_inline]] V next(const Shared& shared, const RowSum<V>& third,
+                                           const V& cell) const {
     // Adding the last two `ones` puts their carry plus their sum, which is their OR, into pairs + ones.
     const V any_one = shared.ones | third.ones;
     const V total_is_odd = shared.pairs_odd ^ (third.twos ^ any_one);
@@ -70,7 +71,8 @@ class TotalisticLogic {
     return {a.ones ^ b.ones, twos_differ ^ carry, (a.twos & b.twos) | (twos_differ & carry)};
   }
 
-  [[nodiscard, gnu::always_inline]] V next(const Shared& shared, const RowSum<V>& third, const V& cell) const {
+  [[nodiscard, gnu::always_inline]] V next(const Shared& shared, const RowSum<V>& third,
+                                           const V& cell) const {
     const V ones = shared.ones ^ third.ones;
     const V carry = shared.ones & third.ones;
     const V twos_differ = shared.twos ^ third.twos;

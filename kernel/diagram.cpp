@@ -89,7 +89,8 @@ class DiagramBuilder {
     return looks;
   }
 
-  Children split(const Node& node, const Blocks& signal, const Numbering& looks, std::vector<Node>& next) const {
+  Children split(const Node& node, const Blocks& signal, const Numbering& looks,
+                 std::vector<Node>& next) const {
     Blocks live;
     Blocks dead;
     std::array<std::vector<std::uint16_t>, 2> halves;
@@ -103,7 +104,8 @@ class DiagramBuilder {
   }
 
   // Adds `blocks` to the first node of `level` that they do not contradict.
-  int place(const std::vector<std::uint16_t>& blocks, const Numbering& looks, std::vector<Node>& level) const {
+  int place(const std::vector<std::uint16_t>& blocks, const Numbering& looks,
+            std::vector<Node>& level) const {
     Blocks live;
     Blocks dead;
     for (const std::uint16_t block : blocks) (table_[block] ? live : dead)[looks[block]] = true;
@@ -134,7 +136,8 @@ class DiagramBuilder {
           continue;
         }
         if (gates == kMaxGates) return std::nullopt;
-        program.gates[gates] = {static_cast<std::uint8_t>(slots[low]), static_cast<std::uint8_t>(slots[high])};
+        program.gates[gates] = {static_cast<std::uint8_t>(slots[low]),
+                                static_cast<std::uint8_t>(slots[high])};
         level_slots.push_back(kFirstGateSlot + gates++);
       }
       slots = std::move(level_slots);

@@ -63,7 +63,8 @@ class DiagramRunner {
       const V* high = slots_[program_.gates[gate].high];
       V* out = slots_[kFirstGateSlot + gate];
 #pragma GCC unroll 8
-      for (int row = 0; row < kDiagramRows; ++row) out[row] = (low[row] & ~selector[row]) | (high[row] & selector[row]);
+      for (int row = 0; row < kDiagramRows; ++row)
+        out[row] = (low[row] & ~selector[row]) | (high[row] & selector[row]);
     }
   }
 

@@ -37,7 +37,8 @@ struct Field {
 
   [[nodiscard]] Rows window(int shift) const {
     Rows rows;
-    for (std::size_t y = 0; y < rows.size(); ++y) rows[y] = (west[y] >> shift) | (east[y] << (kWordBits - shift));
+    for (std::size_t y = 0; y < rows.size(); ++y)
+      rows[y] = (west[y] >> shift) | (east[y] << (kWordBits - shift));
     return rows;
   }
 };
@@ -51,7 +52,8 @@ Word or_of_target(Value value) {
 
 bool blocks_match(Word blocks, int lane, Word cells) {
   for (int block = 0; block < 8; ++block) {
-    if (((blocks >> (8 * lane + block)) & 1) != static_cast<Word>(((cells >> (8 * block)) & 0xff) != 0)) return false;
+    if (((blocks >> (8 * lane + block)) & 1) != static_cast<Word>(((cells >> (8 * block)) & 0xff) != 0))
+      return false;
   }
   return true;
 }
@@ -67,11 +69,12 @@ bool tallies_match(const LaneTallies& tallies, int lane, const Rows& rows) {
     end = y + 1;
   }
   return tallies.population[lane] == population && tallies.first_row[lane] == first &&
-         tallies.end_row[lane] == end && tallies.columns[lane] == or_of_target([&](int y) { return rows[y]; });
+         tallies.end_row[lane] == end &&
+         tallies.columns[lane] == or_of_target([&](int y) { return rows[y]; });
 }
 
-bool lane_matches(const Batch& batch, int lane, const RuleTable& table, const Rows& earlier, const Rows& start,
-                  const Rows& stored) {
+bool lane_matches(const Batch& batch, int lane, const RuleTable& table, const Rows& earlier,
+                  const Rows& start, const Rows& stored) {
   std::vector<Rows> history = {earlier, start};
   for (int generation = 0; generation < batch.generations; ++generation) {
     history.push_back(reference_step(history.back(), table, batch.generations - 1 - generation));
@@ -81,11 +84,13 @@ bool lane_matches(const Batch& batch, int lane, const RuleTable& table, const Ro
   for (int y = kHalo; y < kTargetEnd; ++y) {
     if (stored[y] != ((back(0, y) & kTargetColumns) | (earlier[y] & ~kTargetColumns))) return false;
   }
-  const Word changed = or_of_target([&](int y) { return (back(0, y) ^ back(2, y)) | (back(1, y) ^ start[y]); });
+  const Word changed =
+      or_of_target([&](int y) { return (back(0, y) ^ back(2, y)) | (back(1, y) ^ start[y]); });
   const Word live = or_of_target([&](int y) { return back(0, y); });
   const Word west = ~Word{0} >> batch.lanes[lane].shift;
   const LaneFindings& found = batch.findings;
-  return blocks_match(batch.changed[0], lane, changed) && found.changed_strips[lane] == (changed != 0 ? 1 : 0) &&
+  return blocks_match(batch.changed[0], lane, changed) &&
+         found.changed_strips[lane] == (changed != 0 ? 1 : 0) &&
          found.west_live_strips[lane] == ((live & west) != 0 ? 1 : 0) &&
          found.east_live_strips[lane] == ((live & ~west) != 0 ? 1 : 0);
 }
@@ -100,7 +105,8 @@ bool tile_tally_matches(const Kernel& kernel) {
     expected.population += std::popcount(rows[y]);
   }
   const TileTally tally = kernel.tally_tile(rows.data());
-  return tally.columns == expected.columns && tally.rows == expected.rows && tally.population == expected.population;
+  return tally.columns == expected.columns && tally.rows == expected.rows &&
+         tally.population == expected.population;
 }
 
 // A diagram small enough to write down: where the count is odd, copy the northern neighbour.
@@ -150,7 +156,8 @@ bool matches_reference(const Kernel& kernel, const RuleTable& table, const Progr
   kernel.store(*batch);
   for (int i = 0; i < kernel.lanes; ++i) {
     const int shift = batch->lanes[i].shift;
-    if (!lane_matches(*batch, i, table, earlier[i].window(shift), sources[i].window(shift), sinks[i].window(shift))) {
+    if (!lane_matches(*batch, i, table, earlier[i].window(shift), sources[i].window(shift),
+                      sinks[i].window(shift))) {
       return false;
     }
   }
@@ -160,8 +167,8 @@ bool matches_reference(const Kernel& kernel, const RuleTable& table, const Progr
 bool passes_self_check(const Kernel& kernel) {
   const RuleTable day_and_night = totalistic_table(0b111001000, 0b111011000);
   return matches_reference(kernel, conway_table(), compile(conway_table()), 3, 1) &&
-         matches_reference(kernel, day_and_night, compile(day_and_night), 1, 2) && general_logic_matches(kernel) &&
-         tile_tally_matches(kernel);
+         matches_reference(kernel, day_and_night, compile(day_and_night), 1, 2) &&
+         general_logic_matches(kernel) && tile_tally_matches(kernel);
 }
 
 }  // namespace tilelife::kernel

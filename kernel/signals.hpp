@@ -18,7 +18,8 @@ template <class V>
   const V carry = edge_ones & corner_ones, twos_odd = edge_twos ^ corner_twos;
   features[0] = edge_ones ^ corner_ones;
   features[1] = twos_odd ^ carry;
-  features[2] = (ns_both & we_both) ^ (fall_both & rise_both) ^ (edge_twos & corner_twos) ^ (twos_odd & carry);
+  features[2] =
+      (ns_both & we_both) ^ (fall_both & rise_both) ^ (edge_twos & corner_twos) ^ (twos_odd & carry);
 
   // The shapes of the edges and of the corners, each by itself.
   features[3] = edge_ones;

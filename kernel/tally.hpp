@@ -14,7 +14,8 @@ template <class Isa>
   Isa::store(top_bits, (((vector & low_seven) + low_seven) | vector) & ~low_seven);
   Word bits = 0;
   // The multiplication lines up the top bits of the eight bytes.
-  for (int lane = 0; lane < Isa::kLanes; ++lane) bits |= (top_bits[lane] * 0x0002040810204081 >> 56) << (8 * lane);
+  for (int lane = 0; lane < Isa::kLanes; ++lane)
+    bits |= (top_bits[lane] * 0x0002040810204081 >> 56) << (8 * lane);
   return bits;
 }
 

@@ -100,7 +100,9 @@ struct Box {
 inline constexpr Box kWholePlane = {-kCoordinateLimit, -kCoordinateLimit, kCoordinateLimit - 1,
                                     kCoordinateLimit - 1};
 
-constexpr Box tile_box(Point tile) { return Box::at({tile.x * kTileSide, tile.y * kTileSide}, kTileSide, kTileSide); }
+constexpr Box tile_box(Point tile) {
+  return Box::at({tile.x * kTileSide, tile.y * kTileSide}, kTileSide, kTileSide);
+}
 
 // Bits `first` to `last` of a word, as far as they exist.
 constexpr Word bit_range(Coord first, Coord last) {

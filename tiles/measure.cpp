@@ -12,7 +12,8 @@ constexpr auto kBlockCells = [] {
   return cells;
 }();
 
-const Summary& summarise_tile(const kernel::Kernel& kernel, const Group& group, const Plane& plane, int index) {
+const Summary& summarise_tile(const kernel::Kernel& kernel, const Group& group, const Plane& plane,
+                              int index) {
   const Tile& tile = *plane.tiles[index];
   if (((plane.summarised >> index) & 1) == 0) {
     tile.memo.summary = summarise_rows(kernel, group.tile_at(index), tile.rows);
@@ -21,36 +22,29 @@ const Summary& summarise_tile(const kernel::Kernel& kernel, const Group& group, 
   return tile.memo.summary;
 }
 
-std::uint64_t digest_rows(Point tile, const TileRows& rows) {
-  const std::uint64_t column = mix(static_cast<std::uint64_t>(tile.x));
-  const auto top = static_cast<std::uint64_t>(tile.y * kTileSide);
-  Word live_rows = 0;
-  for (int row = 0; row < kTileSide; ++row) live_rows |= static_cast<Word>(rows[row] != 0) << row;
-  std::uint64_t sum = 0;
-  for_each_bit(live_rows, [&](int row) { sum += mix(mix(column ^ (top + static_cast<unsigned>(row))) ^ rows[row]); });
-  return sum;
-}
-
 }  // namespace
 
 Summary summarise_rows(const kernel::Kernel& kernel, Point tile, const TileRows& rows) {
   const kernel::TileTally tally = kernel.tally_tile(rows.data());
   if (tally.population == 0) return {};
-  return {static_cast<std::uint64_t>(tally.population), box_of_masks(tile_box(tile).corner(), tally.columns, tally.rows)};
+  return {static_cast<std::uint64_t>(tally.population),
+          box_of_masks(tile_box(tile).corner(), tally.columns, tally.rows)};
 }
 
 const Summary& summarise(const kernel::Kernel& kernel, const Group& group, int plane) {
   const Plane& cells = group.planes[plane];
   if (!cells.all_summarised) {
     Summary total;
-    for_each_bit(cells.present, [&](int index) { total.include(summarise_tile(kernel, group, cells, index)); });
+    for_each_bit(cells.present,
+                 [&](int index) { total.include(summarise_tile(kernel, group, cells, index)); });
     cells.memo.summary = total;
     cells.all_summarised = true;
   }
   return cells.memo.summary;
 }
 
-Summary summarise_except(const kernel::Kernel& kernel, const Group& group, int plane, const ChangeBoard& skipped) {
+Summary summarise_except(const kernel::Kernel& kernel, const Group& group, int plane,
+                         const ChangeBoard& skipped) {
   const Plane& cells = group.planes[plane];
   Summary total;
   for_each_bit(cells.present, [&](int index) {
@@ -79,13 +73,25 @@ Summary summarise_except(const kernel::Kernel& kernel, const Group& group, int p
   return total;
 }
 
+std::uint64_t digest_rows(Point tile, const TileRows& rows) {
+  const std::uint64_t column = mix(static_cast<std::uint64_t>(tile.x));
+  const auto top = static_cast<std::uint64_t>(tile.y * kTileSide);
+  Word live_rows = 0;
+  for (int row = 0; row < kTileSide; ++row) live_rows |= static_cast<Word>(rows[row] != 0) << row;
+  std::uint64_t sum = 0;
+  for_each_bit(live_rows,
+               [&](int row) { sum += mix(mix(column ^ (top + static_cast<unsigned>(row))) ^ rows[row]); });
+  return sum;
+}
+
 std::uint64_t digest(const Group& group, int plane) {
   const Plane& cells = group.planes[plane];
   if (!cells.all_digested) {
     cells.memo.digest = 0;
     for_each_bit(cells.present, [&](int index) {
       const Tile& tile = *cells.tiles[index];
-      if (((cells.digested >> index) & 1) == 0) tile.memo.digest = digest_rows(group.tile_at(index), tile.rows);
+      if (((cells.digested >> index) & 1) == 0)
+        tile.memo.digest = digest_rows(group.tile_at(index), tile.rows);
       cells.memo.digest += tile.memo.digest;
     });
     cells.digested = cells.present;

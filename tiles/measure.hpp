@@ -9,12 +9,14 @@ namespace tilelife::tiles {
 const Summary& summarise(const kernel::Kernel& kernel, const Group& group, int plane);
 
 // Leaves out the blocks marked in `skipped`.
-Summary summarise_except(const kernel::Kernel& kernel, const Group& group, int plane, const ChangeBoard& skipped);
+Summary summarise_except(const kernel::Kernel& kernel, const Group& group, int plane,
+                         const ChangeBoard& skipped);
 
 Summary summarise_rows(const kernel::Kernel& kernel, Point tile, const TileRows& rows);
 
 // The wrapping sum of mix(mix(mix(x / 64) ^ y) ^ word) over the row words that are not zero. Users
 // store digests, so this must never change.
+std::uint64_t digest_rows(Point tile, const TileRows& rows);
 std::uint64_t digest(const Group& group, int plane);
 
 }  // namespace tilelife::tiles

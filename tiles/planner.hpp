@@ -48,7 +48,8 @@ class Planner {
       if (!own.any()) return;
       const Word columns = dilate(own.columns) & on_grid.columns;
       const Word rows = dilate(own.rows) & on_grid.rows;
-      const Window lone = {&group, lowest_bit(columns), lowest_bit(rows), std::countr_one(rows >> lowest_bit(rows))};
+      const Window lone = {&group, lowest_bit(columns), lowest_bit(rows),
+                           std::countr_one(rows >> lowest_bit(rows))};
       if ((columns & ~lone.blocks()) == 0 && lone.strips <= kernel::kMaxTargetStrips &&
           rows >> lone.top >> lone.strips == 0) {
         emit(lone);
@@ -75,7 +76,9 @@ class Planner {
   }
 
   static bool touched_by_neighbours(const Group& group, int plane) {
-    const auto of = [&](int direction) -> const ChangeBoard& { return group.neighbours[direction]->planes[plane].changes; };
+    const auto of = [&](int direction) -> const ChangeBoard& {
+      return group.neighbours[direction]->planes[plane].changes;
+    };
     const Word low = of(kEast).columns | of(kSouthWest).rows | of(kSouth).rows | of(kSouthEast).rows;
     const Word high = of(kWest).columns | of(kNorthWest).rows | of(kNorth).rows | of(kNorthEast).rows;
     return ((low & 1) | (high >> kLast)) != 0;
@@ -129,7 +132,8 @@ class Planner {
         continue;
       }
       Word rows = 0;
-      for (int strip = 0; strip < band.strips; ++strip) rows |= static_cast<Word>((strips[strip] & blocks) != 0) << strip;
+      for (int strip = 0; strip < band.strips; ++strip)
+        rows |= static_cast<Word>((strips[strip] & blocks) != 0) << strip;
       // Stepping a gap of one strip costs less than a second window's halo.
       rows |= (rows << 1) & (rows >> 1);
       while (rows != 0) {

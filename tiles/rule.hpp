@@ -52,7 +52,9 @@ class Rule {
   // A rule that gives birth in empty space would fill the plane. What is kept is therefore each
   // cell's difference from the background, which follows one table from an even generation and
   // perhaps another from an odd one.
-  [[nodiscard]] const kernel::RuleTable& table_from(Generation generation) const { return shown_[generation & 1]; }
+  [[nodiscard]] const kernel::RuleTable& table_from(Generation generation) const {
+    return shown_[generation & 1];
+  }
   [[nodiscard]] const kernel::Program& program_from(Generation generation) const {
     return programs_[generation & 1];
   }

@@ -38,17 +38,21 @@ void mirror_changes(Store& store, const Grid& grid, Group& group, int plane,
                     const std::function<void(Group&)>& on_marked) {
   const Box box = grid.box();
   const ChangeBoard& changes = group.planes[plane].changes;
-  const auto block_in_group = [](Coord cell) { return static_cast<int>((cell >> 3) & (kBlocksPerGroupSide - 1)); };
+  const auto block_in_group = [](Coord cell) {
+    return static_cast<int>((cell >> 3) & (kBlocksPerGroupSide - 1));
+  };
   for (int direction = 0; direction < kDirections; ++direction) {
     const auto [dx, dy] = offset_of(direction);
     if (direction == kSelf || (dx != 0 && grid.width == 0) || (dy != 0 && grid.height == 0)) continue;
-    const Box rim = {dx > 0 ? box.right - kernel::kHalo + 1 : box.left, dy > 0 ? box.bottom - kernel::kHalo + 1 : box.top,
-                     dx < 0 ? box.left + kernel::kHalo - 1 : box.right, dy < 0 ? box.top + kernel::kHalo - 1 : box.bottom};
+    const Box rim = {
+        dx > 0 ? box.right - kernel::kHalo + 1 : box.left, dy > 0 ? box.bottom - kernel::kHalo + 1 : box.top,
+        dx < 0 ? box.left + kernel::kHalo - 1 : box.right, dy < 0 ? box.top + kernel::kHalo - 1 : box.bottom};
     const BlockMasks near = BlockMasks::of(group, rim);
     if ((changes.columns & near.columns) == 0 || (changes.rows & near.rows) == 0) continue;
 
     const Point across = {dx > 0 ? box.left : box.right, dy > 0 ? box.top : box.bottom};
-    Group& far = store.obtain({dx == 0 ? group.key.x : group_of(across.x), dy == 0 ? group.key.y : group_of(across.y)});
+    Group& far = store.obtain(
+        {dx == 0 ? group.key.x : group_of(across.x), dy == 0 ? group.key.y : group_of(across.y)});
     for_each_bit(changes.rows & near.rows, [&](int strip) {
       const Word blocks = changes.strips[strip] & near.columns;
       if (blocks == 0) return;

@@ -22,7 +22,8 @@ Stepper::Stepper(const kernel::Kernel& kernel, Team& team, Store& store)
     : kernel_(kernel), team_(team), store_(store), agendas_(team.size()), members_(team.size()) {}
 
 bool Stepper::asleep() const {
-  return edited_.empty() && std::ranges::all_of(agendas_, [](const Agenda& agenda) { return agenda.next.empty(); });
+  return edited_.empty() &&
+         std::ranges::all_of(agendas_, [](const Agenda& agenda) { return agenda.next.empty(); });
 }
 
 void Stepper::note_edit(Group& group) {
@@ -52,7 +53,8 @@ Stop Stepper::prepare(const Rule& rule, std::size_t memory_limit) {
     group->edited = false;
     wake_around(*group, rule.grid());
     if (rule.grid().wraps) agendas_[0].on_seam.push_back(group);
-    last_cells_stepped_ += std::uint64_t{kTileSide} * kTileSide * std::popcount(group->planes[front_].present);
+    last_cells_stepped_ +=
+        std::uint64_t{kTileSide} * kTileSide * std::popcount(group->planes[front_].present);
   }
   edited_.clear();
   if (rule.grid().wraps) carry_over_seams(rule.grid());
@@ -67,13 +69,15 @@ Stop Stepper::prepare(const Rule& rule, std::size_t memory_limit) {
   if (!std::ranges::all_of(keys, [](Point key) { return kWholePlane.contains(group_box(key)); })) {
     return Stop::kOutOfRange;
   }
-  store_.create_groups(keys, [this](int member, Group& group) { agendas_[member].enlist(group, next_pass_); });
+  store_.create_groups(keys,
+                       [this](int member, Group& group) { agendas_[member].enlist(group, next_pass_); });
   keys.clear();
   return Stop::kArrived;
 }
 
 bool Stepper::threads_pay(std::size_t groups, int generations) {
-  const std::uint64_t updates = last_cells_stepped_ * static_cast<unsigned>(generations) + groups * kUpdatesPerVisit;
+  const std::uint64_t updates =
+      last_cells_stepped_ * static_cast<unsigned>(generations) + groups * kUpdatesPerVisit;
   return team_.size() > 1 && groups > 1 && updates >= (sharing_ ? kUpdatesToKeepSharing : kUpdatesToShare);
 }
 
@@ -91,8 +95,9 @@ void Stepper::deal_out_groups() {
 }
 
 void Stepper::run_pass(const Rule& rule, Generation generation, int generations, PassSummaries* summaries) {
-  const Pass pass = {next_pass_, front_, generation, generations, generations == 1 && !back_is_previous_,
-                     summaries != nullptr};
+  const Pass pass = {
+      next_pass_,          front_, generation, generations, generations == 1 && !back_is_previous_,
+      summaries != nullptr};
   if (pass.tallied) summarise_sleepers(pass, *summaries);
 
   std::size_t groups = 0;
@@ -165,7 +170,8 @@ void Stepper::retire_idle_groups() {
   for (Agenda& agenda : agendas_) {
     for (Group* group : agenda.idle) {
       group->idle = false;
-      if (!group->has_tiles() && !group->edited && group->listed_for.load(std::memory_order_relaxed) != next_pass_) {
+      if (!group->has_tiles() && !group->edited &&
+          group->listed_for.load(std::memory_order_relaxed) != next_pass_) {
         empty.push_back(group);
       }
     }

@@ -77,7 +77,8 @@ void Store::retire_groups(std::span<Group* const> groups) {
     Group& group = *groups[index];
     for (int direction = 0; direction < kDirections; ++direction) {
       Group& neighbour = *group.neighbours[direction];
-      if (&neighbour != &empty_group && !neighbour.unlinked) neighbour.neighbours[opposite(direction)] = &empty_group;
+      if (&neighbour != &empty_group && !neighbour.unlinked)
+        neighbour.neighbours[opposite(direction)] = &empty_group;
     }
     // A retired group stays readable, since nothing is made before this job ends.
     stocks_[member].groups.retire(&group);
@@ -102,7 +103,8 @@ void Store::retire_tile_if_empty(int member, Plane& plane, int index) {
 void Store::clear() {
   for (Shard& shard : shards_) {
     for (const auto& [key, group] : shard.groups) {
-      for (Plane& plane : group->planes) for_each_bit(plane.present, [&](int index) { retire_tile(0, plane, index); });
+      for (Plane& plane : group->planes)
+        for_each_bit(plane.present, [&](int index) { retire_tile(0, plane, index); });
       stocks_[0].groups.retire(group);
     }
     shard.groups.clear();

@@ -25,10 +25,14 @@ Team::Team(int size) : size_(size) {}
 
 Team::~Team() = default;
 
-void Team::run_all(const std::function<void(int)>& job) {
+void Team::host(const std::function<void()>& work) {
   if (!threads_) threads_ = std::make_unique<Threads>(size_);
-  // The static partitioner hands a member to the same thread each time, where its cache is warm.
-  threads_->arena.execute([&] { tbb::parallel_for(0, size_, job, tbb::static_partitioner()); });
+  threads_->arena.execute(work);
+}
+
+// The static partitioner hands a member to the same thread each time, where its cache is warm.
+void Team::run_all(const std::function<void(int)>& job) {
+  host([&] { tbb::parallel_for(0, size_, job, tbb::static_partitioner()); });
 }
 
 }  // namespace tilelife::tiles

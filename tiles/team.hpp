@@ -41,6 +41,9 @@ class Team {
     });
   }
 
+  // Runs `work` where any oneTBB algorithm that it starts has just this team's threads.
+  void host(const std::function<void()>& work);
+
  private:
   struct Threads;
 

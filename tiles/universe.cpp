@@ -17,18 +17,23 @@ EngineOptions with_kernel(EngineOptions options) {
 
 // Marks whole strips of a tile as changed; the next pass narrows that down.
 void mark_edited(Plane& plane, int index, Word strips) {
-  for_each_bit(strips, [&](int strip) { plane.changes.mark((index & ~7) + strip, Word{0xff} << (index % 8 * 8)); });
+  for_each_bit(strips,
+               [&](int strip) { plane.changes.mark((index & ~7) + strip, Word{0xff} << (index % 8 * 8)); });
   plane.forget_memos(Word{1} << index);
 }
 
 }  // namespace
 
 Universe::Universe(const EngineOptions& options)
-    : options_(with_kernel(options)), team_(options.threads), store_(team_), stepper_(kernel(), team_, store_) {}
+    : options_(with_kernel(options)),
+      team_(options.threads),
+      store_(team_),
+      stepper_(kernel(), team_, store_) {}
 
 void Universe::set_rule(const Rule& rule) {
   if (rule == rule_) return;
-  if (!rule.grid().box().contains(summary().bounds)) throw std::out_of_range("live cells lie outside the grid");
+  if (!rule.grid().box().contains(summary().bounds))
+    throw std::out_of_range("live cells lie outside the grid");
   rule_ = rule;
   wake_everything();
 }
@@ -127,7 +132,9 @@ void Universe::add_area(const Box& area, const std::function<void(Point, TileRow
   check_on_grid(area);
   const Box tiles = {tile_of(area.left), tile_of(area.top), tile_of(area.right), tile_of(area.bottom)};
   const Box keys = {group_of(area.left), group_of(area.top), group_of(area.right), group_of(area.bottom)};
-  const auto size = [](const Box& box) { return static_cast<double>(box.width()) * static_cast<double>(box.height()); };
+  const auto size = [](const Box& box) {
+    return static_cast<double>(box.width()) * static_cast<double>(box.height());
+  };
   check_room_for(size(tiles), size(keys));
 
   std::vector<Group*> groups;
@@ -144,7 +151,8 @@ void Universe::add_area(const Box& area, const std::function<void(Point, TileRow
       const Box part = area.overlap(tile_box(tile)).moved(Point{} - tile_box(tile).corner());
       if (plane.tiles[index] == &empty_tile) store_.add_tile(member, plane, index);
       const Word columns = bit_range(part.left, part.right);
-      for (Coord row = part.top; row <= part.bottom; ++row) plane.tiles[index]->rows[row] |= drawn[row] & columns;
+      for (Coord row = part.top; row <= part.bottom; ++row)
+        plane.tiles[index]->rows[row] |= drawn[row] & columns;
       mark_edited(plane, index, bit_range(part.top / kStripRows, part.bottom / kStripRows));
       store_.retire_tile_if_empty(member, plane, index);
     }
@@ -178,7 +186,8 @@ Stop Universe::repeat_sleeping(Generation generations, const Watch& watch) {
     return Stop::kArrived;
   }
   for (Generation done = 0; done < generations; ++done) {
-    if (done % kSleepingGenerationsPerQuestion == 0 && watch.keep_going && !watch.keep_going()) return Stop::kAsked;
+    if (done % kSleepingGenerationsPerQuestion == 0 && watch.keep_going && !watch.keep_going())
+      return Stop::kAsked;
     stepper_.flip();
     watch.on_generation(++generation_, summary());
   }
@@ -197,7 +206,9 @@ std::vector<TileView> Universe::tiles() const {
   std::vector<TileView> views;
   store_.for_each_group(false, [&](int, const Group& group) {
     const Plane& plane = group.planes[stepper_.front()];
-    for_each_bit(plane.present, [&](int index) { views.push_back({group.tile_at(index), &plane.tiles[index]->rows}); });
+    for_each_bit(plane.present, [&](int index) {
+      views.push_back({group.tile_at(index), &plane.tiles[index]->rows});
+    });
   });
   std::ranges::sort(views, [](const TileView& a, const TileView& b) { return a.tile < b.tile; });
   return views;

@@ -50,7 +50,8 @@ void WindowBatch::run(std::span<const Window> windows) {
   for (auto i = windows.size(); i < static_cast<std::size_t>(kernel_.lanes); ++i) {
     Lane& unused = batch_->lanes[i];
     unused.strips = 0;
-    std::ranges::fill(unused.sources, kernel::TilePair<const Word*>{empty_tile.rows.data(), empty_tile.rows.data()});
+    std::ranges::fill(unused.sources,
+                      kernel::TilePair<const Word*>{empty_tile.rows.data(), empty_tile.rows.data()});
     std::ranges::copy(unused.sources, unused.earlier);
   }
   kernel_.step(*batch_);
@@ -64,7 +65,8 @@ void WindowBatch::run(std::span<const Window> windows) {
   kernel_.store(*batch_);
   for (std::size_t i = 0; i < windows.size(); ++i) {
     Plane& plane = windows[i].group->planes[pass_.to()];
-    for_each_bit(maybe_emptied[i] & plane.present, [&](int tile) { store_.retire_tile_if_empty(member_, plane, tile); });
+    for_each_bit(maybe_emptied[i] & plane.present,
+                 [&](int tile) { store_.retire_tile_if_empty(member_, plane, tile); });
   }
 }
 
@@ -110,7 +112,8 @@ void WindowBatch::clip_to_grid(const Window& window, std::size_t lane_index) {
   if (grid.contains(Box::at({}, kernel::kWordBits, rows))) return;
 
   batch_->clipped = true;
-  lane.target = {lane.target.columns & lane.grid.columns, std::max(lane.target.first_row, lane.grid.first_row),
+  lane.target = {lane.target.columns & lane.grid.columns,
+                 std::max(lane.target.first_row, lane.grid.first_row),
                  std::min(lane.target.end_row, lane.grid.end_row)};
   if (!grid_.wraps) return;
 
@@ -151,7 +154,9 @@ inline Word WindowBatch::aim_sinks(const Window& window, std::size_t lane_index)
   Plane& plane = window.group->planes[pass_.to()];
   const int west = west_tile_column(window) & 7;
   const int east = (west + 1) & 7;
-  const auto tiles_of = [&](Word strips, int column) { return occupied_bytes((strips << window.top) & window.rows()) << column; };
+  const auto tiles_of = [&](Word strips, int column) {
+    return occupied_bytes((strips << window.top) & window.rows()) << column;
+  };
   const Word needed = tiles_of(batch_->findings.west_live_strips[lane_index], west) |
                       tiles_of(batch_->findings.east_live_strips[lane_index], east);
   for_each_bit(needed & ~plane.present, [&](int tile) { store_.add_tile(member_, plane, tile); });
@@ -160,7 +165,9 @@ inline Word WindowBatch::aim_sinks(const Window& window, std::size_t lane_index)
 
   const Word writable = written & plane.present;
   Word* spare = spare_[lane_index].data();
-  const auto sink = [&](int tile) { return choose(((writable >> tile) & 1) != 0, plane.tiles[tile]->rows.data(), spare); };
+  const auto sink = [&](int tile) {
+    return choose(((writable >> tile) & 1) != 0, plane.tiles[tile]->rows.data(), spare);
+  };
   for (int i = 0, count = tile_rows_, row = top_tile_row(window) * 8; i < count; ++i, row += 8) {
     lane.sinks[i] = {sink((row & 0b111000) + west), sink((row & 0b111000) + east)};
   }

@@ -41,7 +41,8 @@ void Worker::visit(Group& group) {
   BlockMasks on_grid = {~Word{0}, ~Word{0}};
   if (grid_.bounded()) {
     on_grid = BlockMasks::of(group, grid_.box());
-    if (grid_.wraps && !grid_.box().contains(group.box().grown(kernel::kHalo))) agenda_.on_seam.push_back(&group);
+    if (grid_.wraps && !grid_.box().contains(group.box().grown(kernel::kHalo)))
+      agenda_.on_seam.push_back(&group);
   }
   planner_.plan(group, pass_.from, on_grid, [this](const Window& window) { enqueue(window); });
 
@@ -56,7 +57,8 @@ void Worker::visit(Group& group) {
 
 inline void Worker::enqueue(const Window& window) {
   if (pass_.tallied) {
-    for (int strip = window.top; strip < window.top + window.strips; ++strip) covered_.mark(strip, window.blocks());
+    for (int strip = window.top; strip < window.top + window.strips; ++strip)
+      covered_.mark(strip, window.blocks());
   }
   Queue& queue = queues_[window.strips];
   queue.windows[queue.size++] = window;

@@ -25,12 +25,14 @@ void expect_all_kernels_match(RuleTable table, Logic logic, std::uint64_t seed) 
 }
 
 TEST(Kernels, StepConwaysRule) {
-  for (int seed = 0; seed < 20; ++seed) expect_all_kernels_match(kernel::conway_table(), Logic::kConway, seed);
+  for (int seed = 0; seed < 20; ++seed)
+    expect_all_kernels_match(kernel::conway_table(), Logic::kConway, seed);
 }
 
 TEST(Kernels, StepRandomCountingRules) {
   std::mt19937_64 random(1);
-  for (int seed = 0; seed < 40; ++seed) expect_all_kernels_match(random_totalistic_table(random), Logic::kTotalistic, seed);
+  for (int seed = 0; seed < 40; ++seed)
+    expect_all_kernels_match(random_totalistic_table(random), Logic::kTotalistic, seed);
 }
 
 TEST(Kernels, StepRandomIsotropicAndArbitraryRules) {

@@ -27,23 +27,47 @@ struct EightLanes {
       return result;
     }
 
-    Vector operator&(const Vector& other) const { return of([&](int i) { return lanes[i] & other.lanes[i]; }); }
-    Vector operator|(const Vector& other) const { return of([&](int i) { return lanes[i] | other.lanes[i]; }); }
-    Vector operator^(const Vector& other) const { return of([&](int i) { return lanes[i] ^ other.lanes[i]; }); }
-    Vector operator+(const Vector& other) const { return of([&](int i) { return lanes[i] + other.lanes[i]; }); }
-    Vector operator-(const Vector& other) const { return of([&](int i) { return lanes[i] - other.lanes[i]; }); }
-    Vector operator~() const { return of([&](int i) { return ~lanes[i]; }); }
-    Vector operator<<(int bits) const { return of([&](int i) { return lanes[i] << bits; }); }
-    Vector operator>>(int bits) const { return of([&](int i) { return lanes[i] >> bits; }); }
+    Vector operator&(const Vector& other) const {
+      return of([&](int i) { return lanes[i] & other.lanes[i]; });
+    }
+    Vector operator|(const Vector& other) const {
+      return of([&](int i) { return lanes[i] | other.lanes[i]; });
+    }
+    Vector operator^(const Vector& other) const {
+      return of([&](int i) { return lanes[i] ^ other.lanes[i]; });
+    }
+    Vector operator+(const Vector& other) const {
+      return of([&](int i) { return lanes[i] + other.lanes[i]; });
+    }
+    Vector operator-(const Vector& other) const {
+      return of([&](int i) { return lanes[i] - other.lanes[i]; });
+    }
+    Vector operator~() const {
+      return of([&](int i) { return ~lanes[i]; });
+    }
+    Vector operator<<(int bits) const {
+      return of([&](int i) { return lanes[i] << bits; });
+    }
+    Vector operator>>(int bits) const {
+      return of([&](int i) { return lanes[i] >> bits; });
+    }
   };
 
-  static Vector load(const Word* words) { return Vector::of([&](int i) { return words[i]; }); }
-  static void store(Word* words, const Vector& vector) { std::memcpy(words, vector.lanes, sizeof vector.lanes); }
-  static bool any(const Vector& vector) { return std::count(vector.lanes, vector.lanes + kLanes, 0) != kLanes; }
+  static Vector load(const Word* words) {
+    return Vector::of([&](int i) { return words[i]; });
+  }
+  static void store(Word* words, const Vector& vector) {
+    std::memcpy(words, vector.lanes, sizeof vector.lanes);
+  }
+  static bool any(const Vector& vector) {
+    return std::count(vector.lanes, vector.lanes + kLanes, 0) != kLanes;
+  }
   static Vector is_zero(const Vector& vector) {
     return Vector::of([&](int i) { return vector.lanes[i] == 0 ? ~Word{0} : 0; });
   }
-  static Word occupied_bytes(const Vector& vector) { return kernel::occupied_bytes_by_lane<EightLanes>(vector); }
+  static Word occupied_bytes(const Vector& vector) {
+    return kernel::occupied_bytes_by_lane<EightLanes>(vector);
+  }
   static Vector opaque(const Vector& vector) { return vector; }
 
   // The same three perfect shuffles as the AVX-512 kernel's.
@@ -51,7 +75,8 @@ struct EightLanes {
     for (int round = 0; round < 3; ++round) {
       Vector shuffled[kLanes];
       for (int i = 0; i < kLanes; ++i) {
-        shuffled[i] = Vector::of([&](int lane) { return square[i / 2 + lane % 2 * 4].lanes[i % 2 * 4 + lane / 2]; });
+        shuffled[i] =
+            Vector::of([&](int lane) { return square[i / 2 + lane % 2 * 4].lanes[i % 2 * 4 + lane / 2]; });
       }
       std::copy_n(shuffled, kLanes, square);
     }

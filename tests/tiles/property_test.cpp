@@ -46,7 +46,8 @@ class Lockstep {
       SCOPED_TRACE(testing::Message() << universe->kernel().name << " at generation " << generation_);
       std::vector<tiles::Summary> seen;
       tiles::Watch watch;
-      if (watched) watch.on_generation = [&](Generation, const tiles::Summary& summary) { seen.push_back(summary); };
+      if (watched)
+        watch.on_generation = [&](Generation, const tiles::Summary& summary) { seen.push_back(summary); };
       ASSERT_EQ(universe->advance(generations, watch), tiles::Stop::kArrived);
       ASSERT_EQ(universe->generation(), generation_);
       ASSERT_EQ(universe->digest(), reference_digest(cells_));
@@ -61,7 +62,8 @@ class Lockstep {
   // Short strides are where sleeping goes wrong, so they come up most.
   void wander(Random& random, int generations) {
     while (generations > 0 && !testing::Test::HasFatalFailure()) {
-      const int stride = std::min<int>(generations, static_cast<int>(pick(random, 1, random() % 2 == 0 ? 4 : 30)));
+      const int stride =
+          std::min<int>(generations, static_cast<int>(pick(random, 1, random() % 2 == 0 ? 4 : 30)));
       advance(stride, random() % 2 == 0);
       generations -= stride;
     }
@@ -77,7 +79,8 @@ class Lockstep {
 // Near the corner of a tile or a group, at the origin or very far from it.
 Point awkward_place(Random& random) {
   const auto coordinate = [&] {
-    const Coord bases[] = {0, 0, 64, -64, 512, -512, Coord{1} << 31, -(Coord{1} << 32), Coord{1} << 60, -(Coord{1} << 60)};
+    const Coord bases[] = {
+        0, 0, 64, -64, 512, -512, Coord{1} << 31, -(Coord{1} << 32), Coord{1} << 60, -(Coord{1} << 60)};
     return bases[random() % std::size(bases)] + pick(random, -24, 8);
   };
   const Coord x = coordinate();
@@ -91,7 +94,8 @@ Cells random_patch(Random& random, Point corner, Coord largest) {
 
 Grid random_grid(Random& random) {
   const auto size = [&]() -> Coord {
-    const Coord sizes[] = {0, pick(random, 1, 9), pick(random, 10, 70), 64, 128, pick(random, 1010, 1040), 1024};
+    const Coord sizes[] = {0,   pick(random, 1, 9), pick(random, 10, 70), 64, 128, pick(random, 1010, 1040),
+                           1024};
     return sizes[random() % std::size(sizes)];
   };
   const Coord width = size();
@@ -120,7 +124,8 @@ class Seeded : public testing::TestWithParam<int> {
 
 TEST_P(Seeded, SoupsAtAwkwardPlaces) {
   Cells cells;
-  for (int patch = 0; patch < 3; ++patch) cells = united(cells, random_patch(random_, awkward_place(random_), 30));
+  for (int patch = 0; patch < 3; ++patch)
+    cells = united(cells, random_patch(random_, awkward_place(random_), 30));
   Lockstep(Rule(), cells).wander(random_, 300);
 }
 
@@ -129,7 +134,8 @@ TEST_P(Seeded, GlidersHitSleepingAsh) {
   const Cells ash = united(united(picture("oo/oo", corner), picture("ooo", corner + Point{6, 2})),
                            picture("oo/o/...o/..oo", corner + Point{-3, 7}));
   const Coord distance = pick(random_, 40, 70);
-  Lockstep lockstep(Rule(), united(ash, picture(kGlider, corner - Point{distance + pick(random_, -6, 6), distance})));
+  Lockstep lockstep(Rule(),
+                    united(ash, picture(kGlider, corner - Point{distance + pick(random_, -6, 6), distance})));
   lockstep.wander(random_, 450);
 }
 
@@ -139,15 +145,18 @@ TEST_P(Seeded, EditsAndRuleChangesBetweenSteps) {
   for (int round = 0; round < 12; ++round) {
     lockstep.wander(random_, static_cast<int>(pick(random_, 1, 40)));
     if (!lockstep.cells().empty()) lockstep.set_cell(*lockstep.cells().begin(), false);
-    for (const Point cell : random_patch(random_, corner + Point{pick(random_, -30, 30), 0}, 4)) lockstep.set_cell(cell, true);
-    if (round % 4 == 3) lockstep.set_rule(Rule(kernel::totalistic_table(round == 7 ? 0b1000 : 0b1001000, 0b1100), {}));
+    for (const Point cell : random_patch(random_, corner + Point{pick(random_, -30, 30), 0}, 4))
+      lockstep.set_cell(cell, true);
+    if (round % 4 == 3)
+      lockstep.set_rule(Rule(kernel::totalistic_table(round == 7 ? 0b1000 : 0b1001000, 0b1100), {}));
   }
 }
 
 TEST_P(Seeded, LifeOnToriTubesAndWalledPlanes) {
   for (int round = 0; round < 3; ++round) {
     const Grid grid = random_grid(random_);
-    SCOPED_TRACE(testing::Message() << grid.width << 'x' << grid.height << (grid.wraps ? " torus" : " plane"));
+    SCOPED_TRACE(testing::Message() << grid.width << 'x' << grid.height
+                                    << (grid.wraps ? " torus" : " plane"));
     Lockstep(Rule(kernel::conway_table(), grid), cells_on(random_, grid, 30)).wander(random_, 200);
   }
 }
@@ -156,7 +165,8 @@ TEST_P(Seeded, RandomRulesOnRandomGrids) {
   const auto general = GetParam() % 2 == 0 ? random_isotropic_table : random_table;
   for (const auto make_table : {random_totalistic_table, random_totalistic_table, general}) {
     const Grid grid = random_() % 3 == 0 ? Grid{} : random_grid(random_);
-    SCOPED_TRACE(testing::Message() << grid.width << 'x' << grid.height << (grid.wraps ? " torus" : " plane"));
+    SCOPED_TRACE(testing::Message() << grid.width << 'x' << grid.height
+                                    << (grid.wraps ? " torus" : " plane"));
     Lockstep(Rule(make_table(random_), grid), cells_on(random_, grid, 12)).wander(random_, 24);
   }
 }

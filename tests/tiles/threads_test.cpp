@@ -22,16 +22,18 @@ void add_torus_soup(Universe& universe) {
 
 // They all cross corners together, so that groups are created and retired in parallel.
 void add_glider_fleet(Universe& universe) {
-  for (Coord i = 0; i < 400; ++i) add_cells(universe, picture(kGlider, {i % 20 * 1024 + 495, i / 20 * 1536 + 495}));
+  for (Coord i = 0; i < 400; ++i)
+    add_cells(universe, picture(kGlider, {i % 20 * 1024 + 495, i / 20 * 1536 + 495}));
 }
 
 std::vector<std::uint64_t> history(Fill fill, int threads, Generation last_stride) {
   Universe universe({.threads = threads});
   fill(universe);
   std::vector<std::uint64_t> figures;
-  universe.advance(16, {{}, [&](Generation, const tiles::Summary& summary) {
-                          figures.insert(figures.end(), {summary.population, tiles::mix(summary.bounds.left)});
-                        }});
+  universe.advance(16,
+                   {{}, [&](Generation, const tiles::Summary& summary) {
+                      figures.insert(figures.end(), {summary.population, tiles::mix(summary.bounds.left)});
+                    }});
   for (const Generation stride : {Generation{1}, Generation{2}, last_stride}) {
     universe.advance(stride);
     figures.insert(figures.end(), {universe.digest(), universe.summary().population, universe.tile_count()});
@@ -42,7 +44,8 @@ std::vector<std::uint64_t> history(Fill fill, int threads, Generation last_strid
 
 void expect_same_on_any_threads(Fill fill, Generation last_stride) {
   const std::vector<std::uint64_t> alone = history(fill, 1, last_stride);
-  for (const int threads : {2, 3, 8}) EXPECT_EQ(history(fill, threads, last_stride), alone) << threads << " threads";
+  for (const int threads : {2, 3, 8})
+    EXPECT_EQ(history(fill, threads, last_stride), alone) << threads << " threads";
 }
 
 TEST(Threads, AgreeOnASoup) { expect_same_on_any_threads(add_soup, 12); }

@@ -93,7 +93,8 @@ TEST(Universe, StopsWholeAtTheCoordinateLimit) {
   add_cells(universe, picture(kGlider, start));
   EXPECT_EQ(universe.advance(1'000), Stop::kOutOfRange);
   EXPECT_GT(universe.generation(), 300);
-  EXPECT_EQ(cells_of(universe), reference_run(picture(kGlider, start), static_cast<int>(universe.generation())));
+  EXPECT_EQ(cells_of(universe),
+            reference_run(picture(kGlider, start), static_cast<int>(universe.generation())));
   EXPECT_EQ(universe.advance(1), Stop::kOutOfRange);
   EXPECT_THROW(universe.set_cell({kCoordinateLimit, 0}), std::out_of_range);
 }

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "driver/analysis/cycle.hpp"
+
+namespace tilelife::driver {
+
+// Finds out how shapes behave alone on the plane, and remembers, since ash is made of few.
+class Catalogue {
+ public:
+  explicit Catalogue(const tiles::EngineOptions& engine);
+
+  // Cycles already handed out become invalid.
+  void begin_pattern(const tiles::Rule& rule);
+
+  // Whether the rule lets objects have canonical apgcodes.
+  [[nodiscard]] bool names_objects() const { return isotropic_; }
+
+  // The cycle of these cells, with the first of them at the origin; null if it takes longer than `longest`.
+  const Cycle* find(std::span<const Point> cells, Coord longest);
+
+ private:
+  struct ShapeHash {
+    std::size_t operator()(const CellList& cells) const noexcept;
+  };
+
+  std::optional<Cycle> follow(const CellList& cells, Coord longest);
+  [[nodiscard]] CensusEntry entry_for(const Cycle& cycle) const;
+
+  Universe scratch_;
+  bool isotropic_ = true;
+  std::unordered_map<CellList, Cycle, ShapeHash> known_;
+  std::size_t cells_known_ = 0;
+  CellList shape_;
+};
+
+}  // namespace tilelife::driver

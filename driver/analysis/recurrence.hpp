@@ -1,0 +1,16 @@
+#pragma once
+
+#include "driver/analysis/fate.hpp"
+#include "driver/analysis/saved_state.hpp"
+
+namespace tilelife::driver {
+
+// Looks for the whole pattern to come back, within `limit` generations. This needs no notion of
+// separate objects, so it serves on bounded grids and under rules that flash. Leaves the universe
+// somewhere in the cycle that it finds.
+Fate find_recurrence(Universe& universe, Generation limit);
+
+// Fills in where the pattern that was once `before` enters the cycle that it is in by `in_cycle`.
+void add_cycle_entry(SavedState before, Generation in_cycle, Universe& universe, Fate& fate);
+
+}  // namespace tilelife::driver

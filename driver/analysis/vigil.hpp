@@ -1,0 +1,42 @@
+#pragma once
+
+#include "driver/analysis/final_state.hpp"
+#include "driver/analysis/trend.hpp"
+
+namespace tilelife::driver {
+
+// Runs a pattern on the open plane, and decides when it is worth testing for a final state.
+class Vigil {
+ public:
+  Vigil(Universe& universe, Catalogue& catalogue, Generation limit);
+
+  // Empty if the limit comes first, or the pattern grows out of hand.
+  std::optional<FinalState> wait_for_final_state();
+  // After that has failed: `growing` or `unknown`, with what was seen.
+  [[nodiscard]] Fate observation() const;
+
+ private:
+  [[nodiscard]] Generation age() const { return universe_.generation() - start_; }
+  [[nodiscard]] bool can_go_on() const {
+    return !stopped_ && universe_.summary().population <= largest_population_;
+  }
+  void advance(Generation generations, const tiles::Watch& watch = {});
+  std::optional<FinalState> glance_until(Generation end);
+  std::optional<FinalState> study_until(Generation end);
+  std::optional<FinalState> test(Coord span);
+
+  Universe& universe_;
+  Catalogue& catalogue_;
+  Generation start_;
+  Generation limit_;
+  std::uint64_t largest_population_;
+  bool stopped_ = false;
+  Generation next_test_ = 0;
+  std::optional<Trend> trend_;
+  Generation trend_length_ = 0;
+  bool meeting_ahead_ = false;
+  // The generation and population at the start, and at the end of each study.
+  std::vector<std::pair<Generation, std::uint64_t>> milestones_;
+};
+
+}  // namespace tilelife::driver

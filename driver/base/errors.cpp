@@ -1,0 +1,33 @@
+#include "driver/base/errors.hpp"
+
+#include <fmt/core.h>
+
+#include <csignal>
+#include <system_error>
+
+#include "tiles/universe.hpp"
+
+namespace tilelife::driver {
+
+IoError::IoError(std::string_view action, std::string_view path, int error_number)
+    : Failure(kIoFailed,
+              fmt::format("cannot {} {}: {}", action, path, std::generic_category().message(error_number))) {}
+
+ClosedPipe::ClosedPipe() : Failure(kSignalBase + SIGPIPE, "the pipe was closed") {}
+
+Failure current_failure() {
+  try {
+    throw;
+  } catch (const Failure& failure) {
+    return failure;
+  } catch (const tiles::MemoryLimitError& error) {
+    return {kBadInput, fmt::format("{} (see --max-memory)", error.what())};
+  } catch (const std::bad_alloc&) {
+    return {kStoppedAtLimit,
+            "the system has no more memory to give; a lower --max-memory stops cleanly before that"};
+  } catch (const std::exception& error) {
+    return {kIoFailed, error.what()};
+  }
+}
+
+}  // namespace tilelife::driver

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace tilelife::driver {
+
+enum class RowFormat { kCsv, kJson };
+
+// Appends one row of CSV, or one JSON object on a line, to a string.
+class Record {
+ public:
+  Record(RowFormat format, std::string& row) : json_(format == RowFormat::kJson), row_(row) {}
+
+  [[nodiscard]] bool is_json() const { return json_; }
+
+  // `value` is written as it is.
+  void literal(std::string_view key, std::string_view value) {
+    if (json_) row_.append(first_ ? "{\"" : ",\"").append(key).append("\":");
+    if (!json_ && !first_) row_ += ',';
+    first_ = false;
+    row_.append(value);
+  }
+
+  void null(std::string_view key) { literal(key, json_ ? "null" : ""); }
+
+  template <class Number>
+  void number(std::string_view key, Number value) {
+    std::array<char, 24> digits;
+    literal(key, {digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr});
+  }
+  template <class Number>
+  void number(std::string_view key, const std::optional<Number>& value) {
+    if (value) number(key, *value);
+    if (!value) null(key);
+  }
+
+  // Empty text is null.
+  void text(std::string_view key, std::string_view value);
+  void digest(std::string_view key, std::uint64_t value);
+
+  void end() { row_.append(json_ ? "}\n" : "\n"); }
+
+ private:
+  bool json_;
+  bool first_ = true;
+  std::string& row_;
+};
+
+}  // namespace tilelife::driver

@@ -1,0 +1,18 @@
+// The patterns that fit a box. Bit y * width + x of a pattern's number is its cell (x, y).
+#pragma once
+
+#include <string>
+
+#include "driver/base/numbers.hpp"
+
+namespace tilelife::driver {
+
+inline constexpr Coord kMostBoxCells = 49;
+
+// Whether this is the lowest number among all placings, rotations and reflections of its pattern.
+bool stands_for_its_class(std::uint64_t number, Size box);
+
+// On one line and without a header.
+std::string box_pattern_rle(std::uint64_t number, Size box);
+
+}  // namespace tilelife::driver

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "driver/batch/clerk.hpp"
+
+namespace tilelife::driver {
+
+using NextChunk = std::function<std::optional<Chunk>()>;
+using TakeResult = std::function<void(ChunkResult)>;
+
+// Processes chunks on all of this machine's threads.
+class LocalFarm {
+ public:
+  explicit LocalFarm(const BatchJob& job)
+      : job_(job), team_(job.engine.threads), clerks_(job.engine.threads) {}
+
+  // Calls `next` until it is empty, and `take` with the results in the same order. Neither is
+  // called twice at once, and only so many chunks are in hand at any time.
+  void run(const NextChunk& next, const TakeResult& take);
+
+ private:
+  const BatchJob& job_;
+  tiles::Team team_;
+  std::vector<std::unique_ptr<Clerk>> clerks_;
+};
+
+}  // namespace tilelife::driver

@@ -1,0 +1,113 @@
+#include "driver/batch/ledger.hpp"
+
+#include <fmt/core.h>
+#include <zlib.h>
+
+#include <filesystem>
+
+#include "driver/base/errors.hpp"
+#include "driver/batch/packing.hpp"
+#include "driver/io/byte_source.hpp"
+
+namespace tilelife::driver {
+namespace {
+
+constexpr std::string_view kResumeLabel = "tilelife batch resume 1";
+
+std::uint64_t add_to_checksum(std::uint64_t checksum, std::string_view bytes) {
+  return bytes.empty() ? checksum
+                       : crc32_z(checksum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
+std::string first_line_for(std::string_view body) {
+  return fmt::format("{} {:08x}\n", kResumeLabel, add_to_checksum(0, body));
+}
+
+// Passes `use` the first `limit` bytes of a file, in blocks.
+template <class Use>
+void read_blocks(const std::string& path, std::uint64_t limit, const Use& use) {
+  const std::unique_ptr<ByteSource> source = open_file(path);
+  std::string block(std::size_t{1} << 20, '\0');
+  for (std::size_t count = 0;
+       (count = source->read({block.data(), std::min<std::uint64_t>(limit, block.size())})) != 0;
+       limit -= count) {
+    use(std::string_view(block).substr(0, count));
+  }
+}
+
+}  // namespace
+
+Ledger::Ledger(std::optional<std::string> path, std::string settings, bool resume)
+    : path_(path == "-" ? std::nullopt : std::move(path)), state_{.settings = std::move(settings)} {
+  keeps_resume_file_ = path_ && is_plain_file(*path_);
+  if (resume && !keeps_resume_file_) throw BadValue("--resume needs -o FILE, naming an ordinary file");
+  if (!path_ || !keeps_resume_file_) return;
+  check_writable(resume_path(*path_));
+  if (!resume) return;
+  std::error_code ignored;
+  if (std::filesystem::exists(resume_path(*path_), ignored)) {
+    read_resume_file(*path_);
+  } else if (std::filesystem::exists(*path_, ignored) && !std::filesystem::is_empty(*path_, ignored)) {
+    throw BadValue(
+        fmt::format("--resume: {} is missing, so {} cannot be carried on; leave out --resume to replace it",
+                    resume_path(*path_), *path_));
+  }
+}
+
+void Ledger::read_resume_file(const std::string& rows_path) {
+  const std::string path = resume_path(rows_path);
+  std::string text;
+  read_blocks(path, ~std::uint64_t{0}, [&](std::string_view block) { text += block; });
+  const std::string_view body = std::string_view(text).substr(text.find('\n') + 1);
+  if (!text.starts_with(first_line_for(body))) {
+    throw InputError({path}, "this is damaged, or from a newer tilelife; leave out --resume to start afresh");
+  }
+  State earlier = unpack<State>(body);
+  if (earlier.settings != state_.settings) {
+    throw BadValue(fmt::format("--resume: the batch was begun with '{}', and this is '{}'", earlier.settings,
+                               state_.settings));
+  }
+  std::uint64_t checksum = 0;
+  if (earlier.row_bytes != 0)
+    read_blocks(rows_path, earlier.row_bytes,
+                [&](std::string_view block) { checksum = add_to_checksum(checksum, block); });
+  if (checksum != earlier.row_checksum) {
+    throw InputError(
+        {rows_path},
+        "the rows have been changed or cut since they were written; leave out --resume to start afresh");
+  }
+  state_ = std::move(earlier);
+}
+
+void Ledger::write_resume_file() const {
+  if (!path_ || !keeps_resume_file_) return;
+  const std::string body = pack(state_);
+  write_file(resume_path(*path_), first_line_for(body) + body);
+}
+
+// The resume file goes first, so that an old one never describes new rows.
+void Ledger::open(const std::string& header) {
+  write_resume_file();
+  rows_ = path_ && keeps_resume_file_ ? continue_file(*path_, state_.row_bytes)
+                                      : create_file(path_.value_or("-"));
+  if (state_.row_bytes == 0) write_rows(header);
+}
+
+void Ledger::write_rows(std::string_view text) {
+  rows_->write(text);
+  state_.row_bytes += text.size();
+  state_.row_checksum = add_to_checksum(state_.row_checksum, text);
+}
+
+void Ledger::add(const ChunkResult& result) {
+  write_rows(result.rows);
+  state_.totals.append(result.totals);
+}
+
+void Ledger::commit() {
+  if (keeps_resume_file_) rows_->sync();
+  rows_->flush();
+  write_resume_file();
+}
+
+}  // namespace tilelife::driver

@@ -1,0 +1,112 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "driver/base/escape.hpp"
+#include "driver/base/text.hpp"
+#include "driver/batch/box_patterns.hpp"
+#include "driver/commands/batch_command.hpp"
+#include "driver/commands/common_options.hpp"
+#include "driver/rules/rule_text.hpp"
+
+namespace tilelife::driver {
+namespace {
+
+std::vector<Kind> parse_kinds(std::string_view text) {
+  std::vector<Kind> kinds;
+  for (const std::string_view name : split(text, ",")) {
+    const auto* known = std::ranges::find(kKindNames, lower(trim(name)));
+    if (known == std::end(kKindNames)) {
+      throw BadValue(in_quotes(name) + " is not a kind; choose from " +
+                     join(std::vector<std::string>(std::begin(kKindNames), std::end(kKindNames)), ", "));
+    }
+    kinds.push_back(static_cast<Kind>(known - kKindNames));
+  }
+  return kinds;
+}
+
+void parse_soups(const Arguments& arguments, BatchJob& job) {
+  arguments.forbid({"FILE", "--all"}, "cannot go with --soups");
+  job.source = BatchJob::Source::kSoups;
+  job.soup = parse_soup_options(arguments);
+  job.count = arguments.count("--soups").value_or(0);
+  job.first = arguments.count("--first", 0, ~job.count).value_or(0);
+  Universe universe(job.engine);
+  universe.set_rule(job.rule.value_or(tiles::Rule()));
+  check_soup(job.soup, universe);
+}
+
+void parse_source(const Arguments& arguments, BatchJob& job) {
+  if (arguments.has("--soups")) return parse_soups(arguments, job);
+  arguments.forbid({"--soup", "--first", "--density", "--symmetry", "--seed"}, "goes only with --soups N");
+  if (const std::optional<Size> box = arguments.get("--all", parse_size)) {
+    arguments.forbid({"FILE"}, "cannot go with --all");
+    if (box->width > kMostBoxCells / box->height)
+      throw BadValue(fmt::format("--all: a box may have at most {} cells", kMostBoxCells));
+    job.source = BatchJob::Source::kBox;
+    job.box = *box;
+    job.first = 1;
+    job.count = (std::uint64_t{1} << (box->width * box->height)) - 1;
+    return;
+  }
+  job.paths = arguments.all("FILE");
+  if (job.paths.empty() && isatty(STDIN_FILENO) != 0)
+    throw BadValue("no input was given; name files or folders, or use --soups N or --all WxH");
+  if (job.paths.empty()) job.paths = {"-"};
+}
+
+}  // namespace
+
+BatchJob parse_batch_job(const Arguments& arguments) {
+  BatchJob job;
+  job.engine = parse_engine_options(arguments);
+  job.rule = arguments.get("--rule", parse_rule);
+  parse_source(arguments, job);
+
+  const std::string format = arguments.choice("--format", {"csv", "json", "none"});
+  if (format != "none") job.format = format == "csv" ? RowFormat::kCsv : RowFormat::kJson;
+  if (!job.format)
+    arguments.forbid({"--kind", "--period", "--min-lifespan"}, "chooses rows, and --format none writes none");
+  job.goal = arguments.get("--generations", parse_goal);
+  if (job.goal)
+    arguments.forbid({"--limit", "--census", "--kind", "--period", "--min-lifespan"},
+                     "concerns fates, so cannot go with --generations");
+  if (!job.goal) arguments.forbid({"--digest"}, "goes only with --generations");
+  job.with_digest = arguments.has("--digest");
+  job.limit = parse_limit_option(arguments);
+  job.filter = {arguments.get("--kind", parse_kinds).value_or(std::vector<Kind>()),
+                arguments.count("--period", 1), arguments.count("--min-lifespan")};
+  return job;
+}
+
+Command batch_command() {
+  const Options inputs = {
+      {"FILE", "[FILE...]",
+       "Pattern files, files of several RLEs, or folders. Default: RLEs on standard input", true},
+      {"--soups", "N", "Run N random soups"},
+      {"--soup", "WxH", "Their size. Default 16x16"},
+      {"--first", "I", "The index of the first. Default 0"}};
+  const Options own = {
+      {"--all", "WxH", "Run every pattern that fits this box, up to symmetry"},
+      limit_option(),
+      {"-g,--generations", "N", "Report the state at generation N instead of the fate"},
+      {"--digest", "", "With -g, add a fingerprint of the cells and their positions"},
+      {"-f,--format", "F", "csv (the default), json or none"},
+      {"--kind", "LIST",
+       "Only rows of these kinds: dies, still, oscillator, spaceship, ash, growing, unknown"},
+      {"--period", "N", "Only rows in which the whole, or some object, has this period"},
+      {"--min-lifespan", "N", "Only rows that take at least N generations to settle"},
+      {"--census", "FILE", "Write the total of each object as CSV, with a sample input"},
+      {"-o,--output", "FILE", "Write the rows here as they come, and keep FILE.resume beside it"},
+      {"--resume", "", "Carry on the batch that was writing to -o FILE"}};
+  return {"batch", "Run many patterns or soups on all cores",
+          joined({inputs, soup_options(), own, engine_options()}),
+          "tilelife batch --soups 100000 -f none --census census.csv\n"
+          "tilelife batch --all 3x3 --kind still\n"
+          "tilelife batch patterns/ -g 1000 --digest -o rows.csv --resume",
+          [](const Arguments& arguments) {
+            return run_batch(arguments, [](const BatchJob& job, const NextChunk& next,
+                                           const TakeResult& take) { LocalFarm(job).run(next, take); });
+          }};
+}
+
+}  // namespace tilelife::driver

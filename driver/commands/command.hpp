@@ -1,0 +1,83 @@
+// A command's options are plain data, from which the parser, the help and the manual page are all made.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "driver/base/errors.hpp"
+
+namespace tilelife::driver {
+
+struct Option {
+  std::string names;       // "-g,--generations", or "PATTERN" for a positional argument
+  std::string value_name;  // empty for a flag
+  std::string help;
+  bool repeats = false;
+
+  // The long name, by which its value is looked up.
+  [[nodiscard]] std::string key() const { return names.substr(names.find(',') + 1); }
+  [[nodiscard]] bool is_positional() const { return !names.starts_with('-'); }
+};
+
+// What the user typed. A flag that was given has no values.
+class Arguments {
+ public:
+  void set(const std::string& key, std::vector<std::string> values) { values_[key] = std::move(values); }
+
+  [[nodiscard]] bool has(const std::string& key) const { return values_.contains(key); }
+  [[nodiscard]] std::vector<std::string> all(const std::string& key) const {
+    return has(key) ? values_.at(key) : std::vector<std::string>();
+  }
+  [[nodiscard]] std::optional<std::string> text(const std::string& key) const {
+    return has(key) ? std::optional(values_.at(key).at(0)) : std::nullopt;
+  }
+
+  // Parses the value, if there is one, and names the option in any error.
+  template <class Parser>
+  [[nodiscard]] auto get(const std::string& key, const Parser& parser) const
+      -> std::optional<decltype(parser(std::string_view()))> {
+    if (!has(key)) return std::nullopt;
+    try {
+      return parser(values_.at(key).at(0));
+    } catch (const BadValue& error) {
+      throw BadValue(key + ": " + error.what());
+    }
+  }
+  [[nodiscard]] std::optional<std::uint64_t> count(const std::string& key, std::uint64_t least = 0,
+                                                   std::uint64_t most = ~std::uint64_t{0}) const;
+  // One of `choices`, in lower case; the first if the option is absent.
+  [[nodiscard]] std::string choice(const std::string& key, const std::vector<std::string>& choices) const;
+
+  // Refuses any of `keys` that was given, saying "<key> <reason>".
+  void forbid(const std::vector<std::string>& keys, const std::string& reason) const;
+  // Those of `keys` that were given, as they could be typed again, each after a blank.
+  [[nodiscard]] std::string retyped(const std::vector<std::string>& keys) const;
+
+ private:
+  std::map<std::string, std::vector<std::string>> values_;
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::vector<Option> options;
+  std::string examples;
+  int (*run)(const Arguments&);
+};
+
+Command run_command();
+Command convert_command();
+Command fate_command();
+Command batch_command();
+Command bench_command();
+
+inline std::vector<Command> all_commands() {
+  return {run_command(), convert_command(), fate_command(), batch_command(), bench_command()};
+}
+
+// Parses the command line, runs the command, reports any failure and returns the exit status.
+int run_program(const std::string& program, const std::vector<Command>& commands, int argc, char** argv);
+
+}  // namespace tilelife::driver

@@ -1,0 +1,150 @@
+#include "driver/commands/common_options.hpp"
+
+#include <fmt/core.h>
+
+#include "driver/analysis/analyst.hpp"
+#include "driver/base/escape.hpp"
+#include "driver/base/text.hpp"
+#include "driver/formats/canvas.hpp"
+#include "driver/formats/known_patterns.hpp"
+#include "driver/formats/load.hpp"
+#include "driver/generate/scatter.hpp"
+#include "driver/rules/rule_text.hpp"
+#include "driver/system/machine.hpp"
+#include "kernel/registry.hpp"
+
+namespace tilelife::driver {
+namespace {
+
+PatternInfo make_soup(const Arguments& arguments, const std::optional<tiles::Rule>& rule,
+                      Universe& universe) {
+  Soup soup = parse_soup_options(arguments);
+  soup.index = arguments.count("--index").value_or(0);
+  universe.set_rule(rule.value_or(tiles::Rule()));
+  check_soup(soup, universe);
+  add_soup(soup, default_corner(universe.rule().grid(), soup.size), universe);
+  return {};
+}
+
+PatternInfo make_scatter(const Arguments& arguments, const std::optional<tiles::Rule>& rule,
+                         Universe& universe) {
+  const std::optional<std::uint64_t> count = arguments.count("--count");
+  const std::optional<Size> area = arguments.get("--area", parse_size);
+  if (!count || !area) throw BadValue("--scatter needs --count N and --area WxH");
+  // With --rule, the pattern's own rule and grid have no say.
+  const LoadOptions options = {.rule = rule ? std::optional(tiles::Rule()) : std::nullopt};
+  PatternInfo info;
+  info.warnings = load_pattern(arguments.text("--scatter").value_or(""), options, universe).warnings;
+  const Stamp stamp(universe);
+  universe.clear();
+  if (rule) universe.set_rule(*rule);
+  add_scatter({*count, *area, arguments.count("--seed").value_or(1)}, stamp, universe);
+  return info;
+}
+
+PatternInfo make_start(const Arguments& arguments, Universe& universe) {
+  const std::optional<tiles::Rule> rule = arguments.get("--rule", parse_rule);
+  if (!arguments.has("--soup"))
+    arguments.forbid({"--density", "--index", "--symmetry"}, "goes only with --soup");
+  if (!arguments.has("--scatter")) arguments.forbid({"--count", "--area"}, "goes only with --scatter");
+  if (const std::optional<std::string> pattern = arguments.text("PATTERN")) {
+    arguments.forbid({"--soup", "--scatter"}, "takes the place of a pattern; give one or the other");
+    arguments.forbid({"--seed"}, "goes only with --soup or --scatter");
+    return load_pattern(*pattern, {rule, arguments.count("--pick", 1).value_or(1)}, universe);
+  }
+  arguments.forbid({"--pick"}, "goes only with a pattern file");
+  if (arguments.has("--soup")) {
+    arguments.forbid({"--scatter"}, "cannot go with --soup");
+    return make_soup(arguments, rule, universe);
+  }
+  if (arguments.has("--scatter")) return make_scatter(arguments, rule, universe);
+  throw BadValue(
+      "no pattern was given; name a file, - for standard input, a built-in such as glider, or use --soup "
+      "WxH");
+}
+
+}  // namespace
+
+Options joined(const std::vector<Options>& groups) {
+  Options all;
+  for (const Options& group : groups) all.insert(all.end(), group.begin(), group.end());
+  return all;
+}
+
+Options engine_options() {
+  return {{"-r,--rule", "RULE",
+           "Such as B36/S23, HighLife, B2-a/S12 or B3/S23:T100,100. Default: the file's, or B3/S23"},
+          {"-t,--threads", "N", "Default: the cores available"},
+          {"--kernel", "NAME",
+           "scalar, sse2, avx2, avx512 or neon. Default: the best here. Results depend on neither this nor "
+           "the threads"},
+          {"--max-memory", "SIZE", "Such as 512M or 8G. Default: three quarters of what is available"},
+          {"-q,--quiet", "", "Leave out progress and the closing summary"}};
+}
+
+const kernel::Kernel* parse_kernel(std::string_view name) {
+  if (const kernel::Kernel* found = kernel::find_kernel(lower(name))) return found;
+  std::vector<std::string> usable;
+  for (const kernel::Kernel* kernel : kernel::usable_kernels()) usable.emplace_back(kernel->name);
+  const bool exists = std::ranges::count(kernel::kKernelNames, lower(name)) != 0;
+  throw BadValue(fmt::format("{} {}; choose from {}", in_quotes(name),
+                             exists ? "does not run on this processor" : "is not a kernel",
+                             join(usable, ", ")));
+}
+
+tiles::EngineOptions parse_engine_options(const Arguments& arguments) {
+  const CgroupLimits limits = cgroup_limits();
+  return {arguments.get("--kernel", parse_kernel).value_or(nullptr),
+          static_cast<int>(arguments.count("--threads", 1, kMostThreads).value_or(default_threads(limits))),
+          arguments.get("--max-memory", parse_bytes).value_or(default_memory_limit(limits))};
+}
+
+Options soup_options() {
+  return {{"--density", "D", "The share of a soup's cells that live. Default 0.5"},
+          {"--symmetry", "NAME",
+           "C1 (none, the default), D2 (mirror), C2 (180), C4 (90), D4 (mirrors) or D8 (all)"},
+          {"--seed", "N", "The same seed gives the same cells everywhere. Default 1"}};
+}
+
+Soup parse_soup_options(const Arguments& arguments) {
+  Soup soup;
+  soup.size = arguments.get("--soup", parse_size).value_or(soup.size);
+  soup.density = arguments.get("--density", parse_fraction).value_or(soup.density);
+  soup.seed = arguments.count("--seed").value_or(soup.seed);
+  soup.symmetry = arguments.get("--symmetry", parse_symmetry).value_or(soup.symmetry);
+  return soup;
+}
+
+Option limit_option() { return {"--limit", "N", "Search this many generations for a fate. Default 100,000"}; }
+
+Generation parse_limit_option(const Arguments& arguments) {
+  return arguments.count("--limit", 0, Generation{1} << 60).value_or(kDefaultFateLimit);
+}
+
+Option pattern_argument(const std::string& value_name) {
+  std::vector<std::string> names;
+  for (const KnownPattern& known : known_patterns()) names.emplace_back(known.name);
+  return {"PATTERN", value_name,
+          "A pattern, job or snapshot file; - for standard input; an apgcode; an RLE such as 'b2o$2o$bo!'; "
+          "or one of: " +
+              join(names, ", ")};
+}
+
+Option pick_option() { return {"--pick", "N", "Take the Nth of several RLEs in one file. Default 1"}; }
+
+Options pattern_options() {
+  return joined({{pattern_argument("[PATTERN]"), pick_option(), {"--soup", "WxH", "Start from random cells"}},
+                 soup_options(),
+                 {{"--index", "I", "Which soup of the seed, as numbered by batch. Default 0"},
+                  {"--scatter", "PATTERN", "Start from copies of a pattern, placed and turned at random"},
+                  {"--count", "N", "How many copies"},
+                  {"--area", "WxH", "Where they are placed"}}});
+}
+
+PatternInfo load_start(const Arguments& arguments, Universe& universe, Console& console) {
+  PatternInfo info = make_start(arguments, universe);
+  for (const std::string& warning : info.warnings) console.warn(warning);
+  return info;
+}
+
+}  // namespace tilelife::driver

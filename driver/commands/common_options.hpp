@@ -1,0 +1,37 @@
+// The options that several commands share, and what they build.
+#pragma once
+
+#include "driver/commands/command.hpp"
+#include "driver/formats/pattern_info.hpp"
+#include "driver/generate/soup.hpp"
+#include "driver/system/console.hpp"
+#include "tiles/universe.hpp"
+
+namespace tilelife::driver {
+
+using Options = std::vector<Option>;
+
+inline constexpr std::uint64_t kMostThreads = 4096;
+
+Options joined(const std::vector<Options>& groups);
+
+// --rule, --threads, --kernel, --max-memory and --quiet.
+Options engine_options();
+tiles::EngineOptions parse_engine_options(const Arguments& arguments);
+const kernel::Kernel* parse_kernel(std::string_view name);
+
+// --density, --seed and --symmetry.
+Options soup_options();
+Soup parse_soup_options(const Arguments& arguments);
+
+Option limit_option();
+Generation parse_limit_option(const Arguments& arguments);
+
+Option pattern_argument(const std::string& value_name);
+Option pick_option();
+// The PATTERN argument, and --soup and --scatter in its place.
+Options pattern_options();
+// Fills the universe from those options, and prints any warnings about the input.
+PatternInfo load_start(const Arguments& arguments, Universe& universe, Console& console);
+
+}  // namespace tilelife::driver

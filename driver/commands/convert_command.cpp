@@ -1,0 +1,54 @@
+#include <fmt/core.h>
+
+#include "driver/base/escape.hpp"
+#include "driver/commands/common_options.hpp"
+#include "driver/formats/save.hpp"
+#include "driver/run/file_outputs.hpp"
+
+namespace tilelife::driver {
+namespace {
+
+PatternFormat parse_format_name(std::string_view name) {
+  if (const auto format = PatternFormat::named(name)) return *format;
+  throw BadValue(in_quotes(name) +
+                 " is not a format; choose rle, cells, lif, mc (each also with .gz) or tiles");
+}
+
+int convert(const Arguments& arguments) {
+  const std::optional<std::string> path = arguments.text("FILE");
+  if (!path)
+    throw BadValue("convert needs a pattern and a file to write, like 'tilelife convert in.mc out.rle'");
+  const std::optional<PatternFormat> named = arguments.get("--to", parse_format_name);
+  if (*path == "-" && !named)
+    throw BadValue("standard output has no suffix to go by; add --to rle, cells, lif or mc");
+
+  check_writable(named ? *path : GenerationFile(*path).path());
+
+  Console console(arguments.has("--quiet"));
+  Universe universe(parse_engine_options(arguments));
+  const PatternInfo info = load_start(arguments, universe, console);
+  const std::optional<PatternFormat> format = named ? named : PatternFormat::of_path(*path);
+  if (!format) {
+    GenerationFile(*path).save(universe, info, info.job.window, console);
+    return kDone;
+  }
+  format->save(universe, info, *path);
+  if (const std::string lost = format->losses(universe); !lost.empty()) {
+    console.note(fmt::format("tilelife: this format does not keep the pattern's {}; .rle does", lost));
+  }
+  return kDone;
+}
+
+}  // namespace
+
+Command convert_command() {
+  const Options own = {
+      pattern_argument("PATTERN"),
+      {"FILE", "FILE", fmt::format("Ends in .png, {}; or - for standard output", kPatternSuffixes)},
+      {"--to", "FORMAT", "rle, cells, lif, mc (each also with .gz) or tiles. Default: by the suffix"},
+      pick_option()};
+  return {"convert", "Write a pattern in another format", joined({own, engine_options()}),
+          "tilelife convert in.mc out.rle.gz\ntilelife convert xq4_6frc - --to cells", convert};
+}
+
+}  // namespace tilelife::driver

@@ -1,0 +1,39 @@
+#include "driver/analysis/analyst.hpp"
+#include "driver/analysis/fate_text.hpp"
+#include "driver/commands/common_options.hpp"
+#include "driver/io/output.hpp"
+
+namespace tilelife::driver {
+namespace {
+
+int fate(const Arguments& arguments) {
+  const bool json = arguments.choice("--format", {"text", "json"}) == "json";
+  const Generation limit = parse_limit_option(arguments);
+  Console console(arguments.has("--quiet"));
+  Universe universe(parse_engine_options(arguments));
+  load_start(arguments, universe, console);
+  const Generation start = universe.generation();
+  const Fate found = Analyst(limit, universe.options()).fate_of(universe);
+
+  std::string text = json ? "" : fate_in_words(found, start);
+  if (json) {
+    Record record(RowFormat::kJson, text);
+    add_fate_fields(found, record);
+    record.end();
+    if (!found.evidence.empty()) console.note("tilelife: " + found.evidence);
+  }
+  write_file("-", text);
+  return kDone;
+}
+
+}  // namespace
+
+Command fate_command() {
+  return {"fate", "Say what becomes of a pattern",
+          joined({pattern_options(),
+                  {limit_option(), {"-f,--format", "F", "text (the default) or json"}},
+                  engine_options()}),
+          "tilelife fate r-pentomino\ntilelife fate --soup 16x16 --index 42 -f json", fate};
+}
+
+}  // namespace tilelife::driver

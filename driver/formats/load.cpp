@@ -1,0 +1,145 @@
+#include "driver/formats/load.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "driver/base/escape.hpp"
+#include "driver/base/text.hpp"
+#include "driver/formats/known_patterns.hpp"
+#include "driver/formats/readers.hpp"
+#include "driver/formats/rle_stream.hpp"
+#include "driver/formats/snapshot.hpp"
+
+namespace tilelife::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_a_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored) && !fs::is_directory(path, ignored);
+}
+
+// A job's files are found beside it. They may not place files in turn, so nothing can loop.
+PatternLoader loader_for_job(const std::string& job_file, const LoadOptions& options) {
+  return [folder = fs::path(job_file).parent_path(), files = options.places_files](std::string_view name,
+                                                                                   Universe& universe) {
+    auto source =
+        files && is_a_file(folder / name) ? open_file((folder / name).string()) : open_built_in(name);
+    if (!source)
+      throw BadValue(in_quotes(name) + " is not a built-in name, an apgcode or a file beside the job");
+    read_pattern(std::move(source), {.rule = tiles::Rule(), .places_files = false}, universe);
+  };
+}
+
+void read_apgcode(TextReader& reader, Canvas& canvas) {
+  for (bool first = true; const std::optional<Line> line = reader.next_line(); first = false) {
+    const std::string_view text = trim(line->text);
+    if (first) line->parse(text, [&](std::string_view code) { draw_apgcode(code, canvas.universe()); });
+    if (!first && !text.empty() && text[0] != '#') line->fail(text, "a file holds one apgcode, on one line");
+  }
+}
+
+// Turns what the engine throws into errors that have a place.
+template <class Read>
+PatternInfo with_limits(const std::function<Place()>& place, const Universe& universe, const Read& read) {
+  try {
+    return read();
+  } catch (const tiles::MemoryLimitError&) {
+    throw InputError(place(),
+                     fmt::format("the pattern would need more than the memory limit of {} (see --max-memory)",
+                                 bytes_text(static_cast<double>(universe.options().memory_limit))));
+  } catch (const std::out_of_range&) {
+    throw InputError(place(), "the pattern has cells outside the range of coordinates, -2^61 to 2^61 - 1");
+  }
+}
+
+PatternInfo read_picked_rle(TextReader& reader, LoadOptions options, Universe& universe) {
+  const std::uint64_t wanted = std::exchange(options.pick, 1);
+  RleStream stream(reader);
+  for (std::uint64_t number = 1; std::optional<RlePiece> piece = stream.next(); ++number) {
+    if (number == wanted) return piece->read(options, universe);
+  }
+  throw InputError(reader.place(), fmt::format("there is no RLE number {} in this file", wanted));
+}
+
+}  // namespace
+
+PatternInfo read_text_pattern(TextReader& reader, const LoadOptions& options, Universe& universe) {
+  if (options.pick > 1) return read_picked_rle(reader, options, universe);
+  const Layout layout = detect_layout(reader);
+  Canvas canvas(universe, options.rule);
+  const Preamble preamble = read_preamble(reader, layout, canvas);
+  const Place start = reader.place();
+  return with_limits([&] { return reader.place(); }, universe,
+                     [&] {
+                       switch (layout.format) {
+                         case TextFormat::kRle:
+                           read_rle(reader, preamble, canvas);
+                           break;
+                         case TextFormat::kPlaintext:
+                         case TextFormat::kPicture:
+                           read_picture(reader, layout, canvas);
+                           break;
+                         case TextFormat::kBlocks:
+                           read_blocks(reader, canvas);
+                           break;
+                         case TextFormat::kCoordinates:
+                           read_coordinates(reader, preamble, canvas);
+                           break;
+                         case TextFormat::kMacrocell:
+                           read_macrocell(reader, canvas);
+                           break;
+                         case TextFormat::kApgcode:
+                           read_apgcode(reader, canvas);
+                           break;
+                         case TextFormat::kJob:
+                           read_job(reader, loader_for_job(reader.source().name(), options), canvas);
+                           break;
+                       }
+                       reader.source().verify_rest();
+                       return canvas.finish(start);
+                     });
+}
+
+PatternInfo read_pattern(std::unique_ptr<ByteSource> source, const LoadOptions& options, Universe& universe) {
+  if (is_snapshot(*source)) {
+    const Place start = {source->name()};
+    return with_limits([&] { return Place(start); }, universe,
+                       [&] {
+                         Canvas canvas(universe, options.rule);
+                         read_snapshot(*source, canvas);
+                         return canvas.finish(start);
+                       });
+  }
+  refuse_binary_formats(*source);
+  TextReader reader(std::move(source));
+  return read_text_pattern(reader, options, universe);
+}
+
+std::unique_ptr<ByteSource> open_built_in(std::string_view name) {
+  if (const KnownPattern* known = find_known_pattern(name)) {
+    return open_memory(
+        std::string(known->name),
+        fmt::format("#N {}\n{}", known->name, known->rle.empty() ? known->apgcode : known->rle));
+  }
+  if (name.ends_with('!') && is_rle_body(name)) return open_memory("<rle>", std::string(name));
+  return is_apgcode(name) ? open_memory("<apgcode>", std::string(name)) : nullptr;
+}
+
+std::unique_ptr<ByteSource> open_pattern(const std::string& pattern) {
+  if (pattern == "-" || is_a_file(pattern)) return open_file(pattern);
+  if (auto built_in = open_built_in(pattern)) return built_in;
+  if (std::error_code ignored; has_any_of(pattern, "./") || fs::exists(pattern, ignored))
+    return open_file(pattern);
+  throw BadValue(
+      fmt::format("{} is not a file, an apgcode or a built-in name; 'tilelife run --help' lists the names",
+                  in_quotes(pattern)));
+}
+
+PatternInfo load_pattern(const std::string& pattern, const LoadOptions& options, Universe& universe) {
+  return read_pattern(open_pattern(pattern), options, universe);
+}
+
+}  // namespace tilelife::driver

@@ -1,0 +1,68 @@
+// One reader for each text format. Each starts where detect_layout says that the preamble ends.
+#pragma once
+
+#include <functional>
+
+#include "driver/formats/canvas.hpp"
+#include "driver/formats/detect.hpp"
+
+namespace tilelife::driver {
+
+inline constexpr std::string_view kLiveMarks = "oO*xX@";
+inline constexpr std::string_view kPictureCharacters = ". \t#oO*xX@";
+inline constexpr std::string_view kCoordinateSeparators = " \t,;()[]{}\"'";
+inline constexpr std::string_view kCoordinateCharacters = " \t,;()[]{}\"'0123456789+-.";
+
+// What the lines before a pattern say that only its reader can act on.
+struct Preamble {
+  std::optional<Point> position;
+  bool y_comes_first = false;
+};
+
+Preamble read_preamble(TextReader& reader, const Layout& layout, Canvas& canvas);
+// Takes in a line that begins with `#`: a comment, name, rule, generation or position.
+void read_hash_line(const Line& line, TextFormat format, Canvas& canvas, Preamble& preamble);
+
+// Stops just after the closing `!`.
+void read_rle(TextReader& reader, const Preamble& preamble, Canvas& canvas);
+void read_picture(TextReader& reader, const Layout& layout, Canvas& canvas);
+void read_blocks(TextReader& reader, Canvas& canvas);
+void read_coordinates(TextReader& reader, const Preamble& preamble, Canvas& canvas);
+void read_macrocell(TextReader& reader, Canvas& canvas);
+
+// Loads what a job's PLACE names into an empty universe.
+using PatternLoader = std::function<void(std::string_view name, Universe& universe)>;
+void read_job(TextReader& reader, const PatternLoader& load, Canvas& canvas);
+
+// Draws rows one below another.
+class PictureRows {
+ public:
+  // `hash_is_live` is left open where the first mark may decide it.
+  PictureRows(Universe& universe, Point corner, std::optional<bool> hash_is_live)
+      : universe_(universe), next_(corner), hash_is_live_(hash_is_live) {}
+
+  // `row` is a part of `line`.
+  void add(const Line& line, std::string_view row);
+
+ private:
+  Universe& universe_;
+  Point next_;
+  std::optional<bool> hash_is_live_;
+  std::optional<std::size_t> tab_indent_;
+};
+
+// Adds the cells that one line of a list gives. `text` is a part of `line`.
+void add_coordinate_line(const Line& line, std::string_view text, bool y_comes_first, Universe& universe);
+// For a header row such as "x,y" or "row;col", whether y comes first.
+std::optional<bool> names_two_columns(std::string_view line);
+
+bool is_job_statement(std::string_view line);
+// Whether the line could be a statement with a mistake in it, and what to say of its first word.
+bool resembles_job_statement(std::string_view line);
+std::string job_keyword_message(std::string_view word);
+
+bool is_apgcode(std::string_view text);
+// Throws BadValue.
+void draw_apgcode(std::string_view code, Universe& universe);
+
+}  // namespace tilelife::driver

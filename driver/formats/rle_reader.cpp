@@ -1,0 +1,219 @@
+#include <fmt/core.h>
+
+#include <array>
+
+#include "driver/base/escape.hpp"
+#include "driver/base/text.hpp"
+#include "driver/formats/readers.hpp"
+#include "driver/formats/rle_header.hpp"
+
+namespace tilelife::driver {
+namespace {
+
+using tiles::kCoordinateLimit;
+
+// What a character of the usual kinds does, as masks, so that a soup is read without a branch that
+// depends on its cells.
+struct Effect {
+  std::int8_t usual;  // all ones for b, o and the digits but 0
+  std::int8_t tag;    // all ones for b and o
+  std::int8_t live;
+  std::uint8_t digit;
+};
+
+constexpr auto kEffects = [] {
+  std::array<Effect, 256> effects{};
+  effects['b'] = {-1, -1, 0, 0};
+  effects['o'] = {-1, -1, -1, 0};
+  for (std::uint8_t digit = 1; digit <= 9; ++digit) effects['0' + digit] = {-1, 0, 0, digit};
+  return effects;
+}();
+
+class BodyReader {
+ public:
+  BodyReader(TextReader& reader, Canvas& canvas, Point origin)
+      : reader_(reader), canvas_(canvas), origin_(origin), y_(origin.y) {
+    move_to(origin.x);
+  }
+
+  void read() {
+    while (!(text_ = reader_.peek(kLookahead)).empty()) {
+      // Stop short of the end of a chunk, so that a character can always see the next few.
+      const std::size_t end = text_.size() < kLookahead ? text_.size() : text_.size() - kLookahead + 1;
+      Next next = Next::kMore;
+      for (at_ = 0; next == Next::kMore && (at_ = read_usual(end)) < end; ++at_) next = read_unusual();
+      reader_.consume(at_);
+      if (next == Next::kEnd) return;
+      if (next == Next::kComment) skip_comment();
+    }
+    at_ = 0;
+    if (count_ != 0) fail("the pattern ends in the middle of an item; the file is cut short");
+    flush();
+    canvas_.warn(reader_.place(), "the pattern has no closing '!'; the file may be cut short");
+  }
+
+ private:
+  enum class Next { kMore, kComment, kEnd };
+  static constexpr std::size_t kLookahead = 8;
+
+  [[noreturn]] void fail(std::string_view message) const { throw InputError(reader_.place(at_), message); }
+
+  // Takes items for as long as they end inside the present word, and returns where it stopped.
+  std::size_t read_usual(std::size_t end) {
+    const char* text = text_.data();
+    std::size_t at = at_;
+    Word count = count_;
+    Word bit = bit_;
+    Word cells = cells_;
+    for (; at < end; ++at) {
+      const Effect effect = kEffects[static_cast<unsigned char>(text[at])];
+      const auto tag = static_cast<Word>(effect.tag);
+      const Word next_bit = bit + ((count + (count == 0 ? 1 : 0)) & tag);
+      if (((next_bit | count | ~static_cast<Word>(effect.usual)) >> 6) != 0) break;
+      cells |= ((Word{1} << next_bit) - (Word{1} << bit)) & static_cast<Word>(effect.live);
+      bit = next_bit;
+      count = (count * 10 + effect.digit) & ~tag;
+    }
+    count_ = count;
+    bit_ = bit;
+    cells_ = cells;
+    return at;
+  }
+
+  Next read_unusual() {
+    const char c = text_[at_];
+    if (c == '\n' || c == ' ' || c == '\t') return Next::kMore;
+    if (c == '#') return Next::kComment;
+    if (is_digit(c)) {
+      add_digit(c);
+      return Next::kMore;
+    }
+    if (c == '!') {
+      if (count_ != 0) fail("a count must be followed by b, o or $");
+      flush();
+      return Next::kEnd;
+    }
+    const Coord length = std::max<Coord>(1, static_cast<Coord>(std::exchange(count_, 0)));
+    if (c == '$') {
+      flush();
+      y_ = beyond(y_, length);
+      move_to(origin_.x);
+    } else {
+      add_run(length, is_live_tag(c));
+    }
+    return Next::kMore;
+  }
+
+  void add_digit(char digit) {
+    constexpr Word kLongestCount = 2 * kCoordinateLimit;
+    if (count_ > kLongestCount / 10) fail("this count is larger than the whole range of coordinates, 2^62");
+    count_ = count_ * 10 + static_cast<Word>(digit - '0');
+    if (count_ == 0 && !has_any_of(text_.substr(at_ + 1, 1), kDigits))
+      fail("a count of 0 has no agreed meaning; remove the item");
+  }
+
+  bool is_live_tag(char tag) {
+    if (tag == 'b' || tag == 'o') return tag == 'o';
+    const std::string_view next = text_.substr(at_ + 1, 1);
+    if (tag >= 'p' && tag <= 'z') {
+      if (!next.empty() && next[0] >= 'A' && next[0] <= 'X') refuse_state();
+      if (is_rle_header(text_.substr(at_)))
+        fail("a second header begins before the pattern has ended with '!'");
+      return true;
+    }
+    if (canvas_.has_history_states() && tag >= 'A' && tag <= 'F') {
+      if (tag == 'F')
+        fail("state 6 (F) of a History rule kills its neighbours, which two states cannot express");
+      return (tag - 'A') % 2 == 0;
+    }
+    // Capital B and O can only mean dead and alive, unless the text also numbers its states from `.` and A.
+    if (is_one_of(tag, ".ABO")) {
+      (tag == '.' || tag == 'A' ? numbers_states_ : uses_capitals_) = true;
+      if (numbers_states_ && uses_capitals_) refuse_state();
+      return tag == 'A' || tag == 'O';
+    }
+    if (tag >= 'A' && tag <= 'X') refuse_state();
+    fail(fmt::format("{} does not belong in RLE, which has counts, b, o, $ and a closing !",
+                     describe_character(text_.substr(at_))));
+  }
+
+  [[noreturn]] void refuse_state() const {
+    fail("the pattern has more than two states, which tilelife does not run");
+  }
+
+  // The place after a run may be the limit itself.
+  [[nodiscard]] Coord beyond(Coord start, Coord length) const {
+    if (length > kCoordinateLimit - start) fail("the pattern passes the largest coordinate, 2^61 - 1");
+    return start + length;
+  }
+
+  void add_run(Coord length, bool live) {
+    const Coord start = tile_ * kTileSide + static_cast<Coord>(bit_);
+    const Coord end = beyond(start, length);
+    if (live && length >= Canvas::kLongRun) {
+      static_cast<void>(beyond(y_, 1));
+      canvas_.add_long_run({start, y_}, length, long_run_place());
+    } else if (live) {
+      for (; tile_ < tiles::tile_of(end); ++tile_, bit_ = 0) {
+        cells_ |= ~Word{0} << bit_;
+        flush();
+      }
+      cells_ |= tiles::bit_range(static_cast<Coord>(bit_), tiles::within_tile(end) - 1);
+    }
+    if (tile_ != tiles::tile_of(end)) flush();
+    move_to(end);
+  }
+
+  // Finding a place means counting lines, so only the first is found.
+  const Place& long_run_place() {
+    if (!long_run_place_) long_run_place_ = reader_.place(at_);
+    return *long_run_place_;
+  }
+
+  void move_to(Coord x) {
+    tile_ = tiles::tile_of(x);
+    bit_ = static_cast<Word>(tiles::within_tile(x));
+  }
+
+  void flush() {
+    if (cells_ == 0) return;
+    static_cast<void>(beyond(std::max(y_, tile_ * kTileSide), 1));
+    canvas_.universe().add_word(tile_, y_, std::exchange(cells_, 0));
+  }
+
+  void skip_comment() {
+    const Place place = reader_.place();
+    const std::optional<Line> line = reader_.next_line();
+    if (!line) return;
+    if (has_prefix(line->text, "r ")) throw InputError(place, "a rule must be given before the pattern");
+    const std::string_view ending = line->text.substr(line->text.find_last_of(kBlanks) + 1);
+    if (is_rle_body(ending) && has_any_of(ending, "$")) {
+      line->fail(ending,
+                 "this looks like part of the pattern, but is inside a comment; put a line break before it");
+    }
+  }
+
+  TextReader& reader_;
+  Canvas& canvas_;
+  std::string_view text_;
+  std::size_t at_ = 0;
+  Point origin_;
+  Coord y_;
+  Coord tile_ = 0;
+  Word bit_ = 0;
+  Word cells_ = 0;
+  Word count_ = 0;
+  bool numbers_states_ = false;
+  bool uses_capitals_ = false;
+  std::optional<Place> long_run_place_;
+};
+
+}  // namespace
+
+void read_rle(TextReader& reader, const Preamble& preamble, Canvas& canvas) {
+  read_rle_header(reader, canvas);
+  if (preamble.position) canvas.fix_position();
+  BodyReader(reader, canvas, preamble.position.value_or(Point{})).read();
+}
+
+}  // namespace tilelife::driver

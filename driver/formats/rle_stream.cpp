@@ -1,0 +1,56 @@
+#include "driver/formats/rle_stream.hpp"
+
+#include <utility>
+
+#include "driver/base/text.hpp"
+#include "driver/formats/detect.hpp"
+
+namespace tilelife::driver {
+
+PatternInfo RlePiece::read(const LoadOptions& options, Universe& universe) const {
+  if (first_line == 1) return read_pattern(open_memory(file, text), options, universe);
+  TextReader reader(open_memory(file, text), first_line);
+  return read_text_pattern(reader, options, universe);
+}
+
+bool holds_rle_stream(TextReader& reader) {
+  try {
+    const Layout layout = detect_layout(reader);
+    return layout.format == TextFormat::kRle && layout.header_offset == 0;
+  } catch (const InputError&) {
+    return has_any_of(reader.peek(), "$");
+  }
+}
+
+std::optional<RlePiece> RleStream::next() {
+  RlePiece piece = {reader_.source().name(), reader_.place().line, ""};
+  std::string carried;
+  if (begun_) {
+    piece.first_line = begun_->first_line;
+    carried = std::exchange(begun_, std::nullopt)->text;
+  }
+  bool has_data = false;
+  for (std::uint64_t number = piece.first_line;; ++number) {
+    const std::string own = std::exchange(carried, "");
+    const std::optional<Line> line = own.empty() ? reader_.next_line() : Line{own, &piece.file, number, 1};
+    if (!line) return has_data ? std::optional(std::move(piece)) : std::nullopt;
+    const std::string_view text = trim(line->text);
+    if (has_data && find_rle_header(text) == 0) {
+      begun_ = {piece.file, number, std::string(text)};
+      return piece;
+    }
+    piece.text.append(line->text).append("\n");
+    if (text.starts_with('#')) continue;
+    // A damaged body may have no header to give it away, but it still has its row ends.
+    has_data = has_data || is_rle_header(text) || is_rle_body(text) ||
+               (has_any_of(text, "$") && !has_any_of(text, kBlanks));
+    const std::size_t end = text.find('!');
+    if (!has_data || end == std::string_view::npos) continue;
+    const std::string_view rest = trim(text.substr(end + 1));
+    if (is_rle_header(rest) || (is_rle_body(rest) && has_any_of(rest, "!")))
+      begun_ = {piece.file, number, std::string(rest)};
+    return piece;
+  }
+}
+
+}  // namespace tilelife::driver

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "driver/formats/load.hpp"
+
+namespace tilelife::driver {
+
+// The bytes of one pattern out of a file, with its comments.
+struct RlePiece {
+  std::string file;
+  std::uint64_t first_line = 1;
+  std::string text;
+
+  PatternInfo read(const LoadOptions& options, Universe& universe) const;
+};
+
+// Whether the text begins with an RLE, even a damaged one, and so may hold more.
+bool holds_rle_stream(TextReader& reader);
+
+// Cuts a text into RLEs without reading their cells, so that a bad one spoils no other.
+class RleStream {
+ public:
+  explicit RleStream(TextReader& reader) : reader_(reader) {}
+
+  // Prose after the last pattern is passed over.
+  std::optional<RlePiece> next();
+
+ private:
+  TextReader& reader_;
+  // A line already read that belongs to the next pattern.
+  std::optional<RlePiece> begun_;
+};
+
+}  // namespace tilelife::driver

@@ -1,0 +1,40 @@
+// The way out for patterns.
+#pragma once
+
+#include "driver/formats/pattern_info.hpp"
+#include "driver/io/output.hpp"
+
+namespace tilelife::driver {
+
+using PatternWriter = void (*)(const Universe&, const PatternInfo&, Output&);
+
+void write_rle(const Universe& universe, const PatternInfo& info, Output& output);
+void write_macrocell(const Universe& universe, const PatternInfo& info, Output& output);
+void write_life_106(const Universe& universe, const PatternInfo& info, Output& output);
+// Throws BadValue, before writing anything, if the text would be absurdly large.
+void write_plaintext(const Universe& universe, const PatternInfo& info, Output& output);
+
+// The name, author and comments, each on a line that begins with its prefix.
+struct CommentPrefixes {
+  std::string_view name;
+  std::string_view author;
+  std::string_view comment;
+};
+void write_comments(const PatternInfo& info, const CommentPrefixes& prefixes, Output& output);
+
+struct PatternFormat {
+  PatternWriter write;
+  bool gzipped;
+
+  // From a name such as "rle" or "mc.gz", or from a path's suffix; in any case.
+  static std::optional<PatternFormat> named(std::string_view name);
+  static std::optional<PatternFormat> of_path(std::string_view path);
+
+  void save(const Universe& universe, const PatternInfo& info, const std::string& path) const;
+  // What of this pattern the format cannot hold, in words; empty if nothing.
+  [[nodiscard]] std::string losses(const Universe& universe) const;
+};
+
+inline constexpr std::string_view kPatternSuffixes = ".rle, .cells, .lif, .mc (each also with .gz) or .tiles";
+
+}  // namespace tilelife::driver

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace tilelife::driver {
+
+// Buffered bytes on their way somewhere. Failures throw IoError or ClosedPipe. Nothing is written
+// on destruction, so that an abandoned file is never mistaken for a whole one.
+class Output {
+ public:
+  Output() = default;
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
+  virtual ~Output() = default;
+
+  void write(std::string_view bytes) {
+    buffer_.append(bytes);
+    if (buffer_.size() >= kBufferBytes) flush();
+  }
+  void write_line(std::string_view text) {
+    buffer_.append(text);
+    write("\n");
+  }
+
+  void flush();
+  // Flushes, and sees that a file's bytes have reached the disk.
+  virtual void sync() { flush(); }
+  // Completes the output; a new file takes its real name only now.
+  virtual void finish() { flush(); }
+
+ private:
+  static constexpr std::size_t kBufferBytes = std::size_t{64} << 10;
+
+  virtual void deliver(std::string_view bytes) = 0;
+
+  std::string buffer_;
+};
+
+class StringOutput final : public Output {
+ public:
+  const std::string& text() {
+    flush();
+    return text_;
+  }
+
+ private:
+  void deliver(std::string_view bytes) override { text_.append(bytes); }
+
+  std::string text_;
+};
+
+std::unique_ptr<Output> standard_output();
+
+// Writes to a temporary name beside `path`, which finish() syncs and renames. Pipes and devices
+// are written directly, and "-" is standard output.
+std::unique_ptr<Output> create_file(const std::string& path);
+
+// Cuts a file to `length` bytes, creating it if need be, and goes on from there in place.
+std::unique_ptr<Output> continue_file(const std::string& path, std::uint64_t length);
+
+std::unique_ptr<Output> with_gzip(std::unique_ptr<Output> packed);
+
+// Whether `path` is, or would be, an ordinary file rather than a pipe or device.
+bool is_plain_file(const std::string& path);
+
+// Throws now what create_file would throw later. Leaves nothing behind.
+void check_writable(const std::string& path);
+
+void write_file(const std::string& path, std::string_view bytes);
+
+}  // namespace tilelife::driver

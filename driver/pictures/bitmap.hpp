@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "driver/base/density_map.hpp"
+
+namespace tilelife::driver {
+
+// A picture as indices into kPalette.
+struct Bitmap {
+  int width = 0;
+  int height = 0;
+  std::vector<std::uint8_t> pixels;
+};
+
+struct Colour {
+  std::uint8_t red;
+  std::uint8_t green;
+  std::uint8_t blue;
+};
+
+// Paper, the lines between large cells, and then ever darker ink.
+inline constexpr int kPaletteSize = 32;
+const std::array<Colour, kPaletteSize>& palette();
+
+// The rectangle that a picture of these cells shows: with a small margin, and never empty.
+Box picture_box(const Box& cells, const tiles::Grid& grid);
+
+// The smallest power of two that, as the side of a bin, fits `box` into `side` pixels.
+Coord bin_to_fit(const Box& box, Coord side);
+
+// A pixel for each bin, shaded by its share of the fullest; or, if that would be much smaller
+// than `side`, a square of pixels.
+Bitmap render(const DensityMap& map, Coord side);
+
+}  // namespace tilelife::driver

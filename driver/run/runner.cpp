@@ -1,0 +1,138 @@
+#include "driver/run/runner.hpp"
+
+#include <fmt/core.h>
+
+#include <csignal>
+
+#include "driver/base/errors.hpp"
+#include "driver/formats/save.hpp"
+#include "driver/formats/snapshot.hpp"
+#include "driver/system/signals.hpp"
+
+namespace tilelife::driver {
+namespace {
+
+using tiles::Stop;
+
+constexpr double kRefreshSeconds = 0.2;
+constexpr Generation kShortestGoodStride = 5;
+
+}  // namespace
+
+Runner::Runner(RunPlan& plan, Universe& universe, const PatternInfo& info, Output& output, Console& console)
+    : plan_(plan),
+      universe_(universe),
+      info_(info),
+      output_(output),
+      console_(console),
+      refresh_(kRefreshSeconds),
+      checkpoint_timer_(plan.checkpoint_seconds) {}
+
+Ending Runner::run() {
+  deal_with(universe_.generation(), nullptr);
+  Stop stop = Stop::kArrived;
+  if (summaries_suffice()) {
+    const tiles::Watch watch = {
+        [this] { return keep_going(); },
+        [this](Generation generation, const tiles::Summary& summary) { deal_with(generation, &summary); }};
+    stop = universe_.advance(plan_.schedule.last - universe_.generation(), watch);
+  }
+  while (stop == Stop::kArrived && universe_.generation() < plan_.schedule.last) {
+    stop = keep_going() ? step_to(next_stop()) : Stop::kAsked;
+    if (stop == Stop::kArrived) deal_with(universe_.generation(), nullptr);
+  }
+  console_.clear_progress();
+  if (plan_.checkpoint) save_checkpoint();
+  output_.flush();
+  return describe(stop);
+}
+
+// Summarising every generation on the way beats stopping at each, if stops would be that close.
+bool Runner::summaries_suffice() const {
+  if (!plan_.reports.empty() && plan_.shows_digest) return false;
+  if (std::ranges::any_of(plan_.reports, &Report::needs_cells)) return false;
+  if (plan_.expectations && plan_.expectations->has_digests()) return false;
+  const Schedule& schedule = plan_.schedule;
+  const std::uint64_t stops = (plan_.reports.empty() ? 0 : schedule.count_after_first()) +
+                              (plan_.expectations ? plan_.expectations->size() : 0);
+  return (schedule.last - schedule.first) / kShortestGoodStride < stops;
+}
+
+Generation Runner::next_stop() const {
+  const Generation shown =
+      plan_.reports.empty() ? plan_.schedule.last : plan_.schedule.next_after(universe_.generation());
+  return plan_.expectations ? std::min(shown, plan_.expectations->next().value_or(shown)) : shown;
+}
+
+Stop Runner::step_to(Generation goal) {
+  const tiles::Watch watch = {[this] { return keep_going(); }, {}};
+  if (plan_.changes_within) {
+    if (const Stop stop = universe_.advance(goal - 1 - universe_.generation(), watch); stop != Stop::kArrived)
+      return stop;
+    earlier_ = copy_cells(universe_, *plan_.changes_within);
+  }
+  return universe_.advance(goal - universe_.generation(), watch);
+}
+
+// Without a summary, the universe is at that generation and may be looked at.
+void Runner::deal_with(Generation generation, const tiles::Summary* summary) {
+  const bool shown = !plan_.reports.empty() && plan_.schedule.shows(generation);
+  const bool checked = plan_.expectations && plan_.expectations->next() == generation;
+  if ((!shown && !checked) || early_ending_) return;
+  Frame frame = {generation,
+                 summary != nullptr ? *summary : universe_.summary(),
+                 {},
+                 summary != nullptr ? nullptr : &universe_,
+                 earlier_ ? &*earlier_ : nullptr};
+  if (shown) {
+    if (plan_.shows_digest) frame.digest = universe_.digest();
+    if (shares_terminal_) console_.clear_progress();
+    for (const auto& report : plan_.reports) report->show(frame);
+  }
+  if (checked) {
+    if (plan_.expectations->has_digests()) frame.digest = universe_.digest();
+    if (auto difference = plan_.expectations->compare(frame))
+      early_ending_ = {kCheckDiffers, std::move(*difference)};
+  }
+}
+
+bool Runner::keep_going() {
+  if (early_ending_) return false;
+  const double seconds = stopwatch_.seconds();
+  if (const int signal = stop_signal(); signal != 0) {
+    early_ending_ = {kSignalBase + signal, signal == SIGINT    ? "on SIGINT"
+                                           : signal == SIGTERM ? "on SIGTERM"
+                                                               : "on SIGHUP"};
+  } else if (plan_.most_seconds && seconds >= *plan_.most_seconds) {
+    early_ending_ = {kStoppedAtLimit, "at the time limit of " + duration_text(*plan_.most_seconds)};
+  } else if (plan_.checkpoint && checkpoint_timer_.due(seconds)) {
+    save_checkpoint();
+    checkpoint_timer_.restart(stopwatch_.seconds());
+  } else if (refresh_.due(seconds)) {
+    output_.flush();
+    const Schedule& schedule = plan_.schedule;
+    console_.show_progress(
+        fmt::format("generation {} of {}", grouped(universe_.generation()), grouped(schedule.last)),
+        static_cast<double>(universe_.generation() - schedule.first),
+        static_cast<double>(schedule.last - schedule.first), "gen", seconds);
+  }
+  return !early_ending_;
+}
+
+// The rows go first, so that a snapshot is never ahead of the output.
+void Runner::save_checkpoint() {
+  output_.sync();
+  PatternFormat{write_snapshot, false}.save(universe_, info_, plan_.checkpoint.value_or(""));
+}
+
+Ending Runner::describe(Stop stop) const {
+  if (stop == Stop::kOutOfMemory) {
+    return {kStoppedAtLimit,
+            "at the memory limit of " + bytes_text(static_cast<double>(universe_.options().memory_limit))};
+  }
+  if (stop == Stop::kOutOfRange)
+    return {kStoppedAtLimit, "because the pattern has reached the edge of the range of coordinates"};
+  return early_ending_.value_or(Ending{});
+}
+
+}  // namespace tilelife::driver

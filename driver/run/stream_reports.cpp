@@ -1,0 +1,91 @@
+// The formats of standard output.
+#include <fmt/core.h>
+
+#include "driver/formats/save.hpp"
+#include "driver/run/report.hpp"
+
+namespace tilelife::driver {
+namespace {
+
+class PageReport final : public Report {
+ public:
+  PageReport(const PageOptions& options, Output& output) : printer_(options, output) {}
+
+  void show(const Frame& frame) override { printer_.print(*frame.universe, frame.digest, frame.earlier); }
+  void finish() override { printer_.finish(); }
+
+ private:
+  PagePrinter printer_;
+};
+
+class RowReport final : public Report {
+ public:
+  RowReport(RowFormat format, bool with_digest, Output& output) : format_(format), output_(output) {
+    if (format == RowFormat::kCsv) output.write_line(frame_columns(with_digest));
+  }
+
+  [[nodiscard]] bool needs_cells() const override { return false; }
+
+  void show(const Frame& frame) override {
+    row_.clear();
+    Record record(format_, row_);
+    add_frame_fields(frame, record);
+    record.end();
+    output_.write(row_);
+  }
+
+ private:
+  RowFormat format_;
+  Output& output_;
+  std::string row_;
+};
+
+class RleReport final : public Report {
+ public:
+  RleReport(PatternInfo info, Output& output) : info_(std::move(info)), output_(output) {}
+
+  // The comments are written once; the name goes with every frame.
+  void show(const Frame& frame) override {
+    if (frame.digest) info_.comments.push_back(fmt::format("digest {:016x}", *frame.digest));
+    write_rle(*frame.universe, info_, output_);
+    info_.comments.clear();
+  }
+
+ private:
+  PatternInfo info_;
+  Output& output_;
+};
+
+}  // namespace
+
+std::string frame_columns(bool with_digest) {
+  return fmt::format("generation,population,min_x,min_y,max_x,max_y{}", with_digest ? ",digest" : "");
+}
+
+void add_frame_fields(const Frame& frame, Record& record) {
+  record.number("generation", frame.generation);
+  record.number("population", frame.summary.population);
+  const Box& box = frame.summary.bounds;
+  const auto add_bound = [&](std::string_view key, Coord value) {
+    record.number(key, box.empty() ? std::nullopt : std::optional(value));
+  };
+  add_bound("min_x", box.left);
+  add_bound("min_y", box.top);
+  add_bound("max_x", box.right);
+  add_bound("max_y", box.bottom);
+  if (frame.digest) record.digest("digest", *frame.digest);
+}
+
+std::unique_ptr<Report> page_report(const PageOptions& options, Output& output) {
+  return std::make_unique<PageReport>(options, output);
+}
+
+std::unique_ptr<Report> row_report(RowFormat format, bool with_digest, Output& output) {
+  return std::make_unique<RowReport>(format, with_digest, output);
+}
+
+std::unique_ptr<Report> rle_report(const PatternInfo& info, Output& output) {
+  return std::make_unique<RleReport>(info, output);
+}
+
+}  // namespace tilelife::driver

@@ -1,0 +1,28 @@
+// What this machine, and the control group that the process is in, allow.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace tilelife::driver {
+
+struct CgroupLimits {
+  std::optional<std::uint64_t> memory_bytes;
+  std::optional<double> cores;
+};
+
+// The tightest limits of the group and its ancestors, in either version of cgroups. `root` is put
+// before /proc and /sys, for tests.
+CgroupLimits cgroup_limits(const std::string& root = "");
+
+// The cores that the process may run on, or fewer under a quota.
+int default_threads(const CgroupLimits& limits);
+
+// Leaves a quarter of what can be had for output, and for growth within one pass.
+std::uint64_t default_memory_limit(const CgroupLimits& limits);
+
+std::uint64_t peak_memory_bytes();
+std::string processor_name();
+
+}  // namespace tilelife::driver
