@@ -1,8 +1,5 @@
-find_package(TBB 2021 REQUIRED)
+find_package(TBB REQUIRED)
 
-add_library(tilelife_tiles OBJECT
-  measure.cpp pool.cpp rule.cpp seam.cpp stepper.cpp store.cpp universe.cpp window_batch.cpp worker.cpp)
-
-# Apart from the rest, so that the race check can put plain threads in its place.
-add_library(tilelife_team OBJECT team.cpp)
-target_link_libraries(tilelife_team PUBLIC TBB::tbb)
+add_library(tilelife_tiles STATIC
+  measure.cpp pool.cpp rule.cpp seam.cpp stepper.cpp store.cpp team.cpp universe.cpp window_batch.cpp worker.cpp)
+target_link_libraries(tilelife_tiles PUBLIC tilelife_kernel TBB::tbb)

@@ -70,7 +70,7 @@ std::optional<Cycle> Catalogue::follow(const CellList& cells, Coord longest) {
 
 CensusEntry Catalogue::entry_for(const Cycle& cycle) const {
   CensusEntry entry = {canonical_apgcode(cycle), "", cycle.phases.size(), 1};
-  if (scratch_.rule().table() == kernel::conway_table()) entry.name = common_name(entry.apgcode);
+  if (scratch_.rule().table_from(0) == kernel::conway_table()) entry.name = common_name(entry.apgcode);
   return entry;
 }
 
@@ -83,7 +83,7 @@ const Cycle* Catalogue::find(std::span<const Point> cells, Coord longest) {
   std::optional<Cycle> cycle = follow(shape_, longest);
   if (!cycle) return nullptr;
   if (isotropic_) {
-    const std::vector<CellList> parts = separate_objects(*cycle, scratch_.rule().table());
+    const std::vector<CellList> parts = separate_objects(*cycle, scratch_.rule().table_from(0));
     for (const CellList& part : parts) {
       const std::optional<Cycle> alone = parts.size() == 1 ? cycle : follow(part, cycle->period());
       if (!alone) throw std::logic_error("an object that was split off does not recur");

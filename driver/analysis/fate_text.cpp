@@ -39,7 +39,7 @@ std::string headline(const Fate& fate, Generation start) {
     case Kind::kUnknown:
       break;
   }
-  return fmt::format("Unknown within the limit: {}. A higher --limit may tell.", fate.evidence);
+  return fmt::format("Unknown within the --limit: {}.", fate.evidence);
 }
 
 }  // namespace

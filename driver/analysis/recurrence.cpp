@@ -80,8 +80,9 @@ Fate find_recurrence(Universe& universe, Generation limit) {
       patience = std::min(2 * patience, std::max<Generation>(limit, 2));
     }
   }
-  return {.evidence = fmt::format("no generation came back by generation {}, when the population was {}",
-                                  universe.generation(), universe.summary().population)};
+  return {.evidence =
+              fmt::format("the pattern had not come back as a whole by generation {}, with population {}",
+                          universe.generation(), universe.summary().population)};
 }
 
 }  // namespace tilelife::driver

@@ -80,6 +80,7 @@ class Separator {
         return is_other(group) && !table_[group.second | culprit->second];
       });
       if (partner == blocks.end()) partner = std::ranges::find_if(blocks, is_other);
+      if (partner == blocks.end()) throw std::logic_error("a cycle does not follow its rule");
       sets_.join(culprit->first, partner->first);
       if (!only_without_choice) return true;
       joined = true;

@@ -42,6 +42,8 @@ std::optional<FinalState> Vigil::wait_for_final_state() {
     if (auto state = glance_until(end - std::min(end / 4, kLongestStudy))) return state;
     if (auto state = study_until(end)) return state;
   }
+  if (milestones_.back().first != universe_.generation())
+    milestones_.emplace_back(universe_.generation(), universe_.summary().population);
   // Tests take time themselves, and may already have carried the run past the limit.
   return can_go_on() ? test(kLastSpan) : std::nullopt;
 }
@@ -90,9 +92,7 @@ std::optional<FinalState> Vigil::test(Coord span) {
 
 Fate Vigil::observation() const {
   auto milestones = milestones_;
-  const std::uint64_t population = universe_.summary().population;
-  if (!can_go_on() && milestones.back().first != universe_.generation())
-    milestones.emplace_back(universe_.generation(), population);
+  const std::uint64_t population = milestones.back().second;
   if (milestones.size() > 4) milestones.erase(milestones.begin() + 1, milestones.end() - 3);
   std::vector<std::string> seen;
   seen.reserve(milestones.size());
@@ -100,7 +100,7 @@ Fate Vigil::observation() const {
     seen.push_back(fmt::format("{} at generation {}", cells, generation));
   const std::string history = "the population was " + join(seen, ", ");
 
-  if (can_go_on() && trend_ && trend_->gain > 0 &&
+  if (trend_ && trend_->gain > 0 &&
       trend_length_ >= std::max<Generation>(kShortestTrend, 3 * trend_->period)) {
     return {
         .kind = Kind::kGrowing,

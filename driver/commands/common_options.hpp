@@ -11,8 +11,6 @@ namespace tilelife::driver {
 
 using Options = std::vector<Option>;
 
-inline constexpr std::uint64_t kMostThreads = 4096;
-
 Options joined(const std::vector<Options>& groups);
 
 // --rule, --threads, --kernel, --max-memory and --quiet.

@@ -21,6 +21,12 @@ std::string help_entry(const std::string& term, const std::string& meaning, std:
 
 }  // namespace
 
+std::string option_term(const Option& option) {
+  std::string term = option.names;
+  if (const std::size_t comma = term.find(','); comma != std::string::npos) term.insert(comma + 1, " ");
+  return option.is_positional() || option.value_name.empty() ? term : term + " " + option.value_name;
+}
+
 std::string command_synopsis(const Command& command) {
   std::string synopsis = command.name;
   for (const Option& option : command.options) {
@@ -42,12 +48,7 @@ std::string program_help(const std::string& program, const std::vector<Command>&
 std::string command_help(const std::string& program, const Command& command) {
   std::string text =
       fmt::format("Usage: {} {}\n{}.\n\n", program, command_synopsis(command), command.summary);
-  for (const Option& option : command.options) {
-    std::string term = option.names;
-    if (const std::size_t comma = term.find(','); comma != std::string::npos) term.insert(comma + 1, " ");
-    if (!option.is_positional() && !option.value_name.empty()) term += " " + option.value_name;
-    text += help_entry(term, option.help, 24);
-  }
+  for (const Option& option : command.options) text += help_entry(option_term(option), option.help, 24);
   text += "\nExamples:\n";
   for (const std::string_view example : words(command.examples, "\n")) text += fmt::format("  {}\n", example);
   return text;

@@ -12,6 +12,8 @@ inline constexpr std::string_view kStatusHelp =
 
 std::string program_help(const std::string& program, const std::vector<Command>& commands);
 std::string command_help(const std::string& program, const Command& command);
+// "-g, --generations N"
+std::string option_term(const Option& option);
 // "run [PATTERN] [options]"
 std::string command_synopsis(const Command& command);
 std::string version_text(const std::string& program);

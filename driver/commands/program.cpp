@@ -30,9 +30,9 @@ std::optional<Arguments> parse_arguments(const Command& command, std::vector<std
       continue;
     }
     parsed.push_back(app.add_option(option.names));
-    if (option.repeats) parsed.back()->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-    if (option.repeats && option.is_positional())
-      parsed.back()->expected(0, CLI::detail::expected_max_vector_size);
+    if (!option.is_positional()) parsed.back()->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    if (option.is_positional() && option.repeats)
+      parsed.back()->expected(1, CLI::detail::expected_max_vector_size)->allow_extra_args();
   }
   try {
     std::ranges::reverse(typed);

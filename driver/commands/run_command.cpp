@@ -88,6 +88,8 @@ class RunCommand {
     plan_.schedule = {first, job_.goal.value_or(kDefaultGoal).from(first), job_.every,
                       !(info_.is_snapshot && job_.every)};
     if (!plan_.expectations) return;
+    for (const std::string& name : plan_.expectations->unknown_columns())
+      console_.warn("tilelife: warning: the column " + name + " is not checked");
     if (const std::size_t dropped = plan_.expectations->keep_between(first, plan_.schedule.last);
         dropped != 0) {
       console_.warn(

@@ -42,6 +42,11 @@ void add_coordinate_line(const Line& line, std::string_view text, bool y_comes_f
               "expected two numbers, x and y, and found {}; put one cell on a line, or each in brackets",
               numbers.size()));
     }
+    if (numbers.size() == 2 && has_any_of({numbers[0].data(), numbers[1].data()}, "(")) {
+      line.fail(
+          numbers[1],
+          "a number in brackets could be a spreadsheet's negative; write it with or without a minus sign");
+    }
     add_pairs(line, numbers, y_comes_first, universe);
   }
 }

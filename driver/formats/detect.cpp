@@ -43,6 +43,9 @@ bool is_coordinate_line(std::string_view line) {
 
 // Prose has a word that no pattern format could spell, and does not begin as data does.
 bool is_prose(std::string_view line) {
+  const bool capitalised = line.size() > 2 && line[0] != to_lower(line[0]) &&
+                           has_only(line.substr(1), "abcdefghijklmnopqrstuvwxyz");
+  if (capitalised) return true;
   const std::string letters = lower(line);
   const auto is_word = [](std::string_view word) { return word.size() > 1 && !has_only(word, "boxy"); };
   const bool has_word = std::ranges::any_of(
@@ -108,7 +111,9 @@ class Detector {
 
   void note_swallowed_header(std::string_view line) {
     const std::size_t header = find_rle_header(line);
-    if (header == kNowhere || line.find('!', header) == kNowhere) return;
+    swallowed_.reset();
+    if (header == kNowhere) return;
+    swallowed_body_ = has_any_of(line.substr(header), "!");
     const std::size_t line_start =
         head_.rfind('\n', static_cast<std::size_t>(line.data() - head_.data())) + 1;
     swallowed_ = {TextFormat::kRle, lines_,
@@ -118,7 +123,7 @@ class Detector {
   void note_title(std::string_view line) {
     if (has_prefix(line, "@rule")) fail(line, "this is a rule table, not a pattern");
     if (has_any_of(line, "\0"sv)) fail(line.substr(line.find('\0')), "this is binary data, not a pattern");
-    if (titles_.empty() || !is_job_statement(titles_[0])) note_swallowed_header(line);
+    if (!swallowed_ || !swallowed_body_) note_swallowed_header(line);
     titles_.push_back(line);
     if (std::ssize(titles_) > kMostTitleLines) refuse_title(titles_[0]);
     first_hash_row_.reset();
@@ -127,7 +132,9 @@ class Detector {
   std::optional<Layout> examine_data(std::string_view line, std::string_view following) {
     if (is_rle_header(line)) return Layout{TextFormat::kRle, lines_};
     if (has_prefix(line, "[m2]")) return Layout{TextFormat::kMacrocell, lines_};
-    if (is_job_statement(line)) return untitled({TextFormat::kJob, lines_});
+    if (swallowed_ && !swallowed_body_ && (is_rle_body(line) || has_any_of(line, "$"))) return swallowed_;
+    if (is_job_statement(line) && !(has_prefix(line, "page") && comes_before_header(following)))
+      return untitled({TextFormat::kJob, lines_});
     if (is_apgcode(line)) return titled({TextFormat::kApgcode, lines_});
     // A header or label still to come makes whatever looks like data before it a title after all.
     if (line.size() < 80 && !has_any_of(line, "$!") && comes_before_header(following)) return std::nullopt;
@@ -135,6 +142,8 @@ class Detector {
     if (is_coordinate_line(line) && (words(line, kCoordinateSeparators).size() > 1 || says_life_)) {
       return titled({TextFormat::kCoordinates, lines_});
     }
+    if (says_life_ && !has_any_of(line, "$!") && has_any_of(line, kDigits) && !is_prose(line))
+      return Layout{TextFormat::kCoordinates, lines_};
     if (is_rle_body(line)) return titled({TextFormat::kRle, lines_});
     return std::nullopt;
   }
@@ -164,10 +173,12 @@ class Detector {
 
   // Where no header marks the start of the data, only plain prose is passed over as a title.
   [[nodiscard]] Layout titled(const Layout& layout) const {
+    bool after_column_names = false;
     for (const std::string_view title : titles_) {
-      const bool names_columns =
-          layout.format == TextFormat::kCoordinates && names_two_columns(title).has_value();
-      if (!is_prose(title) && !names_columns && !has_only(title, "=-_`~,; \t\"")) refuse_title(title);
+      if (has_only(title, "=-_`~,; \t\"")) continue;
+      if (after_column_names) fail(title, "expected two whole numbers here, below the names of the columns");
+      after_column_names = layout.format == TextFormat::kCoordinates && names_two_columns(title).has_value();
+      if (!is_prose(title) && !after_column_names) refuse_title(title);
     }
     return layout;
   }
@@ -185,15 +196,21 @@ class Detector {
     if (resembles_job_statement(line)) fail(line, job_keyword_message(words(line)[0]));
     if (has_only(line, "01 ,"))
       fail(line, "rows of 0 and 1 could be numbers or a picture; draw the picture with '.' and 'o'");
-    const auto blame = [&](std::string_view allowed, std::string_view kind) {
-      const std::size_t odd = line.find_first_not_of(allowed);
-      if (odd != 0 && odd != kNowhere && !is_prose(line)) {
-        fail(line.substr(odd),
-             fmt::format("{} does not belong in {}", describe_character(line.substr(odd)), kind));
-      }
-    };
-    blame(kPictureCharacters, "a picture, where '.' is dead and 'o' or '*' alive");
-    blame(kCoordinateCharacters, "a list of coordinates, which has two whole numbers to a line");
+    if (names_two_columns(line).has_value())
+      fail(line, "no rows of two whole numbers follow these names of columns");
+    // Blame the first character that does not suit the format which the line most resembles.
+    const bool like_rle = has_any_of(line, "$!");
+    const bool like_list = !like_rle && !has_any_of(line, kLiveMarks) && has_any_of(line, kDigits);
+    const std::size_t odd = line.find_first_not_of(like_rle    ? "0123456789bo$ "
+                                                   : like_list ? kCoordinateCharacters
+                                                               : kPictureCharacters);
+    if (odd != kNowhere && !is_prose(line)) {
+      fail(line.substr(odd),
+           fmt::format("{} does not belong in {}", describe_character(line.substr(odd)),
+                       like_rle    ? "RLE, which has counts, b, o, $ and a closing !"
+                       : like_list ? "a list of coordinates, which has two whole numbers to a line"
+                                   : "a picture, where '.' is dead and 'o' or '*' alive"));
+    }
     fail(line,
          fmt::format("{} is not the start of a pattern; expected RLE, a picture of '.' and 'o', coordinates, "
                      "macrocell, an apgcode or a job",
@@ -201,7 +218,7 @@ class Detector {
   }
 
   [[nodiscard]] Layout without_data() const {
-    if (swallowed_) return *swallowed_;
+    if (swallowed_ && swallowed_body_ && !says_life_) return *swallowed_;
     if (one_line_list_) return {TextFormat::kCoordinates, *one_line_list_};
     if (says_life_) return titled({TextFormat::kCoordinates, lines_ + 1});
     if (!titles_.empty()) refuse_title(titles_[0]);
@@ -220,7 +237,9 @@ class Detector {
   std::optional<std::uint64_t> first_block_;
   std::optional<std::uint64_t> first_hash_row_;
   std::optional<std::uint64_t> one_line_list_;
+  // A header behind other text on the latest line, and whether a whole body follows it there.
   std::optional<Layout> swallowed_;
+  bool swallowed_body_ = false;
 };
 
 }  // namespace

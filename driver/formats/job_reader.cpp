@@ -149,7 +149,8 @@ class JobReader {
 bool is_job_statement(std::string_view line) {
   const auto [keyword, argument] = split_statement(line);
   if (keyword == "rows" || keyword == "spots") return argument.empty() || has_prefix(argument, "at ");
-  if (keyword == "place") return lower(argument).find(" at ") != std::string::npos;
+  if (keyword == "place")
+    return words(argument).size() == 1 || lower(argument).find(" at ") != std::string::npos;
   if (keyword == "rule") return words(argument).size() == 1 && !has_any_of(line, "=");
   return is_keyword(keyword) && keyword != "end" && !argument.empty() &&
          has_only(argument, "0123456789+-,_^eExX. \t");

@@ -162,8 +162,8 @@ class MacrocellReader {
 
 void read_macrocell(TextReader& reader, Canvas& canvas) {
   canvas.fix_position();
-  if (const std::optional<Line> label = reader.next_line(); label && has_any_of(label->text, "$")) {
-    label->fail(label->text, "the nodes have run into the [M2] line; each needs a line of its own");
+  if (const std::optional<Line> label = reader.next_line(); label && has_any_of(label->text, "$#")) {
+    label->fail(label->text, "other lines have run into the [M2] line; each needs a line of its own");
   }
   MacrocellReader tree(canvas);
   while (const std::optional<Line> line = reader.next_line()) tree.add_line(*line);

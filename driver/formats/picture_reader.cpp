@@ -55,7 +55,11 @@ void PictureRows::add(const Line& line, std::string_view row) {
 
 void read_picture(TextReader& reader, const Layout& layout, Canvas& canvas) {
   PictureRows rows(canvas.universe(), {}, layout.draws_with_hash);
+  const Place start = reader.place();
   bool warned = false;
+  bool has_x = false;
+  bool has_o = false;
+  bool has_dead_mark = false;
   while (const std::optional<Line> line = reader.next_line()) {
     const std::string_view text = trim(line->text);
     const bool hash_comment = text.starts_with('#') && !has_only(text, kPictureCharacters);
@@ -67,7 +71,13 @@ void read_picture(TextReader& reader, const Layout& layout, Canvas& canvas) {
       canvas.warn(line->place_of(text), "the blanks between these marks count as dead cells");
     }
     rows.add(*line, line->text);
+    has_dead_mark = has_dead_mark || has_any_of(text, ". ");
+    if (has_dead_mark) continue;
+    has_x = has_x || has_any_of(text, "xX");
+    has_o = has_o || has_any_of(text, "oO");
   }
+  if (has_x && has_o && !has_dead_mark)
+    throw InputError(start, "either X or O could be the dead mark here; draw dead cells as '.'");
 }
 
 void read_blocks(TextReader& reader, Canvas& canvas) {

@@ -47,6 +47,8 @@ void read_title(const Line& line, std::string_view text, TextFormat format, Canv
     canvas.set_rule(trim(rule, " \t="), line.place_of(text));
     return;
   }
+  if (format == TextFormat::kRle && (has_prefix(text, "pos=") || has_prefix(text, "gen=")))
+    return read_extension(line, text, canvas, preamble);
   if (std::ranges::none_of(text, is_letter)) return;
   if (format != TextFormat::kRle && format != TextFormat::kMacrocell) {
     canvas.warn(line.place_of(text), fmt::format("{} is taken for a title", in_quotes(text)));
@@ -59,7 +61,8 @@ void read_title(const Line& line, std::string_view text, TextFormat format, Canv
 void read_hash_line(const Line& line, TextFormat format, Canvas& canvas, Preamble& preamble) {
   std::string_view text = trim(line.text);
   const Place place = line.place_of(text);
-  if (format == TextFormat::kJob || format == TextFormat::kPicture)
+  const bool names_rule = has_prefix(text, "#r ") && has_any_of(text, "/");
+  if ((format == TextFormat::kJob || format == TextFormat::kPicture) && !names_rule)
     return canvas.add_comment(text.substr(1), place);
   if (take_prefix(text, "#cxrle")) return read_extension(line, text, canvas, preamble);
   if (has_prefix(text, "#life")) return;
@@ -69,8 +72,9 @@ void read_hash_line(const Line& line, TextFormat format, Canvas& canvas, Preambl
   const bool has_code = text.size() == 2 || (text.size() > 2 && !is_letter(text[2]));
   const char code = has_code ? to_lower(text[1]) : ' ';
   const std::string_view rest = has_code ? text.substr(2) : text.substr(1);
-  if ((code == 'p' || code == 'r') && (is_position(rest) || format == TextFormat::kBlocks) &&
-      !has_any_of(rest, "/bB")) {
+  const bool begins_with_number = has_any_of(trim(rest).substr(0, 1), "0123456789+-");
+  if ((code == 'p' && (begins_with_number || format == TextFormat::kBlocks)) ||
+      (code == 'r' && is_position(rest))) {
     const Point position = parse_position(line, trim(rest));
     if (!preamble.position || format == TextFormat::kBlocks) preamble.position = position;
   } else if (code == 'r') {

@@ -16,9 +16,10 @@ std::optional<std::string> take_key(std::string_view& text) {
   std::string_view rest = trim_start(text, " \t\n,;");
   const std::string_view key = take_run(rest, kLetters);
   rest = trim_start(rest, kSpace);
-  if (key.empty() || !take_prefix(rest, "=")) return std::nullopt;
+  if (key.empty() || !(take_prefix(rest, "=") || (lower(key) == "rule" && take_prefix(rest, ":"))))
+    return std::nullopt;
   text = trim_start(rest);
-  return lower(key);
+  return has_prefix(key, "rule") ? "rule" : lower(key);
 }
 
 bool starts_with_key(std::string_view text) { return take_key(text).has_value(); }
@@ -35,7 +36,8 @@ std::string_view take_value(std::string_view& text) {
   for (std::size_t at = line.find_first_of(" \t,;"); at < end; at = line.find_first_of(" \t,;", at + 1)) {
     const std::string_view rest = line.substr(at + 1);
     const std::string_view word = rest.substr(0, rest.find_first_of(kBlanks));
-    if (starts_with_key(rest) || begins_body(word) || word.starts_with('#')) end = at;
+    const bool inside_grid_size = line[at] == ',' && has_any_of(line.substr(0, at), ":");
+    if (starts_with_key(rest) || (begins_body(word) && !inside_grid_size) || word.starts_with('#')) end = at;
   }
   text.remove_prefix(end);
   return trim(line.substr(0, end), " \t,;");
@@ -72,7 +74,16 @@ void read_rle_header(TextReader& reader, Canvas& canvas) {
       rest = next_line;
     const std::string_view value = take_value(rest);
     if (has_any_of(value, "$!")) fail(value, kRunTogether);
-    if (*key == "rule" && !value.empty()) canvas.set_rule(value, reader.place(offset_of(value)));
+    if (*key != "rule" || value.empty()) continue;
+    const std::string_view after = trim_start(rest, kSpace);
+    const std::string_view next_word = after.substr(0, after.find_first_of(kSpace));
+    if (!next_word.empty() && (has_only(next_word, kDigits) || has_any_of(next_word.substr(0, 1), "S/:,")) &&
+        !starts_with_key(rest)) {
+      fail(after,
+           "this could be the rest of the rule or the start of the pattern; join it to the one that it "
+           "belongs to");
+    }
+    canvas.set_rule(value, reader.place(offset_of(value)));
   }
   canvas.declare_size(size);
   reader.consume(offset_of(trim_start(rest, " \t,;")));

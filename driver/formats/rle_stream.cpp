@@ -18,7 +18,7 @@ bool holds_rle_stream(TextReader& reader) {
     const Layout layout = detect_layout(reader);
     return layout.format == TextFormat::kRle && layout.header_offset == 0;
   } catch (const InputError&) {
-    return has_any_of(reader.peek(), "$");
+    return has_any_of(reader.peek(), "$!");
   }
 }
 
@@ -41,9 +41,11 @@ std::optional<RlePiece> RleStream::next() {
     }
     piece.text.append(line->text).append("\n");
     if (text.starts_with('#')) continue;
-    // A damaged body may have no header to give it away, but it still has its row ends.
-    has_data = has_data || is_rle_header(text) || is_rle_body(text) ||
-               (has_any_of(text, "$") && !has_any_of(text, kBlanks));
+    // A damaged body may have no header to give it away, but unlike prose it is one word with counts or row
+    // ends.
+    has_data =
+        has_data || is_rle_header(text) || is_rle_body(text) ||
+        (!text.empty() && has_any_of(words(text)[0], "$!") && has_any_of(words(text)[0], "$123456789"));
     const std::size_t end = text.find('!');
     if (!has_data || end == std::string_view::npos) continue;
     const std::string_view rest = trim(text.substr(end + 1));

@@ -63,10 +63,11 @@ std::optional<Line> TextReader::next_line() {
     text = peek(searched + 1);
     end = text.find('\n', searched);
   }
-  const Line line = {text.substr(0, end), &source_->name(), line_, column_};
+  Line line = {text.substr(0, end), &source_->name(), line_, column_};
   position_ += std::min(line.text.size() + 1, text.size());
   ++line_;
   column_ = 1;
+  if (line.text.starts_with("```")) line.text = line.text.substr(0, 0);
   return line;
 }
 

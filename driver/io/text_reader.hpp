@@ -45,7 +45,7 @@ class TextReader {
   // The place of the unread byte at `offset`.
   [[nodiscard]] Place place(std::size_t offset = 0) const;
 
-  // The rest of the current line, or nothing at the end of the text.
+  // The rest of the current line, or nothing at the end of the text. A Markdown fence reads as blank.
   std::optional<Line> next_line();
 
  private:

@@ -40,12 +40,13 @@ char shade_of(std::uint64_t count, std::uint64_t largest) {
 
 std::string legend(const DensityMap& map) {
   const std::uint64_t largest = map.largest_count();
-  std::string text = fmt::format("Overview, live cells in each {}x{}:", map.bin().width, map.bin().height);
+  std::string text = fmt::format("Overview, cells per {}x{}:", map.bin().width, map.bin().height);
   for (std::size_t shade = 0; shade < kShades.size(); ++shade) {
     const auto has_it = [&](std::uint64_t count) { return shade_of(count, largest) == kShades[shade]; };
     if (std::ranges::none_of(map.counts(), has_it)) continue;
-    text += fmt::format("  {} {}-{}", kShades[shade], shade == 0 ? 1 : shade_limit(shade - 1, largest) + 1,
-                        shade_limit(shade, largest));
+    const std::uint64_t least = shade == 0 ? 1 : shade_limit(shade - 1, largest) + 1;
+    const std::uint64_t most = shade_limit(shade, largest);
+    text += fmt::format(" [{}] {}{}", kShades[shade], least, least == most ? "" : fmt::format("-{}", most));
   }
   return text;
 }

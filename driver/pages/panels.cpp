@@ -93,7 +93,8 @@ bool add_cluster(const Region& cluster, Size largest_panel, PanelSetter& setter)
       static_cast<double>(box.width()) * static_cast<double>(box.height()) > setter.cells_left();
   const auto slices_of = [&](const Region& region, Region::Axis axis, Coord most) {
     std::vector<Region> slices = region.slices(axis, most);
-    if (too_large) std::ranges::rotate(slices, std::ranges::max_element(slices, {}, &Region::population));
+    if (too_large)
+      std::rotate(slices.begin(), std::ranges::max_element(slices, {}, &Region::population), slices.end());
     return slices;
   };
   int part = 0;

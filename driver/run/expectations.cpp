@@ -37,6 +37,7 @@ std::vector<std::string_view> split_fields(std::string_view line) {
 }
 
 std::optional<std::size_t> column_named(std::string_view name) {
+  if (name.empty() || !is_letter(name[0])) return std::nullopt;
   const std::string key = name_key(name);
   if (key == "gen" || key == "step") return kGenerationColumn;
   if (key == "pop" || key == "cells") return 0;
@@ -88,7 +89,9 @@ Expectations::Row parse_row(const Line& line, const std::vector<std::string_view
   Expectations::Row row = {.line = line.number};
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const std::optional<std::size_t> column = columns[i];
-    const std::string_view field = i < fields.size() ? fields[i] : line.text.substr(line.text.size());
+    if (column && i >= fields.size())
+      line.fail(line.text, fmt::format("this row has no {}", kColumnNames[*column]));
+    const std::string_view field = column ? fields[i] : "";
     if (!column || (field.empty() && column != kGenerationColumn)) continue;
     const std::uint64_t value =
         line.parse(field, [&](std::string_view text) { return parse_figure(*column, text); });
@@ -114,18 +117,20 @@ Expectations::Expectations(const std::string& path) {
   Columns columns;
   while (const std::optional<Line> line = reader.next_line()) {
     const std::string_view text = trim(line->text);
-    if (has_only(text, " \t,;\"")) continue;
-    const std::vector<std::string_view> fields = split_fields(trim_start(trim_end(line->text), "# "));
-    const bool is_data =
-        text[0] != '#' && std::ranges::any_of(fields, [](std::string_view field) {
-          return !field.empty() && is_digit(field[0]) && has_only(field, "0123456789,._+^abcdefABCDEFx");
-        });
+    if (has_only(text, " \t,;\"#")) continue;
+    // "#N/A" in a row is a spreadsheet's error, and no comment.
+    const bool is_comment =
+        text[0] == '#' && (columns.empty() || text.starts_with("# ") || !has_any_of(text, ",;\t"));
+    const std::vector<std::string_view> fields =
+        split_fields(trim_start(trim_end(line->text), is_comment ? "# " : " "));
     // The header comes again where a run that was carried on has appended its rows.
-    if (const Columns named = is_data ? Columns{} : header_columns(fields); !named.empty()) {
+    if (const Columns named = header_columns(fields); !named.empty()) {
       columns = named;
-    } else if (text[0] != '#' &&
-               (!columns.empty() || (is_data && has_any_of(fields[0].substr(0, 1), kDigits) &&
-                                     has_only(fields[0], "0123456789,._")))) {
+      for (std::size_t i = 0; i < fields.size(); ++i) {
+        if (!columns[i] && !fields[i].empty()) unknown_columns_.insert(in_quotes(fields[i]));
+      }
+    } else if (!is_comment && (!columns.empty() ||
+                               (has_any_of(fields.at(0), kDigits) && has_only(fields[0], "0123456789,._")))) {
       if (columns.empty()) columns = columns_without_header(*line, fields);
       rows_.push_back(parse_row(*line, fields, columns));
       has_digests_ = has_digests_ || (rows_.back().given >> kDigestColumn) != 0;

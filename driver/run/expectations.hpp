@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <set>
 
 #include "driver/run/report.hpp"
 
@@ -14,6 +15,7 @@ class Expectations {
 
   [[nodiscard]] Generation last_generation() const { return rows_.back().generation; }
   [[nodiscard]] bool has_digests() const { return has_digests_; }
+  [[nodiscard]] const std::set<std::string>& unknown_columns() const { return unknown_columns_; }
   [[nodiscard]] std::size_t size() const { return rows_.size(); }
 
   // Drops the rows outside a run, and returns how many. Throws BadValue if none is left.
@@ -35,6 +37,7 @@ class Expectations {
 
  private:
   std::string file_;
+  std::set<std::string> unknown_columns_;
   std::vector<Row> rows_;
   std::size_t next_row_ = 0;
   bool has_digests_ = false;

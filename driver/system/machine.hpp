@@ -7,6 +7,8 @@
 
 namespace tilelife::driver {
 
+inline constexpr int kMostThreads = 4096;
+
 struct CgroupLimits {
   std::optional<std::uint64_t> memory_bytes;
   std::optional<double> cores;

@@ -1,0 +1,35 @@
+# shellcheck shell=bash
+# Bash completion for tilelife. Options and names come from the program's own help.
+
+_tilelife() {
+  local program=$1 word=$2 previous=$3 command=${COMP_WORDS[1]} choices=
+  if ((COMP_CWORD == 1)); then
+    choices="run convert fate batch bench --help --version"
+  else
+    case $command:$previous in
+      run:-f | run:--format) choices="pages csv json rle none" ;;
+      fate:-f | fate:--format) choices="text json" ;;
+      batch:-f | batch:--format) choices="csv json none" ;;
+      bench:-f | bench:--format) choices="table csv json" ;;
+      *:--to) choices="rle cells lif mc tiles" ;;
+      *:--symmetry) choices="C1 C2 C4 D2 D4 D8" ;;
+      *:--kind) choices="dies still oscillator spaceship ash growing unknown" ;;
+      *:--scaling) choices="strong weak" ;;
+      *:-w | *:--workloads) choices="dense settling sparse guns" ;;
+      *:--kernel) choices=$("$program" --version | sed -n 's/,//g; s/^kernels.*: \(.*\) (.*/\1/p') ;;
+      *)
+        if [[ $word == -* ]]; then
+          choices=$("$program" "$command" --help 2>/dev/null | sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p')
+        elif [[ $previous == run || $previous == fate || $previous == convert || $previous == --scatter ]]; then
+          compopt -o filenames 2>/dev/null
+          choices=$("$program" run --help | tr -d '\n' | sed 's/.*one of://; s/--pick.*//; s/,/ /g')
+          mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word"; compgen -f -- "$word")
+          return
+        fi
+        ;;
+    esac
+  fi
+  mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
+}
+
+complete -o default -F _tilelife tilelife

@@ -1,0 +1,100 @@
+#include <tilelife/tilelife.hpp>
+
+#include "driver/base/escape.hpp"
+#include "driver/base/row_scan.hpp"
+#include "driver/formats/load.hpp"
+#include "driver/formats/save.hpp"
+#include "driver/rules/rule_text.hpp"
+#include "driver/system/machine.hpp"
+
+namespace tilelife {
+namespace {
+
+template <class Act>
+void with_public_errors(const Act& act) {
+  try {
+    act();
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& error) {
+    throw Error(error.what());
+  }
+}
+
+tiles::EngineOptions engine_options_for(const Options& options) {
+  if (options.threads < 0 || options.threads > driver::kMostThreads)
+    throw Error("the number of threads is out of range");
+  const driver::CgroupLimits limits = driver::cgroup_limits();
+  return {nullptr, options.threads != 0 ? options.threads : driver::default_threads(limits),
+          options.memory_limit != 0 ? options.memory_limit : driver::default_memory_limit(limits)};
+}
+
+}  // namespace
+
+struct World::State {
+  explicit State(const tiles::EngineOptions& options) : universe(options) {}
+
+  [[nodiscard]] std::unique_ptr<State> loaded_from(std::unique_ptr<driver::ByteSource> source) const {
+    auto fresh = std::make_unique<State>(universe.options());
+    fresh->info = driver::read_pattern(std::move(source), {}, fresh->universe);
+    return fresh;
+  }
+
+  tiles::Universe universe;
+  driver::PatternInfo info;
+};
+
+World::World(const Options& options) : state_(std::make_unique<State>(engine_options_for(options))) {}
+World::World(World&& other) noexcept = default;
+World& World::operator=(World&& other) noexcept = default;
+World::~World() = default;
+
+void World::load(const std::string& pattern) {
+  with_public_errors([&] { state_ = state_->loaded_from(driver::open_pattern(pattern)); });
+}
+
+void World::parse(const std::string& text) {
+  with_public_errors([&] { state_ = state_->loaded_from(driver::open_memory("<text>", text)); });
+}
+
+void World::save(const std::string& path) const {
+  const std::optional<driver::PatternFormat> format = driver::PatternFormat::of_path(path);
+  if (!format) throw Error(driver::in_quotes(path) + " must end in " + std::string(driver::kPatternSuffixes));
+  with_public_errors([&] { format->save(state_->universe, state_->info, path); });
+}
+
+void World::set_rule(const std::string& rule) {
+  with_public_errors([&] { state_->universe.set_rule(driver::parse_rule(rule)); });
+}
+
+std::string World::rule() const { return driver::rule_name(state_->universe.rule()); }
+
+void World::set(Cell cell, bool alive) {
+  with_public_errors([&] { state_->universe.set_cell({cell.x, cell.y}, alive); });
+}
+
+bool World::alive(Cell cell) const { return state_->universe.cell({cell.x, cell.y}); }
+
+void World::for_each_cell(const std::function<void(Cell)>& visit) const {
+  driver::for_each_cell(state_->universe, [&](tiles::Point cell) { visit({cell.x, cell.y}); });
+}
+
+void World::step(std::uint64_t generations) {
+  if (generations > ~generation()) throw Error("that is beyond the last generation, 2^64 - 1");
+  const tiles::Stop stop = state_->universe.advance(generations);
+  if (stop == tiles::Stop::kOutOfMemory) throw Error("stopped at the memory limit");
+  if (stop == tiles::Stop::kOutOfRange) throw Error("stopped at the edge of the range of coordinates");
+}
+
+std::uint64_t World::generation() const { return state_->universe.generation(); }
+
+std::uint64_t World::population() const { return state_->universe.summary().population; }
+
+std::optional<Bounds> World::bounds() const {
+  const tiles::Box box = state_->universe.summary().bounds;
+  return box.empty() ? std::nullopt : std::optional(Bounds{{box.left, box.top}, {box.right, box.bottom}});
+}
+
+std::uint64_t World::digest() const { return state_->universe.digest(); }
+
+}  // namespace tilelife

@@ -1,0 +1,19 @@
+# Everything needed to build and test tilelife without root. docs/install.md gives the commands.
+name: tilelife
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cxx-compiler
+  - cmake
+  - make
+  - tbb-devel
+  - xsimd
+  - cli11
+  - fmt
+  - zlib
+  - libpng
+  - giflib
+  - gtest
+  - benchmark
+  - python

@@ -1,0 +1,126 @@
+#include "driver/analysis/analyst.hpp"
+#include "driver/formats/known_patterns.hpp"
+#include "driver/generate/soup.hpp"
+#include "driver/rules/rule_text.hpp"
+#include "tests/support/loaded.hpp"
+#include "tests/support/shell.hpp"
+
+namespace tilelife::test {
+namespace {
+
+using driver::Fate;
+using driver::Kind;
+using Counts = std::map<std::string, std::uint64_t>;
+
+Fate fate_of(const std::string& pattern, const std::string& rule = "B3/S23", Generation limit = 20'000) {
+  Universe universe;
+  auto source = driver::open_built_in(pattern);
+  driver::read_pattern(source ? std::move(source) : driver::open_memory("in", pattern),
+                       {driver::parse_rule(rule)}, universe);
+  return driver::Analyst(limit, {}).fate_of(universe);
+}
+
+Counts counts_of(const Fate& fate) {
+  Counts counts;
+  for (const driver::CensusEntry& entry : fate.census.value())
+    counts[entry.name.empty() ? entry.apgcode : std::string(entry.name)] = entry.count;
+  return counts;
+}
+
+auto outline(const Fate& fate) {
+  return std::tuple(driver::name_of(fate.kind), fate.settled_at, fate.population, fate.period);
+}
+
+TEST(Fates, AgreeWithPublishedResults) {
+  constexpr std::nullopt_t kNone = std::nullopt;
+  EXPECT_EQ(outline(fate_of("5o!")), outline({Kind::kOscillator, 6, 12, 2}));
+  EXPECT_EQ(counts_of(fate_of("5o!")), (Counts{{"blinker", 4}}));
+  EXPECT_EQ(outline(fate_of("diehard")), outline({Kind::kDies, 130, 0, kNone}));
+  EXPECT_EQ(outline(fate_of("thunderbird")), outline({Kind::kOscillator, 243, 46, 2}));
+  EXPECT_EQ(outline(fate_of("pulsar")), outline({Kind::kOscillator, 0, 72, 3}));
+  EXPECT_EQ(outline(fate_of("r-pentomino")), outline({Kind::kAsh, 1103, 116, kNone}));
+  EXPECT_EQ(counts_of(fate_of("r-pentomino")), (Counts{{"block", 8},
+                                                       {"glider", 6},
+                                                       {"beehive", 4},
+                                                       {"blinker", 4},
+                                                       {"boat", 1},
+                                                       {"loaf", 1},
+                                                       {"ship", 1}}));
+  const Fate acorn = fate_of("acorn");
+  EXPECT_EQ(outline(acorn), outline({Kind::kAsh, 5206, 633, kNone}));
+  EXPECT_EQ(counts_of(acorn).at("glider"), 13);
+  const Fate gun = fate_of("gosper-gun", "B3/S23", 2'000);
+  EXPECT_EQ(gun.kind, Kind::kGrowing);
+  EXPECT_TRUE(contains(gun.evidence, "5 cells every 30 generations"));
+}
+
+TEST(Fates, NameEveryKnownObjectByItsCanonicalCode) {
+  for (const driver::KnownPattern& known : driver::known_patterns()) {
+    if (known.apgcode.empty()) continue;
+    const Fate fate = fate_of(std::string(known.name));
+    EXPECT_EQ(counts_of(fate), (Counts{{std::string(known.name), 1}}));
+    EXPECT_EQ(fate.settled_at, 0) << known.name;
+  }
+  EXPECT_EQ(fate_of("glider").displacement, (Point{1, 1}));
+}
+
+TEST(Fates, SplitObjectsThatMerelyLieClose) {
+  EXPECT_EQ(counts_of(fate_of("2ob2o$2ob2o!")), (Counts{{"block", 2}}));
+  EXPECT_EQ(counts_of(fate_of("2ob2o$2ob2o2$2ob2o$2ob2o!")), (Counts{{"block", 4}}));
+  // A table cannot stand without the block on it.
+  EXPECT_EQ(counts_of(fate_of("2o$2o2$4o$o2bo!")), (Counts{{"xs10_32qr", 1}}));
+}
+
+TEST(Fates, WaitForShipsThatWillMeet) {
+  const std::string collision = "PLACE glider AT 0 0\nPLACE block AT 3000 3000";
+  const Fate early = fate_of(collision, "B3/S23", 5'000);
+  EXPECT_EQ(early.kind, Kind::kUnknown);
+  EXPECT_TRUE(contains(early.evidence, "may yet meet"));
+  EXPECT_GT(fate_of(collision).settled_at, 11'900);
+  EXPECT_EQ(outline(fate_of("PLACE glider AT 0 0\nPLACE block AT 3000 3030")), outline({Kind::kAsh, 0, 9}));
+}
+
+TEST(Fates, AreUnknownAndNotGrowingBeforeALongLifeEnds) {
+  for (const Generation limit : {0, 100, 1000, 5000})
+    EXPECT_EQ(fate_of("acorn", "B3/S23", limit).kind, Kind::kUnknown) << limit;
+  EXPECT_EQ(fate_of("acorn", "B3/S23", 5206).settled_at, 5206);
+}
+
+TEST(Fates, OnOtherGridsAndRules) {
+  const Fate torus = fate_of("glider", "B3/S23:T8,8");
+  EXPECT_EQ(outline(torus), outline({Kind::kOscillator, 0, 5, 32}));
+  EXPECT_EQ(counts_of(torus), (Counts{{"glider", 1}}));
+  EXPECT_EQ(counts_of(fate_of("glider", "B3/S23:P10,10")), (Counts{{"block", 1}}));
+  EXPECT_EQ(fate_of("glider", "B3/S23:T0,8").displacement, (Point{8, 0}));
+  EXPECT_EQ(outline(fate_of("o!", "B0/S")), outline({Kind::kOscillator, 0, 1, 2}));
+  EXPECT_EQ(counts_of(fate_of("2o!", "B2-a/S12")), (Counts{{"xs2_3", 1}}));
+  EXPECT_EQ(counts_of(fate_of("2ob2o$2ob2o!", "B0123478/S01234678")), (Counts{{"block", 2}}));
+  EXPECT_EQ(fate_of("block", "B0/S8", 1).kind, Kind::kUnknown);
+  const Fate hexagonal = fate_of("o!", "B2/S0H");
+  EXPECT_EQ(hexagonal.kind, Kind::kStill);
+  EXPECT_FALSE(hexagonal.census.has_value());
+}
+
+// Without ships, a pattern has settled at the first generation that ever comes back.
+TEST(Fates, OfSoupsAgreeWithThePlainReference) {
+  driver::Analyst analyst(20'000, {});
+  int compared = 0;
+  for (std::uint64_t index = 0; index < 150; ++index) {
+    Universe universe;
+    driver::add_soup({.size = {7, 7}, .index = index}, {}, universe);
+    std::vector<Cells> history = {cells_of(universe)};
+    const Fate fate = analyst.fate_of(universe);
+    if (fate.kind == Kind::kAsh || fate.kind == Kind::kSpaceship || fate.settled_at > 300) continue;
+    while (std::ranges::count(history, history.back()) == 1)
+      history.push_back(reference_step(history.back()));
+    const auto first = static_cast<Generation>(std::ranges::find(history, history.back()) - history.begin());
+    EXPECT_EQ(fate.settled_at, first) << index;
+    EXPECT_EQ(fate.population, history.back().size()) << index;
+    EXPECT_EQ(fate.period.value_or(1), history.size() - 1 - first) << index;
+    ++compared;
+  }
+  EXPECT_GT(compared, 80);
+}
+
+}  // namespace
+}  // namespace tilelife::test

@@ -1,0 +1,249 @@
+#include "driver/formats/rle_stream.hpp"
+#include "driver/io/output.hpp"
+#include "driver/rules/rule_text.hpp"
+#include "tests/support/loaded.hpp"
+#include "tests/support/shell.hpp"
+
+namespace tilelife::test {
+namespace {
+
+using namespace std::string_literals;
+
+std::string replaced(std::string text, const std::string& from, const std::string& to) {
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+    text.replace(at, from.size(), to);
+  return text;
+}
+
+std::string utf16(const std::string& ascii, bool big_endian) {
+  std::string bytes;
+  for (const char c : ascii) bytes += big_endian ? std::string{'\0', c} : std::string{c, '\0'};
+  return bytes;
+}
+
+std::string gzipped(const std::string& bytes) {
+  auto text = std::make_unique<driver::StringOutput>();
+  driver::StringOutput& packed = *text;
+  const auto output = driver::with_gzip(std::move(text));
+  output->write(bytes);
+  output->finish();
+  return packed.text();
+}
+
+std::string read_error(const std::string& bytes) {
+  return failure_of([&] { return Loaded(bytes).cells(); });
+}
+
+const char* const kGliderInEveryFormat[] = {
+    "#N Glider\n#C A comment\nx = 3, y = 3, rule = B3/S23\nbo$2bo$\n3o!\n",
+    "!Name: Glider\n!\n.O.\n..O\nOOO\n",
+    ".o\n..o\nooo\n",
+    "#Life 1.05\n#D A comment\n#N\n#P 0 0\n.*\n..*\n#P 0 2\n***\n",
+    "#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n",
+    "x,y\n1,0\n2,1\n0,2\n1,2\n2,2\n",
+    "[M2] (a program)\n#R B3/S23\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2\n",
+    "xq4_456\n",
+    "GENERATIONS 4\nROWS\n.o\n..o\nEND\nSPOTS\n0 2\n1 2\n2 2\nEND\n"};
+
+TEST(Readers, ReadAFileAsPeopleSaveItLikeACleanOne) {
+  for (const std::string clean : kGliderInEveryFormat) {
+    const std::string saved[] = {clean,
+                                 replaced(clean, "\n", "\r\n"),
+                                 replaced(clean, "\n", "\r"),
+                                 replaced(clean, "\n", "\r\r\n"),
+                                 replaced(clean, "\n", " \t\n"),
+                                 replaced(clean, " ", "\xc2\xa0"),
+                                 replaced(clean, "comment", "comm\xe9nt"),
+                                 clean.substr(0, clean.size() - 1),
+                                 clean + "\x1a",
+                                 "\n\n" + clean + "\n\n",
+                                 "My favourite pattern\n\n" + clean,
+                                 "\xef\xbb\xbf" + clean,
+                                 "\xff\xfe" + utf16(clean, false),
+                                 "\xfe\xff" + utf16(clean, true),
+                                 utf16(clean, false),
+                                 gzipped(clean),
+                                 gzipped(gzipped(clean)),
+                                 gzipped(clean.substr(0, 5)) + gzipped(clean.substr(5))};
+    for (const std::string& bytes : saved)
+      EXPECT_EQ(Loaded(bytes).cells(), picture(kGlider)) << testing::PrintToString(bytes);
+  }
+}
+
+TEST(Readers, RepairWhatHasOnlyOneReading) {
+  for (const char* text : {"bo$2bo$3o!",
+                           "BO$2BO$3O!",
+                           "X = 3, Y = 3, RULE = b3/s23\nBO$2BO$3O!",
+                           "x=3,y=3\nbx$2by$3z!",
+                           "x = 3, y = 3\n.A$2.A$3A!",
+                           "x = 0, y = 0\nbo$2bo$3o!",
+                           "x = 99999999999999999999999, y = -1\nbo$2bo$3o!",
+                           "  x = 3, y = 3\n\tbo$ 2 bo\n\n$3\no! and then some prose, with 3o!",
+                           "x = 3, y = 3, rule = B3 / S23, colour = red\nbob$2bo$3o$!",
+                           "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
+                           "x = 3,\ny = 3, rule =\nB3/S23\nbo$2bo$3o!",
+                           "#N Glider #C Pasted into one line x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
+                           "#C A comment that was\nwrapped, 2 times!\nx = 3, y = 3\nbo$\n#C inside\n2bo$3o!",
+                           "#Life 1.05\n#P 0 0\nx = 3, y = 3\nbo$2bo$3o!",
+                           "x = 3, y = 3, rule = LifeHistory\nBA$D.C$E2A!",
+                           "#C Joined x = 3, y = 3, rule = B3/S23 bo$2bo$\n3o!",
+                           "Bob\nbo$2bo$3o!",
+                           "Page 3\nx = 3, y = 3\nbo$2bo$3o!",
+                           "```\n1,0\n2,1\n0,2\n1,2\n2,2\n```",
+                           "!Name: g\n.*\n..*\n***",
+                           ".#.\n..#\n###",
+                           "\t.X\n\t..X\n\tXXX",
+                           " o\n  o\nooo",
+                           "[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]",
+                           "row;col\n0;1\n1;2\n2;0\n2;1\n2;2\n;\n",
+                           "\"x\",\"y\"\n1.0,0.0\n+2,1\n0,2\n1,2\n2,2\n2,2",
+                           "#Life 1.06 1 0 2 1 0 2 1 2 2 2",
+                           "XQ4_456",
+                           "  generations: 5e4 # many\n  place GLIDER at (0, 0)"}) {
+    EXPECT_EQ(Loaded(text).cells(), picture(kGlider)) << text;
+  }
+}
+
+TEST(Readers, PutCellsWhereTheFileSays) {
+  const std::pair<const char*, Cells> cases[] = {
+      {"x = 2, y = 7\n2o$2o4$2o$2o!", picture("oo/oo////oo/oo")},
+      {"x=4, y=5, rule=B3/S23\n2o2b$2o2b$4b$\n4b$b3o!", picture("oo/oo///.ooo")},
+      {"x = 5003, y = 1\n3o4997b3o!", united(picture("ooo"), picture("ooo", {5000, 0}))},
+      {"x = 12, y = 1\n1\n2o!", picture("oooooooooooo")},
+      {"#N Name\n#CXRLE Pos=-65,2305843009213693951\nx = 2, y = 1\n2o!",
+       picture("oo", {-65, tiles::kCoordinateLimit - 1})},
+      {"#R -3 4\nx = 1, y = 1\no!", {{-3, 4}}},
+      {"#Life 1.06\n100 -7\n5000000000 \xe2\x88\x92"
+       "7",
+       {{100, -7}, {5'000'000'000, -7}}},
+      {"[M2]\n#R B3/S23\n**$**$\n4 1 0 0 1", united(picture("oo/oo", {-8, -7}), picture("oo/oo", {0, 1}))},
+      {"[M2]\n1 1 0 0 1\n2 0 0 0 1", {{0, 1}, {1, 2}}},
+      {"!Name: gap\nO\n\n!not a row\nO", picture("o//o")},
+      {"##\n##", picture("oo/oo")},
+      {"xp2_1yz1z01", {{0, 0}, {40, 0}, {1, 5}}},
+      {"ROWS AT 10 20\no\n\n o\nEND\nPLACE xs4_33 AT -5 -5",
+       united(picture("o//.o", {10, 20}), picture("oo/oo", {-5, -5}))},
+      {"x = 3, y = 1, rule = B3/S23:T8,8\n3o!", picture("ooo", {-1, 0})},
+      {"x = 0, y = 0, rule = B3/S23:T8,8\n3o!", picture("ooo", {-1, 0})},
+      {"x = 6, y = 4, rule = B3/S23:P8,8\n3o!", picture("ooo", {-3, -2})},
+      {"x = 0, y = 0\n!", {}}};
+  for (const auto& [text, cells] : cases) EXPECT_EQ(Loaded(text).cells(), cells) << text;
+  EXPECT_EQ(Loaded("70b5000o$5000o!").universe.summary(), (tiles::Summary{10'000, {0, 0, 5069, 1}}));
+}
+
+TEST(Readers, NameTheCauseAndThePlaceOfWhatTheyRefuse) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"", "in:1:1: this is empty"},
+      {"#C nothing else\n", "only comments"},
+      {"Dear Sir,\nthank you.", "in:1:1: 'Dear Sir,' is not the start of a pattern"},
+      {"x = 3, y = 3\nbo$2bk$3o!", "in:2:6: 'k' does not belong in RLE"},
+      {"x = 3, y = 3\r\nbo$2bo$3", "in:2:9: the pattern ends in the middle of an item"},
+      {"x = 3, y = 1\n0o!", "in:2:1: a count of 0"},
+      {"x = 3, y = 3, rule = B3/S232o$2o!", "in:1:22: the header runs straight into the pattern"},
+      {"x = 2, y = 1\nAB!", "in:2:2: the pattern has more than two states"},
+      {"x = 1, y = 1\npA!", "more than two states"},
+      {"x = 1, y = 1, rule = LifeHistory\nF!", "in:2:1: state 6"},
+      {"x = 1, y = 1, rule = 345/2/4\no!", "in:1:22: the rule '345/2/4' is a Generations rule"},
+      {"#CXRLE Pos=9,9\nx = 2, y = 2, rule = B3/S23:P4,4\n2o$2o!", "in:2:22: cells lie outside the grid"},
+      {"#CXRLE Gen=99999999999999999999\no!", "in:1:12: '99999999999999999999' is too large"},
+      {"x = 1, y = 1\n18446744073709551617o!", "this count is larger than"},
+      {"2305843009213693952bo!", "passes the largest coordinate"},
+      {"x = 1, y = 1\n999999999999o!", "in:2:13: the pattern would need"},
+      {".o.\n.o0\n", "in:2:3: '0' does not belong in this picture"},
+      {".o0\n.o.\n", "in:1:3: '0' does not belong in a picture"},
+      {"o\to\n", "in:1:2: a tab does not belong"},
+      {"x = 3, y = 3, rule = B3/S23:T300,300o$o!", "the header runs straight into the pattern"},
+      {"x = 3, y = 3, rule = B3/S2\n3\nbo!", "in:2:1: this could be the rest of the rule"},
+      {"#Life 1.05\n#P 1 1 .* ..* ***", "in:2:4: a position is two whole numbers"},
+      {"[M2] #R B36/S23\n*$", "run into the [M2] line"},
+      {"XOX\nOXO", "either X or O"},
+      {"x,y\nNaN,-7\n1,2", "in:2:1: expected two whole numbers"},
+      {"5,(7)", "spreadsheet's negative"},
+      {"#Life 1.06\nO 5\n1 2", "in:2:1: 'O' is not a coordinate"},
+      {"PLACE glider", "like PLACE glider AT 10 -20"},
+      {"010\n001\n111", "could be numbers or a picture"},
+      {"1 2\n1,500 2,500", "in:2:7: expected two numbers"},
+      {"1 2\n3", "in:2:1: this number has no partner"},
+      {"1 2\n1.5 2", "in:2:1: '1.5' is not a coordinate"},
+      {"1 2305843009213693952", "in:1:3: '2305843009213693952' is out of range"},
+      {"[M2]\n*$\n4 1 0 0 2", "in:3:9: node 2 has not been defined"},
+      {"[M2]\n*$\n5 1 0 0 0", "in:3:3: node 1 has level 3"},
+      {"[M2]\n1 0 2 0 0", "in:2:5: state 2"},
+      {"xs5_33", "draws 4 cells"},
+      {"ov_s400", "only a census label"},
+      {"GENERATONS 5\nROWS\no", "in:1:1: 'GENERATONS' is not a keyword"},
+      {"ROWS\no\nEVERY 2", "in:3:1: put END"},
+      {"EVERY 0\nROWS\no", "in:1:7: '0' is too small"},
+      {"EVERY 2\nEVERY 3\nROWS\no", "in:2:1: this keyword has been given before"},
+      {"GENERATIONS 5", "the job has no pattern"},
+      {"PLACE nothing AT 0 0", "in:1:7: 'nothing' is not a built-in name"},
+      {"#MCell 4.00\n#GAME Life", "MCell"},
+      {"PK\3\4....", "zip archive"},
+      {"<!DOCTYPE html>\n<html>", "web page"},
+      {"abc\0def"s, "in:1:4: this is binary data"},
+      {gzipped("x = 3, y = 1\n3o!").substr(0, 30), "gzip data is cut short"}};
+  for (const auto& [bytes, message] : cases) EXPECT_TRUE(contains(read_error(bytes), message)) << bytes;
+}
+
+TEST(Readers, RefuseAFewBytesThatDescribeTooMuchWithoutFillingMemory) {
+  std::string tree = "[M2]\n*$\n";
+  for (int level = 4; level < 50; ++level)
+    tree += replaced(std::to_string(level) + " n n n n\n", "n", std::to_string(level - 3));
+  std::string runs;
+  for (int row = 0; row < 100; ++row) runs += "20000000o64$";
+  for (const std::string& bytes : {tree, runs + "!"}) {
+    Universe universe({.memory_limit = std::size_t{1} << 30});
+    EXPECT_TRUE(
+        contains(failure_of([&] { driver::read_pattern(driver::open_memory("in", bytes), {}, universe); }),
+                 "would need"));
+    EXPECT_EQ(universe.reserved_bytes(), 0);
+  }
+  const std::string blanks = gzipped(std::string(1 << 20, ' '));
+  std::string members = gzipped("x = 1, y = 1\no");
+  for (int member = 0; member < 300; ++member) members += blanks;
+  EXPECT_TRUE(contains(read_error(gzipped(gzipped(members))), "nested gzip unpacks"));
+}
+
+TEST(Readers, KeepTheRuleGenerationAndText) {
+  const Loaded loaded(
+      "#CXRLE Pos=1,2 Gen=77\n#N A \x1b[2Jname\n#O Caf\xe9\n#C one\n#r 23/36\nx = 1, y = 1\no!");
+  EXPECT_EQ(loaded.universe.generation(), 77);
+  EXPECT_EQ(driver::rule_name(loaded.universe.rule()), "B36/S23");
+  EXPECT_EQ(loaded.info.name, "A ?[2Jname");
+  EXPECT_EQ(loaded.info.author, "Caf\xc3\xa9");
+  EXPECT_EQ(loaded.info.comments, std::vector<std::string>{"one"});
+  EXPECT_EQ(Loaded("x = 1, y = 1, rule = Nonsense\no!", {tiles::Rule()}).cells().size(), 1);
+  EXPECT_TRUE(contains(Loaded("x = 3, y = 3\nbo$2bo$").info.warnings.at(0), "may be cut short"));
+}
+
+TEST(Readers, FindTheRuleWhereverPastingHasLeftIt) {
+  for (const char* text :
+       {"[code]x = 3, y = 3, rule = B36/S23\n3o![/code]", "#CXRLE Pos=5,5 x = 3, y = 3, rule = B36/S23\n3o!",
+        "x = 3, y = 1, rules = B36/S23\n3o!", "x = 3, y = 1, rule: B36/S23\n3o!", "#R B36/S23\nooo"}) {
+    EXPECT_EQ(driver::rule_name(Loaded(text).universe.rule()), "B36/S23") << text;
+  }
+  EXPECT_EQ(Loaded("#CXRLE Pos=5,5\nGen=7\nx = 1, y = 1\no!").universe.generation(), 7);
+}
+
+TEST(Readers, DecodeCharactersThatStraddleChunks) {
+  for (std::size_t padding = 1010; padding < 1030; ++padding) {
+    const Loaded loaded("#C " + std::string(padding, 'a') + "\xe2\x82\xac\r\n#C next\r\no!");
+    EXPECT_EQ(loaded.info.comments,
+              (std::vector<std::string>{std::string(padding, 'a') + "\xe2\x82\xac", "next"}));
+  }
+}
+
+TEST(RleStream, CutsAtEachEndAndSkipsProse) {
+  driver::TextReader reader(
+      driver::open_memory("in", "2o$2o! first\n3o! second\n#C wow!\nx = 1, y = 1\no!o$o!\nThe end!\n"));
+  std::vector<std::uint64_t> populations;
+  Universe universe;
+  for (driver::RleStream stream(reader); const auto piece = stream.next();) {
+    piece->read({}, universe);
+    populations.push_back(universe.summary().population);
+  }
+  EXPECT_EQ(populations, (std::vector<std::uint64_t>{4, 3, 1, 2}));
+}
+
+}  // namespace
+}  // namespace tilelife::test

@@ -1,0 +1,111 @@
+#include "driver/base/text.hpp"
+#include "driver/formats/save.hpp"
+#include "driver/formats/snapshot.hpp"
+#include "driver/rules/rule_text.hpp"
+#include "tests/support/loaded.hpp"
+#include "tests/support/shell.hpp"
+
+namespace tilelife::test {
+namespace {
+
+using driver::PatternWriter;
+
+std::string written(PatternWriter write, const Universe& universe, const driver::PatternInfo& info = {}) {
+  driver::StringOutput output;
+  write(universe, info, output);
+  return output.text();
+}
+
+// Patches of every density, so that runs of all lengths cross the edges of words.
+Cells random_pattern(Random& random, Coord reach) {
+  Cells cells;
+  for (Coord patches = pick(random, 0, 4); patches > 0; --patches) {
+    const Point corner = {pick(random, -reach, reach), pick(random, -reach, reach)};
+    const Coord width = pick(random, 1, 200);
+    const double density = std::array{0.02, 0.5, 0.99, 1.0}[random() % 4];
+    cells = united(cells, random_cells(random, Box::at(corner, width, pick(random, 1, 70)), density));
+  }
+  return cells;
+}
+
+TEST(Writers, AreUndoneByTheirReaders) {
+  Random random(7);
+  const driver::PatternInfo info = {"A name", "An author", {"one", "", "  x = 1, y = 1 o!"}};
+  for (int round = 0; round < 40; ++round) {
+    const bool far = round % 2 == 1;
+    const Cells cells = random_pattern(random, far ? tiles::kCoordinateLimit - 300 : 150);
+    Universe universe;
+    universe.set_rule(driver::parse_rule(round % 4 == 0 ? "B36/S23:T2000,1000" : "B3/S23"));
+    universe.set_generation(random());
+    add_cells(universe, cells);
+    for (const PatternWriter write :
+         {driver::write_rle, driver::write_macrocell, driver::write_snapshot, driver::write_life_106}) {
+      const Loaded loaded(written(write, universe, info));
+      ASSERT_EQ(loaded.cells(), cells) << round;
+      EXPECT_TRUE(loaded.universe.rule() == universe.rule());
+      EXPECT_EQ(loaded.universe.generation(), write == driver::write_life_106 ? 0 : universe.generation());
+      EXPECT_EQ(std::tie(loaded.info.name, loaded.info.author, loaded.info.comments),
+                std::tie(info.name, info.author, info.comments));
+      EXPECT_TRUE(loaded.info.warnings.empty());
+    }
+    if (far || cells.empty()) continue;
+    const Loaded loaded(written(driver::write_plaintext, universe, info));
+    EXPECT_EQ(
+        moved(loaded.cells(), universe.summary().bounds.corner() - loaded.universe.summary().bounds.corner()),
+        cells)
+        << round;
+    EXPECT_EQ(loaded.info.comments, info.comments);
+  }
+}
+
+TEST(Writers, WriteRleAsGollyDoes) {
+  Universe universe;
+  EXPECT_EQ(written(driver::write_rle, universe), "#CXRLE Pos=0,0 Gen=0\nx = 0, y = 0, rule = B3/S23\n!\n");
+  add_cells(universe, picture(".o/..o///ooo", {63, -2}));
+  EXPECT_EQ(written(driver::write_rle, universe),
+            "#CXRLE Pos=63,-2 Gen=0\nx = 3, y = 5, rule = B3/S23\nbo$2bo3$3o!\n");
+  Random random(1);
+  add_cells(universe, random_cells(random, Box::at({}, 500, 100), 0.1));
+  const std::string text = written(driver::write_rle, universe);
+  const std::vector<std::string_view> lines = driver::words(text, "\n");
+  for (const std::string_view line : std::span(lines).subspan(2)) {
+    EXPECT_LE(line.size(), 70);
+    EXPECT_FALSE(driver::is_digit(line.back())) << line;
+  }
+}
+
+TEST(Writers, RefusePlaintextThatWouldBeNearlyAllDots) {
+  Universe universe;
+  add_cells(universe, {{0, 0}, {Coord{1} << 40, 0}});
+  EXPECT_TRUE(contains(failure_of([&] { written(driver::write_plaintext, universe); }), "use .rle"));
+}
+
+std::string stored_snapshot() { return read_file(TILELIFE_SOURCE_DIR "/tests/data/version-1.tiles"); }
+
+TEST(Snapshots, OfVersion1StayReadable) {
+  const Loaded loaded(stored_snapshot());
+  EXPECT_EQ(loaded.cells(), picture(kGlider, {-2, 5'000'000'000}));
+  EXPECT_EQ(loaded.universe.generation(), 12'345'678'901);
+  EXPECT_EQ(driver::rule_name(loaded.universe.rule()), "B36/S23:T100,0");
+  EXPECT_EQ(loaded.info.name, "Glider");
+  EXPECT_EQ(loaded.info.comments, std::vector<std::string>{"Kept for good."});
+}
+
+TEST(Snapshots, AreRefusedWhereverTheyAreCutOrChanged) {
+  const std::string whole = stored_snapshot();
+  const auto error = [](const std::string& bytes) {
+    return failure_of([&] { return Loaded(bytes).cells(); });
+  };
+  for (std::size_t at = 4; at < whole.size(); ++at) {
+    EXPECT_TRUE(contains(error(whole.substr(0, at)), "cut short")) << at;
+    std::string changed = whole;
+    changed[at] ^= 0x10;
+    EXPECT_TRUE(contains(error(changed), "the snapshot is")) << at;
+  }
+  EXPECT_TRUE(contains(error(whole + "x"), "more data after its end"));
+  EXPECT_TRUE(contains(error(std::string("\x89TILES\r\n\x02\0\0\0\x96\x1d\xb2\x3b", 16)),
+                       "version 2, from a newer tilelife"));
+}
+
+}  // namespace
+}  // namespace tilelife::test

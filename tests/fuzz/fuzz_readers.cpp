@@ -1,0 +1,65 @@
+// Any bytes must give a Failure, or a pattern that survives being written and read again.
+#include <cstdlib>
+
+#include "driver/formats/rle_stream.hpp"
+#include "driver/formats/save.hpp"
+#include "driver/rules/rule_text.hpp"
+#include "tiles/universe.hpp"
+
+namespace {
+
+using namespace tilelife::driver;
+
+constexpr tilelife::tiles::EngineOptions kSmallEngine = {.memory_limit = 1 << 20};
+
+void require(bool condition) {
+  if (!condition) std::abort();
+}
+
+template <class Read>
+bool is_accepted(const Read& read) {
+  try {
+    read();
+    return true;
+  } catch (const Failure&) {
+    return false;
+  }
+}
+
+void try_as_rule(const std::string& text) {
+  tilelife::tiles::Rule rule;
+  if (is_accepted([&] { rule = parse_rule(text); })) require(parse_rule(rule_name(rule)) == rule);
+}
+
+void try_as_pattern(const std::string& bytes) {
+  static Universe first(kSmallEngine);
+  static Universe second;
+  PatternInfo info;
+  if (!is_accepted([&] { info = read_pattern(open_memory("fuzz", bytes), {.places_files = false}, first); }))
+    return;
+  for (const PatternWriter write : {write_rle, write_macrocell}) {
+    StringOutput output;
+    write(first, info, output);
+    read_pattern(open_memory("written", output.text()), {}, second);
+    require(second.digest() == first.digest() && second.rule() == first.rule() &&
+            second.generation() == first.generation());
+  }
+}
+
+void try_as_stream(const std::string& bytes) {
+  is_accepted([&] {
+    TextReader reader(open_memory("fuzz", bytes));
+    for (RleStream stream(reader); const auto piece = stream.next();) require(!piece->text.empty());
+  });
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const std::string bytes(data, data + size);
+  try_as_rule(bytes);
+  try_as_pattern(bytes);
+  try_as_stream(bytes);
+  return 0;
+}

@@ -1,0 +1,122 @@
+#include "tests/support/shell.hpp"
+
+namespace tilelife::test {
+namespace {
+
+using BatchCommand = Shell;
+
+TEST_F(BatchCommand, GivesTheSameBytesOnAnyThreadsAndInAnyRanges) {
+  const std::string rows = out("tilelife batch --soups 150 -t 1 --census one.csv");
+  EXPECT_EQ(out("tilelife batch --soups 150 -t 5 --census five.csv"), rows);
+  EXPECT_EQ(out("tilelife batch --soups 70; tilelife batch --soups 80 --first 70 | tail -n +2"), rows);
+  out("tilelife batch --soups 150 -f none --census quick.csv");
+  EXPECT_TRUE(read("one.csv").starts_with("apgcode,name,count,sample\nxs4_33,block,"));
+  EXPECT_EQ(read("five.csv"), read("one.csv"));
+  EXPECT_EQ(read("quick.csv"), read("one.csv"));
+}
+
+TEST_F(BatchCommand, SaysHowToReproduceEachRow) {
+  write("two patterns.rle", "2o$2o! first\n3o! second");
+  for (const std::string input :
+       {"--soups 3 --first 9 --seed 4 --soup 9x9 --density 0.3 --symmetry C4 -r B36/S23:T21,21", "--all 2x2",
+        "'two patterns.rle'"}) {
+    const std::string rows = "tilelife batch " + input + " -g 7 --digest -f json";
+    EXPECT_EQ(out(rows + R"( | sed 's/.*"reproduce":"//; s/"}/ -g 7 --digest -f json | tail -n 1/' | bash)"),
+              out(rows + R"( | sed 's/.*"generation"/{"generation"/; s/,"error".*/}/')"));
+  }
+}
+
+TEST_F(BatchCommand, GoesOnPastBadFilesAndKeepsNamesAsText) {
+  write("in/=a.rle", "#N =1+1, \"quoted\"\n2o$2o!");
+  write("in/b/stream.rle", "x = 1, y = 1\n?!\nx = 3, y = 1\n3o!\n");
+  write("in/c.txt", "not a pattern");
+  write("in/d.cells", "OO\nOO\n");
+  const Result result = shell("cd in; tilelife batch * gone.rle -o ../rows.csv");
+  EXPECT_EQ(result.status, 2);
+  EXPECT_TRUE(contains(result.err, "b/stream.rle:2:1: '?'"));
+  EXPECT_TRUE(contains(read("rows.csv"),
+                       "\n'=a.rle,\"'=1+1, \"\"quoted\"\"\",still,0,4,1,,,xs4_33:1,,tilelife run =a.rle\n"));
+  EXPECT_EQ(out("tail -n +3 rows.csv | cut -d, -f1,3 | paste -sd' '"),
+            "b/stream.rle, b/stream.rle#2,oscillator c.txt, d.cells,still gone.rle,\n");
+}
+
+TEST_F(BatchCommand, LosesNoPatternBehindADamagedOne) {
+  EXPECT_EQ(
+      shell(R"(printf '3?o!\n2o$2o!\n3?o!\n5o!' | tilelife batch - -g 0 | cut -d, -f4 | paste -sd' ')").out,
+      "population  4  5\n");
+}
+
+TEST_F(BatchCommand, ListsEachPatternOfABoxOnceAndFiltersRows) {
+  // Counted apart from the program, as sets of cells under the eight symmetries.
+  EXPECT_EQ(out("tilelife batch --all 3x3 | tail -n +2 | wc -l"), "85\n");
+  EXPECT_EQ(out("tilelife batch --all 3x3 --min-lifespan 1103 | cut -d, -f4,5"),
+            "settled_at,population\n1104,116\n1103,116\n");
+  EXPECT_EQ(out("tilelife batch --all 3x3 --kind spaceship --period 4 | cut -d, -f9 | uniq"),
+            "census\nxq4_153:1\n");
+  EXPECT_EQ(out("tilelife batch gosper-gun acorn --limit 2000 | cut -d, -f3"), "kind\ngrowing\nunknown\n");
+}
+
+TEST_F(BatchCommand, CarriesOnAfterAKillWithNoRowLostOrDoubled) {
+  const std::string batch = "tilelife batch --soup 8x8 -o rows.csv --census census.csv --resume --soups ";
+  out(batch +
+      "1e9 &\nawait grep -qs xs4_33 rows.csv.resume; sleep 0.1; kill -9 $!; wait $! || true; printf 'soup 9' "
+      ">>rows.csv");
+  const std::string total = out("echo -n $(($(wc -l <rows.csv) + 50))");
+  expect_failure(batch + total + " --seed 2", 2, "was begun with");
+  out(batch + total + "; " + batch + total);
+  EXPECT_EQ(read("rows.csv"), out("tilelife batch --soup 8x8 --census whole.csv --soups " + total));
+  EXPECT_EQ(read("census.csv"), read("whole.csv"));
+  expect_failure("sed -i 2d rows.csv; " + batch + total, 2, "rows have been changed");
+}
+
+TEST_F(BatchCommand, CarriesOnFromAVersion1ResumeFile) {
+  out("cp \"$SOURCE\"/tests/data/version-1.csv* .; tilelife batch --soups 5 -o version-1.csv --resume "
+      "--census a.csv");
+  EXPECT_EQ(read("version-1.csv"), out("tilelife batch --soups 5 --census b.csv"));
+  EXPECT_EQ(read("a.csv"), read("b.csv"));
+}
+
+TEST_F(BatchCommand, ResumesFilesOnlyIfTheyAreTheSame) {
+  write("a.rle", "3o!");
+  write("b.rle", "4o!");
+  out("tilelife batch a.rle -o rows.csv; tilelife batch a.rle b.rle -o rows.csv --resume");
+  EXPECT_EQ(read("rows.csv"), out("tilelife batch a.rle b.rle"));
+  expect_failure("tilelife batch b.rle a.rle -o rows.csv --resume", 2, "not the same as before");
+}
+
+#if defined(TILELIFE_MPIEXEC)
+class Cluster : public Shell {
+ protected:
+  // Shared memory and loopback only.
+  static constexpr const char* kThreeRanks =
+      "OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader "
+      "OMPI_MCA_oob_tcp_if_include=lo " TILELIFE_MPIEXEC
+      " --oversubscribe --host localhost:3 -n 3 tilelife-mpi batch -t 1 ";
+};
+
+TEST_F(Cluster, GivesTheSameBytesAsOneMachine) {
+  EXPECT_EQ(out(std::string(kThreeRanks) + "--soups 5000 --soup 6x6 --census a.csv"),
+            out("tilelife batch --soups 5000 --soup 6x6 --census b.csv"));
+  EXPECT_EQ(read("a.csv"), read("b.csv"));
+  write("stream.rle", "3o!\nx = 1, y = 1\n?!\n4o!\n");
+  const Result files = shell(std::string(kThreeRanks) + "stream.rle glider");
+  EXPECT_EQ(files.status, 2);
+  EXPECT_EQ(files.out, shell("tilelife batch stream.rle glider").out);
+}
+
+TEST_F(Cluster, FailsWhenARankDiesAndCanBeCarriedOn) {
+  const std::string batch =
+      std::string(kThreeRanks) + "--soup 6x6 -o rows.csv --census census.csv --resume --soups ";
+  const Result killed = shell(
+      batch + "1e9 &\nawait grep -qs xs4_33 rows.csv.resume; kill -9 $(pgrep -P $! | tail -n 1); wait $!");
+  EXPECT_NE(killed.status, 0);
+  EXPECT_TRUE(contains(killed.err, "signal 9"));
+  const std::string total = out("echo -n $(($(wc -l <rows.csv) + 50))");
+  out(batch + total);
+  EXPECT_EQ(read("rows.csv"), out("tilelife batch --soup 6x6 --census whole.csv --soups " + total));
+  EXPECT_EQ(read("census.csv"), read("whole.csv"));
+}
+#endif
+
+}  // namespace
+}  // namespace tilelife::test

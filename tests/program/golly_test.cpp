@@ -1,0 +1,113 @@
+// The program beside bgolly, on the patterns that Debian's golly package installs.
+#include "driver/base/escape.hpp"
+#include "driver/rules/rule_text.hpp"
+#include "tests/support/loaded.hpp"
+#include "tests/support/rules.hpp"
+#include "tests/support/shell.hpp"
+
+namespace tilelife::test {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kGollyPatterns = "/usr/share/golly/Patterns";
+
+class Golly : public Shell {
+ protected:
+  void SetUp() override {
+    if (shell("command -v bgolly").status != 0 || !fs::exists(kGollyPatterns))
+      GTEST_SKIP() << "golly is not installed";
+  }
+
+  // Both results go through our RLE writer, so equal cells give equal text. bgolly's RLE has no position.
+  void expect_same_cells(const std::string& path, const std::string& bgolly_options = "") const {
+    const std::string file = driver::shell_word(path);
+    const std::string body = " --to rle | sed '/^[#x]/d' | cksum";
+    const std::string ours =
+        out("tilelife run " + file +
+            " -g +101 -f csv -o ours.rle >ours.csv; tilelife convert ours.rle - -r Life" + body);
+    EXPECT_EQ(ours, out("rm -f theirs.rle; bgolly -q -q " + bgolly_options +
+                        " -m $(tail -n 1 ours.csv | cut -d, -f1) -o theirs.rle " + file +
+                        " >&2\ntilelife convert theirs.rle - -r Life" + body))
+        << path;
+  }
+};
+
+class GollyFolder : public Golly, public testing::WithParamInterface<const char*> {};
+
+TEST_P(GollyFolder, EverySupportedPatternGivesTheSameCells) {
+  int compared = 0;
+  for (const fs::directory_entry& entry :
+       fs::recursive_directory_iterator(fs::path(kGollyPatterns) / GetParam())) {
+    const std::string suffix = entry.path().extension();
+    if (!entry.is_regular_file() || suffix == ".py" || suffix == ".lua" || suffix == ".pl") continue;
+    const std::string file = driver::shell_word(entry.path().string());
+    if (const Result loaded = shell("tilelife run -g +0 -f none " + file); loaded.status != 0) {
+      write("refusal", loaded.err);
+      EXPECT_EQ(shell("grep -qE 'MCell|zip archive|Klein|cross-surface|sphere|shifted|state "
+                      "6|one-dimensional' refusal")
+                    .status,
+                0)
+          << loaded.err;
+      continue;
+    }
+    const auto mentions = [&](const std::string& text) {
+      return shell("gzip -dcf " + file + " | grep -q '" + text + "'").status == 0;
+    };
+    expect_same_cells(entry.path(), mentions("^x.*LifeHistory") ? "-a RuleLoader -s /usr/share/golly/Rules/"
+                                    : mentions("^.M2")          ? "-h"
+                                                                : "");
+    ++compared;
+  }
+  EXPECT_GT(compared, 5);
+  RecordProperty("compared", compared);
+}
+
+INSTANTIATE_TEST_SUITE_P(Patterns, GollyFolder, testing::Values("Life", "Life-Like", "Non-Totalistic"));
+
+TEST_F(Golly, AgreesOnSoupsUnderEveryFamilyOfRules) {
+  Random random(11);
+  std::vector<std::string> rules = {"B3/S23:T70,65",
+                                    "B3/S23:P70,65",
+                                    "B3/S23:T0,64",
+                                    "B2/S34H",
+                                    "B13/S012V",
+                                    "B026/S1",
+                                    "B017/S1:T66,66",
+                                    "B0123478/S34678",
+                                    "B02/S1H",
+                                    "B01/S4V",
+                                    "MAPFgFoF2gXgH5oF4B+gH4A6A",
+                                    "MAPa5KU2Q"};
+  for (const auto make_table : {random_isotropic_table, random_isotropic_table, random_table}) {
+    rules.push_back(driver::rule_name(tiles::Rule(make_table(random).reset(0), {})));
+  }
+  for (const std::string& rule : rules) {
+    SCOPED_TRACE(rule);
+    out("tilelife run --soup 60x60 -g 0 -f none -o soup.rle -r " + rule +
+        "; sed -i 's|rule = .*|rule = " + rule + "|' soup.rle");
+    expect_same_cells("soup.rle");
+  }
+}
+
+// Macrocell is the one format in which bgolly gives a position back.
+TEST_F(Golly, ReadsBackWhatWeWriteInItsPlace) {
+  out("tilelife run --soup 90x70 -r B36/S23 -g 77 -f none -o start.rle");
+  const std::string digest = " -g +0 -f csv --digest | cut -d, -f2-";
+  for (const std::string name :
+       {"a.rle", "a.rle.gz", "a.mc", "a.mc.gz", "a.lif", "a.lif.gz", "a.cells", "a.cells.gz"}) {
+    out("tilelife convert start.rle " + name + "; rm -f back.mc; bgolly -q -q -h -m 0 -o back.mc " + name);
+    EXPECT_EQ(out("tilelife run back.mc" + digest),
+              out("tilelife run " + (name.starts_with("a.cells") ? name : "start.rle") + digest))
+        << name;
+  }
+}
+
+TEST_F(Golly, HasLidkasPredecessorWhichSettlesAt29055) {
+  EXPECT_TRUE(contains(
+      out(std::string("tilelife fate -f json ") + kGollyPatterns + "/Life/Methuselahs/lidka-predecessor.rle"),
+      R"({"kind":"ash","settled_at":29055,)"));
+}
+
+}  // namespace
+}  // namespace tilelife::test

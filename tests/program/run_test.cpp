@@ -1,0 +1,141 @@
+#include "tests/support/shell.hpp"
+
+namespace tilelife::test {
+namespace {
+
+using RunCommand = Shell;
+
+TEST_F(RunCommand, ShowsTheFirstGenerationAndThenMultiples) {
+  const std::string generations = " -f csv | cut -d, -f1 | paste -sd' '";
+  EXPECT_EQ(out("tilelife run glider -g 14 -e 6" + generations), "generation 0 6 12\n");
+  EXPECT_EQ(out("tilelife run glider" + generations), "generation 0 10\n");
+  EXPECT_EQ(out("tilelife run glider -g 0" + generations), "generation 0\n");
+  out("tilelife run glider -g 14 -e 6 -o g.rle");
+  EXPECT_EQ(out("tilelife run g.rle -g +11 -e 4" + generations), "generation 14 16 20 24\n");
+  EXPECT_EQ(out("tilelife run blinker -g 18446744073709551615 -e 1e19" + generations),
+            "generation 0 10000000000000000000\n");
+  expect_failure("tilelife run g.rle -g 13", 2, "already at generation 14");
+}
+
+TEST_F(RunCommand, WritesRowsInCsvAndJson) {
+  EXPECT_EQ(out("echo 2o! | tilelife run - -g 1 -f csv"),
+            "generation,population,min_x,min_y,max_x,max_y\n0,2,0,0,1,0\n1,0,,,,\n");
+  EXPECT_EQ(
+      out("tilelife run o! -g 1 -e 1 -f json --digest | tail -n 1"),
+      R"({"generation":1,"population":0,"min_x":null,"min_y":null,"max_x":null,"max_y":null,"digest":"0000000000000000"})"
+      "\n");
+}
+
+TEST_F(RunCommand, GivesTheSameRowsForEveryKernelThreadCountAndStride) {
+  const std::string soup = "tilelife run --soup 1100x600 -g 60 -f csv ";
+  const std::string expected = out(soup + "-e 30 --digest -t 1 --kernel scalar");
+  EXPECT_EQ(out(soup + "-e 30 --digest -t 5"), expected);
+  EXPECT_EQ(out(soup + "-e 1 --digest | awk 'NR == 1 || NR % 30 == 2'"), expected);
+  EXPECT_EQ(out(soup + "-e 1"), out(soup + "-e 1 --digest | cut -d, -f1-6"));
+}
+
+TEST_F(RunCommand, LetsOptionsOverrideAJobAndAFileWinOverAName) {
+  write("jobs/a.job", "GENERATIONS 12\nEVERY 6\nRULE HighLife\nPLACE part.rle AT 10 20\n");
+  write("jobs/part.rle", "3o!");
+  EXPECT_EQ(out("tilelife run jobs/a.job -e 11 -r Life -f rle"),
+            "#CXRLE Pos=10,20 Gen=0\nx = 3, y = 1, rule = B3/S23\n3o!\n#CXRLE Pos=11,19 Gen=11\nx = 1, y = "
+            "3, rule = B3/S23\no$o$o!\n");
+  write("glider", "o!");
+  EXPECT_TRUE(contains(out("tilelife run glider -g 0"), "population 1,"));
+}
+
+TEST_F(RunCommand, RefusesBadOptionsBeforeAnyWork) {
+  write("bad.rle", "x = 1, y = 1\n2o$?!");
+  expect_failure("tilelife run bad.rle", 2, "bad.rle:2:4: '?'");
+  expect_failure("tilelife run glider -g abc", 2, "--generations: 'abc' is not a whole number");
+  expect_failure("tilelife run glider -e 0", 2, "--every");
+  expect_failure("tilelife run glider -g 1 -g 2", 2, "--generations");
+  expect_failure("tilelife run glider --frobnicate", 2, "not an option");
+  expect_failure("tilelife run glider acorn", 2, "one argument too many");
+  expect_failure("tilelife run glider --kernel mmx", 2, "not a kernel");
+  expect_failure("tilelife run glider --density 0.2", 2, "only with --soup");
+  expect_failure("tilelife run glidr", 2, "not a file, an apgcode or a built-in name");
+  expect_failure("tilelife run --soup 4x5 --symmetry C4", 2, "square");
+  expect_failure("tilelife run --soup 1e9x1e9", 2, "would need");
+  expect_failure("tilelife run --scatter glider --count 1e18 --area 9x9", 2, "too many");
+  expect_failure("tilelife run", 2, "no pattern");
+  expect_failure("tilelife walk", 2, "not a command");
+  expect_failure("tilelife run missing.rle", 1, "cannot read missing.rle");
+  expect_failure("tilelife run glider -o x.doc", 2, "suffix");
+  expect_failure("tilelife run glider -o missing/x.rle", 1, "cannot write missing/x.rle");
+  expect_failure("tilelife run glider -e 1 -o missing/%d.png", 1, "cannot write");
+}
+
+TEST_F(RunCommand, EndsQuietlyOnAClosedPipeAndLoudlyOnAFullDevice) {
+  const Result closed = shell("tilelife run glider -g 1e15 -e 1 -f csv | head -n 1; exit ${PIPESTATUS[0]}");
+  EXPECT_EQ(closed.status, 141);
+  EXPECT_EQ(closed.err, "");
+  expect_failure("tilelife run glider >/dev/full", 1, "cannot write standard output");
+}
+
+TEST_F(RunCommand, ChecksAnotherProgramsFigures) {
+  out("tilelife run acorn -g 300 -e 1 -f csv --digest >ours.csv");
+  EXPECT_TRUE(
+      contains(shell("tilelife run acorn -f none --check ours.csv").err, "checked 301 rows; all agree"));
+  write("theirs.csv", "\xef\xbb\xbfMy results\r\nGen;Pop\r\n0;7\r\n\"1,000\";457\r\n5206;634\r\n5300;1\r\n");
+  expect_failure("tilelife run acorn -f none --check theirs.csv", 4,
+                 "theirs.csv:5: generation 5206 differs: the file has population 634, and the run has 633");
+  expect_failure("cut -d, -f1,2 ours.csv | sed '100s/,.*/,1/' | tilelife run acorn -f none --check -", 4,
+                 "generation 98 differs");
+  expect_failure("tilelife run acorn -r B36/S23 -f none --check <(cut -d, -f1,7 ours.csv)", 4,
+                 "the file has digest");
+  expect_failure("printf 'gen,pop,digest\\n0,7' | tilelife run acorn --check -", 2, "this row has no digest");
+  expect_failure("printf 'gen,pop\\n0,7\\n#N/A,8' | tilelife run acorn --check -", 2, "<stdin>:3:1:");
+  EXPECT_TRUE(contains(shell("printf 'gen,pop,digets\\n0,7,1' | tilelife run acorn --check -").err,
+                       "'digets' is not checked"));
+  expect_failure("echo 50,3 | tilelife run acorn -g 9 --check -", 2, "nothing would be checked");
+  expect_failure("printf 'generation,digest\\n0,1.2E+15' | tilelife run acorn --check -", 2,
+                 "<stdin>:2:3: '1.2E+15' is not a digest");
+}
+
+TEST_F(RunCommand, WritesFramesAndPictures) {
+  write("g.rle", "#N <b>&\nbo$2bo$3o!");
+  EXPECT_EQ(out("tilelife run g.rle -g 8 -e 4 -f none -o f%02d.cells -o a.gif -o p.svg -o last.png; ls -A | "
+                "paste -sd' '"),
+            "a.gif f00.cells f04.cells f08.cells g.rle last.png p.svg\n");
+  // Five cells a side with the margin, each 16 pixels.
+  EXPECT_EQ(read("last.png").substr(12, 12), std::string("IHDR\0\0\0\x50\0\0\0\x50", 12));
+  const std::string gif = read("a.gif");
+  EXPECT_EQ(gif.substr(0, 10), std::string("GIF89a\x70\0\x70\0", 10));
+  EXPECT_EQ(out("LC_ALL=C grep -aoP '\\x21\\xf9\\x04' a.gif | wc -l"), "3\n");
+  EXPECT_TRUE(contains(read("p.svg"), "Population of &lt;b&gt;&amp;"));
+}
+
+TEST_F(RunCommand, ConvertsThroughEveryFormat) {
+  EXPECT_EQ(
+      out("tilelife convert acorn a.mc.gz; tilelife convert a.mc.gz b.lif; tilelife convert b.lif c.tiles\n"
+          "tilelife convert c.tiles - --to rle.gz | tilelife convert - - --to cells"),
+      "!Name: acorn\n.O\n...O\nOO..OOO\n");
+  expect_failure("tilelife convert acorn -", 2, "--to");
+}
+
+TEST_F(RunCommand, KeepsTwoHundredGlidersInFlatMemory) {
+  const auto peak_mebibytes = [&](const std::string& generations) {
+    const std::string summary =
+        shell("tilelife run --scatter glider --count 200 --area 1e6x1e6 -t 2 -f none -g " + generations).err;
+    EXPECT_TRUE(contains(summary, "population 1000,"));
+    return std::stod(summary.substr(summary.find("peak memory") + 12));
+  };
+#if defined(TILELIFE_SANITIZED)
+  EXPECT_GT(peak_mebibytes("1000"), 0);
+#else
+  EXPECT_LE(peak_mebibytes("50000"), std::min(30.0, peak_mebibytes("5000") + 1));
+#endif
+}
+
+using BenchCommand = Shell;
+
+TEST_F(BenchCommand, ChecksSignaturesAndDrawsTheCurve) {
+  EXPECT_EQ(
+      out("tilelife bench -w guns -t 1,2 --scaling weak --repeats 1 -f csv --svg s.svg | cut -d, -f1,3,4,15"),
+      "workload,threads,size,signature_matches\nguns,1,1,true\nguns,2,2,true\n");
+  EXPECT_TRUE(contains(read("s.svg"), "ideal"));
+}
+
+}  // namespace
+}  // namespace tilelife::test

@@ -1,0 +1,23 @@
+// Team on plain threads. ThreadSanitizer cannot see inside the system's oneTBB, and suppressing its
+// reports there hides real races too; the cross-compiled tests have no oneTBB at all.
+#include <thread>
+#include <vector>
+
+#include "tiles/team.hpp"
+
+namespace tilelife::tiles {
+
+struct Team::Threads {};
+
+Team::Team(int size) : size_(size) {}
+
+Team::~Team() = default;
+
+// NOLINTNEXTLINE(readability-make-member-function-const): the real one is not
+void Team::run_all(const std::function<void(int)>& job) {
+  std::vector<std::jthread> threads;
+  threads.reserve(size_);
+  for (int member = 0; member < size_; ++member) threads.emplace_back(job, member);
+}
+
+}  // namespace tilelife::tiles
