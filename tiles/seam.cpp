@@ -34,30 +34,44 @@ void SeamReader::read(Point corner, std::span<Word> rows) {
   }
 }
 
+namespace {
+
+// How one axis takes part in crossing a join: `step` is -1 or 1 for the edge crossed, or 0 for neither.
+struct Crossing {
+  Coord step;
+  Coord first;
+  Coord last;
+
+  // The cells near that edge, and the one just across it.
+  [[nodiscard]] Coord rim_first() const { return step > 0 ? last - kernel::kHalo + 1 : first; }
+  [[nodiscard]] Coord rim_last() const { return step < 0 ? first + kernel::kHalo - 1 : last; }
+  [[nodiscard]] Coord across() const { return step > 0 ? first : last; }
+
+  [[nodiscard]] Coord group_across(Coord own) const { return step == 0 ? own : group_of(across()); }
+  [[nodiscard]] int block_across() const {
+    return static_cast<int>((across() >> 3) & (kBlocksPerGroupSide - 1));
+  }
+};
+
+}  // namespace
+
 void mirror_changes(Store& store, const Grid& grid, Group& group, int plane,
                     const std::function<void(Group&)>& on_marked) {
   const Box box = grid.box();
   const ChangeBoard& changes = group.planes[plane].changes;
-  const auto block_in_group = [](Coord cell) {
-    return static_cast<int>((cell >> 3) & (kBlocksPerGroupSide - 1));
-  };
   for (int direction = 0; direction < kDirections; ++direction) {
-    const auto [dx, dy] = offset_of(direction);
-    if (direction == kSelf || (dx != 0 && grid.width == 0) || (dy != 0 && grid.height == 0)) continue;
-    const Box rim = {
-        dx > 0 ? box.right - kernel::kHalo + 1 : box.left, dy > 0 ? box.bottom - kernel::kHalo + 1 : box.top,
-        dx < 0 ? box.left + kernel::kHalo - 1 : box.right, dy < 0 ? box.top + kernel::kHalo - 1 : box.bottom};
-    const BlockMasks near = BlockMasks::of(group, rim);
+    const Crossing x = {offset_of(direction).x, box.left, box.right};
+    const Crossing y = {offset_of(direction).y, box.top, box.bottom};
+    if (direction == kSelf || (x.step != 0 && grid.width == 0) || (y.step != 0 && grid.height == 0)) continue;
+    const BlockMasks near = BlockMasks::of(group, {x.rim_first(), y.rim_first(), x.rim_last(), y.rim_last()});
     if ((changes.columns & near.columns) == 0 || (changes.rows & near.rows) == 0) continue;
 
-    const Point across = {dx > 0 ? box.left : box.right, dy > 0 ? box.top : box.bottom};
-    Group& far = store.obtain(
-        {dx == 0 ? group.key.x : group_of(across.x), dy == 0 ? group.key.y : group_of(across.y)});
+    Group& far = store.obtain({x.group_across(group.key.x), y.group_across(group.key.y)});
     for_each_bit(changes.rows & near.rows, [&](int strip) {
       const Word blocks = changes.strips[strip] & near.columns;
       if (blocks == 0) return;
-      far.planes[plane].changes.mark(dy == 0 ? strip : block_in_group(across.y),
-                                     dx == 0 ? blocks : Word{1} << block_in_group(across.x));
+      far.planes[plane].changes.mark(y.step == 0 ? strip : y.block_across(),
+                                     x.step == 0 ? blocks : Word{1} << x.block_across());
     });
     on_marked(far);
   }

@@ -45,7 +45,7 @@ class Store {
 
   // Adds up value_of(group) over all groups, in no fixed order.
   template <class Total, class ValueOf, class Add>
-  Total reduce(bool parallel, const ValueOf& value_of, const Add& add) const {
+  [[nodiscard]] Total reduce(bool parallel, const ValueOf& value_of, const Add& add) const {
     Total total{};
     std::mutex mutex;
     team_.for_each_index(parallel, shards_.size(), [&](int, std::size_t shard) {

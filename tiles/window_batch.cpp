@@ -39,7 +39,7 @@ void WindowBatch::begin_pass(const Pass& pass, const Rule& rule) {
 }
 
 void WindowBatch::run(std::span<const Window> windows) {
-  batch_->strips = windows[0].strips;
+  batch_->strips = windows.back().strips;
   batch_->clipped = false;
   tile_rows_ = (batch_->strips + 2 * kernel::kTileStrips) / kernel::kTileStrips;
   for (std::size_t i = 0; i < windows.size(); ++i) {

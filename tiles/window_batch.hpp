@@ -20,7 +20,7 @@ class WindowBatch {
 
   void begin_pass(const Pass& pass, const Rule& rule);
 
-  // The first window must be the tallest.
+  // The last window must be the tallest.
   void run(std::span<const Window> windows);
 
   // The block columns and strips of the changes that the latest run found in each window.

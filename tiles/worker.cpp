@@ -4,6 +4,12 @@
 
 namespace tilelife::tiles {
 
+namespace {
+
+constexpr int kStripsWorthSplitting = 5;
+
+}  // namespace
+
 Box reachable_box(const Grid& grid) {
   const Box box = grid.box();
   const Coord dx = grid.width == 0 ? 1 : 0;
@@ -69,20 +75,29 @@ inline void Worker::enqueue(const Window& window) {
   }
 }
 
+// A batch takes as long as its tallest window, so lanes that would idle take half of the tallest.
 void Worker::end_pass() {
-  Queue mixed{};
-  while (used_queues_ != 0) {
-    const int strips = highest_bit(used_queues_);
-    used_queues_ ^= Word{1} << strips;
+  std::array<Window, kernel::kMaxLanes * kernel::kMaxTargetStrips> rest;
+  std::size_t count = 0;
+  for_each_bit(std::exchange(used_queues_, 0), [&](int strips) {
     Queue& queue = queues_[strips];
-    for (const Window& window : std::span(queue.windows).first(std::exchange(queue.size, 0))) {
-      mixed.windows[mixed.size++] = window;
-      if (mixed.size == static_cast<std::size_t>(kernel_.lanes)) {
-        run(std::span(mixed.windows).first(std::exchange(mixed.size, 0)));
-      }
-    }
+    for (; queue.size > 0; --queue.size) rest[count++] = queue.windows[queue.size - 1];
+  });
+  const auto lanes = static_cast<std::size_t>(kernel_.lanes);
+  const auto insert = [&](const Window& window) {
+    std::size_t place = count++;
+    for (; place > 0 && rest[place - 1].strips > window.strips; --place) rest[place] = rest[place - 1];
+    rest[place] = window;
+  };
+  while ((count & (lanes - 1)) != 0 && rest[count - 1].strips >= kStripsWorthSplitting) {
+    const auto [group, column, top, strips] = rest[--count];
+    insert({group, column, top, strips / 2});
+    insert({group, column, top + strips / 2, strips - strips / 2});
   }
-  if (mixed.size != 0) run(std::span(mixed.windows).first(mixed.size));
+  for (std::size_t size = 0; count > 0; count -= size) {
+    size = std::min(count, lanes);
+    run(std::span(rest).subspan(count - size, size));
+  }
 }
 
 void Worker::run(std::span<const Window> windows) {

@@ -10,7 +10,7 @@ namespace {
 
 // Four full passes of the engine, and a multiple of the periods of nearly everything in ash.
 constexpr Generation kGlanceStride = 28;
-constexpr Generation kFirstStudy = 4096;
+constexpr Generation kFirstStudy = 16'384;
 constexpr Generation kLongestStudy = 65'536;
 // Covers most small periods, for a pattern that settles too near the limit to show its own.
 constexpr Coord kLastSpan = 120;

@@ -62,7 +62,7 @@ void Ledger::read_resume_file(const std::string& rows_path) {
   if (!text.starts_with(first_line_for(body))) {
     throw InputError({path}, "this is damaged, or from a newer tilelife; leave out --resume to start afresh");
   }
-  State earlier = unpack<State>(body);
+  auto earlier = unpack<State>(body);
   if (earlier.settings != state_.settings) {
     throw BadValue(fmt::format("--resume: the batch was begun with '{}', and this is '{}'", earlier.settings,
                                state_.settings));

@@ -4,7 +4,7 @@
 #include "driver/commands/batch_command.hpp"
 
 // Every rank has the same arguments, but the others parse them only once rank 0 has found them good.
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   using namespace tilelife::driver;
   int thread_support = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &thread_support);
@@ -29,4 +29,6 @@ int main(int argc, char** argv) {
   }
   MPI_Finalize();
   return status;
+} catch (...) {
+  return MPI_Abort(MPI_COMM_WORLD, tilelife::driver::kIoFailed);
 }

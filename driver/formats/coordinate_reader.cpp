@@ -35,7 +35,7 @@ void add_coordinate_line(const Line& line, std::string_view text, bool y_comes_f
   for (const std::string_view bracketed : split(text.substr(0, text.find('#')), ")]}")) {
     const std::vector<std::string_view> numbers = words(bracketed, kCoordinateSeparators);
     if (numbers.size() > 2) {
-      for (const std::string_view number : numbers) line.parse(number, parse_number);
+      for (const std::string_view number : numbers) static_cast<void>(line.parse(number, parse_number));
       line.fail(
           numbers[2],
           fmt::format(

@@ -103,7 +103,7 @@ class Detector {
       fail(line, "this is an MCell file, which is not read; have Golly save it as RLE");
     const bool labelled_life = has_prefix(line, "#life");
     if (labelled_life) says_life_ = true;
-    if (has_prefix(line, "#p") && !first_block_) first_block_ = lines_;
+    if ((has_prefix(line, "#p ") || lower(line) == "#p") && !first_block_) first_block_ = lines_;
     if (labelled_life && is_coordinate_line(line.substr(std::min(line.size(), "#Life 1.06"sv.size()))))
       one_line_list_ = lines_;
     note_swallowed_header(line);

@@ -124,7 +124,7 @@ class JobReader {
     if (!stamp_ || stamp_name_ != name) {
       Universe piece({.kernel = &canvas_.universe().kernel(),
                       .memory_limit = canvas_.universe().options().memory_limit});
-      line.parse(name, [&](std::string_view text) { load_(text, piece); });
+      parse_at(line.place_of(name), [&] { load_(name, piece); });
       stamp_.emplace(piece);
       stamp_name_ = name;
     }

@@ -36,7 +36,7 @@ PatternLoader loader_for_job(const std::string& job_file, const LoadOptions& opt
 void read_apgcode(TextReader& reader, Canvas& canvas) {
   for (bool first = true; const std::optional<Line> line = reader.next_line(); first = false) {
     const std::string_view text = trim(line->text);
-    if (first) line->parse(text, [&](std::string_view code) { draw_apgcode(code, canvas.universe()); });
+    if (first) parse_at(line->place_of(text), [&] { draw_apgcode(text, canvas.universe()); });
     if (!first && !text.empty() && text[0] != '#') line->fail(text, "a file holds one apgcode, on one line");
   }
 }

@@ -36,6 +36,12 @@ void read_extension(const Line& line, std::string_view text, Canvas& canvas, Pre
   }
 }
 
+// "#C text" has the code c; "#Text" has none, which is given as a blank.
+std::pair<char, std::string_view> split_code(std::string_view text) {
+  const bool has_code = text.size() == 2 || (text.size() > 2 && !is_letter(text[2]));
+  return has_code ? std::pair(to_lower(text[1]), text.substr(2)) : std::pair(' ', text.substr(1));
+}
+
 void read_title(const Line& line, std::string_view text, TextFormat format, Canvas& canvas,
                 Preamble& preamble) {
   if (const auto y_first = names_two_columns(text); y_first && format == TextFormat::kCoordinates) {
@@ -69,13 +75,11 @@ void read_hash_line(const Line& line, TextFormat format, Canvas& canvas, Preambl
   if (has_prefix(text, "#frame"))
     line.fail(text, "this file holds a timeline; save one generation of it instead");
 
-  const bool has_code = text.size() == 2 || (text.size() > 2 && !is_letter(text[2]));
-  const char code = has_code ? to_lower(text[1]) : ' ';
-  const std::string_view rest = has_code ? text.substr(2) : text.substr(1);
+  const auto [code, rest] = split_code(text);
   const bool begins_with_number = has_any_of(trim(rest).substr(0, 1), "0123456789+-");
   if ((code == 'p' && (begins_with_number || format == TextFormat::kBlocks)) ||
       (code == 'r' && is_position(rest))) {
-    const Point position = parse_position(line, trim(rest));
+    const Point position = rest.empty() ? Point{} : parse_position(line, trim(rest));
     if (!preamble.position || format == TextFormat::kBlocks) preamble.position = position;
   } else if (code == 'r') {
     canvas.set_rule(trim(rest), line.place_of(trim(rest)));

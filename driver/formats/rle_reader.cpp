@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <numeric>
 
 #include "driver/base/escape.hpp"
 #include "driver/base/text.hpp"
@@ -15,18 +16,33 @@ using tiles::kCoordinateLimit;
 // What a character of the usual kinds does, as masks, so that a soup is read without a branch that
 // depends on its cells.
 struct Effect {
-  std::int8_t usual;  // all ones for b, o and the digits but 0
-  std::int8_t tag;    // all ones for b and o
-  std::int8_t live;
+  std::uint8_t next_count_factor;  // 10 for a digit, 0 for a tag, 1 for a line break
   std::uint8_t digit;
+  std::uint8_t moves;    // all ones for a tag
+  std::uint8_t unusual;  // 64 for anything but b, o, a line break and the digits 1 to 9
+  std::int32_t live;     // all ones for o
 };
 
 constexpr auto kEffects = [] {
   std::array<Effect, 256> effects{};
-  effects['b'] = {-1, -1, 0, 0};
-  effects['o'] = {-1, -1, -1, 0};
-  for (std::uint8_t digit = 1; digit <= 9; ++digit) effects['0' + digit] = {-1, 0, 0, digit};
+  effects.fill({0, 0, 0, 64, 0});
+  effects['b'] = {0, 0, 0xff, 0, 0};
+  effects['o'] = {0, 0, 0xff, 0, -1};
+  effects['\n'] = {1, 0, 0, 0, 0};
+  for (std::uint8_t digit = 1; digit <= 9; ++digit) effects['0' + digit] = {10, digit, 0, 0, 0};
   return effects;
+}();
+
+// For each count below 64, the length of its run: no count means 1. Then, the bits below each bit.
+constexpr auto kRunLengths = [] {
+  std::array<std::uint8_t, kTileSide> lengths{1};
+  std::iota(lengths.begin() + 1, lengths.end(), 1);
+  return lengths;
+}();
+constexpr auto kBitsBelow = [] {
+  std::array<Word, kTileSide> masks{};
+  for (int bit = 0; bit < kTileSide; ++bit) masks[bit] = (Word{1} << bit) - 1;
+  return masks;
 }();
 
 class BodyReader {
@@ -59,20 +75,19 @@ class BodyReader {
   [[noreturn]] void fail(std::string_view message) const { throw InputError(reader_.place(at_), message); }
 
   // Takes items for as long as they end inside the present word, and returns where it stopped.
-  std::size_t read_usual(std::size_t end) {
+  [[gnu::noinline]] std::size_t read_usual(std::size_t end) {
     const char* text = text_.data();
     std::size_t at = at_;
     Word count = count_;
     Word bit = bit_;
     Word cells = cells_;
     for (; at < end; ++at) {
-      const Effect effect = kEffects[static_cast<unsigned char>(text[at])];
-      const auto tag = static_cast<Word>(effect.tag);
-      const Word next_bit = bit + ((count + (count == 0 ? 1 : 0)) & tag);
-      if (((next_bit | count | ~static_cast<Word>(effect.usual)) >> 6) != 0) break;
-      cells |= ((Word{1} << next_bit) - (Word{1} << bit)) & static_cast<Word>(effect.live);
+      const Effect& effect = kEffects[static_cast<unsigned char>(text[at])];
+      const Word next_bit = bit + (kRunLengths[count % kTileSide] & effect.moves);
+      if ((next_bit | count | effect.unusual) >= kTileSide) break;
+      cells |= (kBitsBelow[next_bit] ^ kBitsBelow[bit]) & static_cast<Word>(effect.live);
       bit = next_bit;
-      count = (count * 10 + effect.digit) & ~tag;
+      count = count * effect.next_count_factor + effect.digit;
     }
     count_ = count;
     bit_ = bit;

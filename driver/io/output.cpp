@@ -24,9 +24,8 @@ constexpr mode_t kNewFileMode = 0666;
 class DescriptorOutput : public Output {
  public:
   // Takes over the result of a call to open or dup.
-  DescriptorOutput(int descriptor, const std::string& name)
-      : descriptor_(descriptor), error_(errno), name_(name) {
-    if (descriptor_ < 0) throw IoError("write", name_, error_);
+  DescriptorOutput(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {
+    check(descriptor_ >= 0);
   }
   ~DescriptorOutput() override { close(descriptor_); }
 
@@ -59,7 +58,6 @@ class DescriptorOutput : public Output {
   }
 
   int descriptor_;
-  int error_;
   std::string name_;
 };
 
@@ -166,8 +164,7 @@ void Output::flush() {
 }
 
 std::unique_ptr<Output> standard_output() {
-  const std::string name = "standard output";
-  return std::make_unique<DescriptorOutput>(dup(STDOUT_FILENO), name);
+  return std::make_unique<DescriptorOutput>(dup(STDOUT_FILENO), "standard output");
 }
 
 std::unique_ptr<Output> create_file(const std::string& path) {

@@ -12,8 +12,20 @@ std::uint64_t count_characters(std::string_view text) {
       std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; }));
 }
 
+// A counter of one byte lets the compiler take sixteen characters at a time.
+std::uint64_t count_line_feeds(std::string_view text) {
+  constexpr std::size_t kBlock = 240;
+  std::uint64_t total = 0;
+  for (std::size_t start = 0; start < text.size(); start += kBlock) {
+    std::uint8_t count = 0;
+    for (const char byte : text.substr(start, kBlock)) count += byte == '\n' ? 1 : 0;
+    total += count;
+  }
+  return total;
+}
+
 void move_over(std::string_view text, std::uint64_t& line, std::uint64_t& column) {
-  if (const auto breaks = static_cast<std::uint64_t>(std::ranges::count(text, '\n')); breaks != 0) {
+  if (const std::uint64_t breaks = count_line_feeds(text); breaks != 0) {
     line += breaks;
     column = 1;
     text.remove_prefix(text.rfind('\n') + 1);

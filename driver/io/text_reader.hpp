@@ -21,7 +21,7 @@ struct Line {
   }
   // Calls parser(part), and reports a BadValue at that part.
   template <class Parser>
-  auto parse(std::string_view part, const Parser& parser) const {
+  [[nodiscard]] auto parse(std::string_view part, const Parser& parser) const {
     try {
       return parser(part);
     } catch (const BadValue& error) {

@@ -26,8 +26,8 @@ class Shell : public testing::Test {
   // Bash, with tilelife on the PATH. `await COMMAND...` repeats a command until it succeeds.
   [[nodiscard]] Result shell(const std::string& script) const;
   // The standard output of a script that must succeed.
-  std::string out(
-      const std::string& script) const;  // NOLINT(modernize-use-nodiscard): also run for its effects
+  // NOLINTNEXTLINE(modernize-use-nodiscard): also run for its effects
+  std::string out(const std::string& script) const;
   // The script must fail with this status and message, and print no results.
   void expect_failure(const std::string& script, int status, const std::string& message) const;
 
