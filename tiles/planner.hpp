@@ -45,9 +45,9 @@ class Planner {
     // Most groups on a sparse plane hold one small thing, which needs no search.
     const ChangeBoard& own = group.planes[plane].changes;
     if (!touched_by_neighbours(group, plane)) {
-      if (!own.any()) return;
       const Word columns = dilate(own.columns) & on_grid.columns;
       const Word rows = dilate(own.rows) & on_grid.rows;
+      if (columns == 0 || rows == 0) return;
       const Window lone = {&group, lowest_bit(columns), lowest_bit(rows),
                            std::countr_one(rows >> lowest_bit(rows))};
       if ((columns & ~lone.blocks()) == 0 && lone.strips <= kernel::kMaxTargetStrips &&

@@ -118,6 +118,15 @@ TEST(Universe, StopsWhenAskedAndCarriesOn) {
   EXPECT_EQ(universe.summary().population, 116);
 }
 
+TEST(Universe, ForgetsActivityOutsideASmallerGrid) {
+  Universe universe;
+  add_cells(universe, united(picture("ooo"), picture("oo", {5000, 5000})));
+  universe.advance(1);
+  universe.set_rule(tiles::Rule(kernel::conway_table(), {10, 10, true}));
+  universe.advance(9);
+  EXPECT_EQ(cells_of(universe), picture("ooo"));
+}
+
 TEST(Universe, RefusesAGridThatWouldLoseCells) {
   Universe universe;
   universe.set_cell({9, 9});
