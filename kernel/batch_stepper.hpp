@@ -163,6 +163,12 @@ class BatchStepper {
       case Logic::kConway:
         sweep_counting<ConwayLogic<V>>(program, from, to, first, end);
         break;
+      case Logic::kHighLife:
+        sweep_counting<TotalisticLogic<V, kHighLifeTerms>>(program, from, to, first, end);
+        break;
+      case Logic::kDayAndNight:
+        sweep_counting<TotalisticLogic<V, kDayAndNightTerms>>(program, from, to, first, end);
+        break;
       case Logic::kTotalistic:
         sweep_counting<TotalisticLogic<V>>(program, from, to, first, end);
         break;

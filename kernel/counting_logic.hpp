@@ -51,8 +51,9 @@ class ConwayLogic {
   }
 };
 
-// Any birth and survival counts, as the polynomial in Program::terms.
-template <class V>
+// Any birth and survival counts, as the polynomial of terms_of(). Given `kKnownTerms`, the compiler
+// drops the half of the gates that the rule does not need.
+template <class V, std::uint32_t kKnownTerms = 0>
 class TotalisticLogic {
  public:
   struct Shared {
@@ -61,8 +62,10 @@ class TotalisticLogic {
     V fours;
   };
 
-  explicit TotalisticLogic(const Program& program) {
-    for (int term = 0; term < kTerms; ++term) terms_[term] = V(program.terms[term]);
+  [[gnu::always_inline]] explicit TotalisticLogic(const Program& program) {
+    const Word terms = kKnownTerms != 0 ? kKnownTerms : program.terms;
+#pragma GCC unroll 20
+    for (unsigned term = 0; term < kTerms; ++term) terms_[term] = V(Word{0} - ((terms >> term) & 1));
   }
 
   [[gnu::always_inline]] static Shared add(const RowSum<V>& a, const RowSum<V>& b) {
@@ -88,7 +91,6 @@ class TotalisticLogic {
   }
 
  private:
-  static constexpr int kTerms = sizeof(Program::terms) / sizeof(Word);
   V terms_[kTerms];
 };
 

@@ -8,10 +8,30 @@
 namespace tilelife::kernel {
 
 enum class Logic : std::uint8_t {
-  kConway,      // B3/S23, as a fixed circuit
+  kConway,    // B3/S23, as a fixed circuit
+  kHighLife,  // these two are kTotalistic with their terms known to the compiler
+  kDayAndNight,
   kTotalistic,  // any other rule that only counts its eight neighbours
   kGeneral,     // any function of the 3x3 block
 };
+
+// A counting rule is an XOR of products of the cell (bit 0 of a term's number) and the binary digits
+// of the block's population (bits 1 to 4). Bit n of `birth` or `survival` stands for n neighbours,
+// and bit t of the result says whether term t takes part.
+inline constexpr unsigned kTerms = 20;
+constexpr std::uint32_t terms_of(unsigned birth, unsigned survival) {
+  std::uint32_t terms = 0;
+  // A term's coefficient is the XOR of the rule's values at all the numbers that its own covers.
+  for (unsigned term = 0; term < kTerms; ++term) {
+    for (unsigned covered = 0; covered <= term; ++covered) {
+      const unsigned counts = covered % 2 == 1 ? survival << 1U : birth;
+      if ((covered & ~term) == 0) terms ^= ((counts >> covered / 2) & 1U) << term;
+    }
+  }
+  return terms;
+}
+inline constexpr std::uint32_t kHighLifeTerms = terms_of(0b1001000, 0b1100);
+inline constexpr std::uint32_t kDayAndNightTerms = terms_of(0b111001000, 0b111011000);
 
 // The general path tests *signals*: first the nine cells of the block in reading order, then the
 // features of signals.hpp. Its gates read and write numbered slots.
@@ -39,9 +59,7 @@ struct Level {
 struct Program {
   Logic logic;
 
-  // kTotalistic: the rule as an XOR of products of the cell (bit 0 of the index) and the binary
-  // digits of the block's population (bits 1 to 4). A term is all ones if its product takes part.
-  Word terms[20];
+  std::uint32_t terms;  // for kTotalistic
 
   // kGeneral: a decision diagram, leaves first. Gate i writes slot kFirstGateSlot + i.
   bool reads_features;

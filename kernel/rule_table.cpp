@@ -1,7 +1,7 @@
 #include "kernel/rule_table.hpp"
 
-#include <array>
 #include <bit>
+#include <optional>
 
 #include "kernel/diagram.hpp"
 
@@ -10,30 +10,14 @@ namespace {
 
 unsigned neighbours(unsigned block) { return static_cast<unsigned>(std::popcount(block & ~kCentreBit)); }
 
-bool is_totalistic(const RuleTable& table) {
+// Empty if the rule does more than count.
+std::optional<std::uint32_t> terms_of_table(const RuleTable& table) {
   unsigned birth = 0;
   unsigned survival = 0;
   for (unsigned block = 0; block < kBlockPatterns; ++block) {
     if (table[block]) ((block & kCentreBit) != 0 ? survival : birth) |= 1U << neighbours(block);
   }
-  return table == totalistic_table(birth, survival);
-}
-
-// A term's coefficient is the XOR of the rule's values at all the indices that its own covers.
-Program totalistic_program(const RuleTable& table) {
-  Program program{};
-  program.logic = Logic::kTotalistic;
-  std::array<bool, std::size(program.terms)> values{};
-  for (unsigned block = 0; block < kBlockPatterns; ++block) {
-    const auto population = static_cast<unsigned>(std::popcount(block));
-    values.at(2 * population + ((block & kCentreBit) != 0 ? 1 : 0)) = table[block];
-  }
-  for (unsigned term = 0; term < values.size(); ++term) {
-    for (unsigned covered = 0; covered <= term; ++covered) {
-      if ((covered & ~term) == 0 && values[covered]) program.terms[term] = ~program.terms[term];
-    }
-  }
-  return program;
+  return table == totalistic_table(birth, survival) ? std::optional(terms_of(birth, survival)) : std::nullopt;
 }
 
 }  // namespace
@@ -52,12 +36,12 @@ RuleTable conway_table() {
 }
 
 Program compile(const RuleTable& table) {
-  if (table == conway_table()) {
-    Program program{};
-    program.logic = Logic::kConway;
-    return program;
-  }
-  return is_totalistic(table) ? totalistic_program(table) : diagram_program(table);
+  if (table == conway_table()) return {.logic = Logic::kConway};
+  const std::optional<std::uint32_t> terms = terms_of_table(table);
+  if (!terms) return diagram_program(table);
+  if (terms == kHighLifeTerms) return {.logic = Logic::kHighLife};
+  if (terms == kDayAndNightTerms) return {.logic = Logic::kDayAndNight};
+  return {.logic = Logic::kTotalistic, .terms = *terms};
 }
 
 }  // namespace tilelife::kernel

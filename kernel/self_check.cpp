@@ -165,10 +165,10 @@ bool matches_reference(const Kernel& kernel, const RuleTable& table, const Progr
 }
 
 bool passes_self_check(const Kernel& kernel) {
-  const RuleTable day_and_night = totalistic_table(0b111001000, 0b111011000);
+  const RuleTable anneal = totalistic_table(0b111010000, 0b111101000);
   return matches_reference(kernel, conway_table(), compile(conway_table()), 3, 1) &&
-         matches_reference(kernel, day_and_night, compile(day_and_night), 1, 2) &&
-         general_logic_matches(kernel) && tile_tally_matches(kernel);
+         matches_reference(kernel, anneal, compile(anneal), 1, 2) && general_logic_matches(kernel) &&
+         tile_tally_matches(kernel);
 }
 
 }  // namespace tilelife::kernel
