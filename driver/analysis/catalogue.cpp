@@ -1,6 +1,6 @@
 #include "driver/analysis/catalogue.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/formats/apgcode.hpp"
 #include "driver/formats/known_patterns.hpp"

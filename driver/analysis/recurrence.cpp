@@ -1,6 +1,6 @@
 #include "driver/analysis/recurrence.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/analysis/cell_list.hpp"
 

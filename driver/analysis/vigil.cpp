@@ -1,6 +1,6 @@
 #include "driver/analysis/vigil.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/base/numbers.hpp"
 #include "driver/base/text.hpp"

@@ -1,6 +1,6 @@
 #include "driver/base/errors.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 #include <system_error>

@@ -1,6 +1,6 @@
 #include "driver/base/numbers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>

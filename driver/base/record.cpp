@@ -1,6 +1,6 @@
 #include "driver/base/record.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/base/escape.hpp"
 

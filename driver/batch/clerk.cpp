@@ -1,6 +1,6 @@
 #include "driver/batch/clerk.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/analysis/fate_text.hpp"
 #include "driver/base/escape.hpp"

@@ -1,6 +1,6 @@
 #include "driver/bench/tables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/base/numbers.hpp"
 #include "driver/base/record.hpp"

@@ -1,6 +1,6 @@
 #include "driver/commands/batch_command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

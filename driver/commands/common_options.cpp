@@ -1,6 +1,6 @@
 #include "driver/commands/common_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/analysis/analyst.hpp"
 #include "driver/base/escape.hpp"

@@ -1,6 +1,6 @@
 #include "driver/commands/help.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/base/text.hpp"
 #include "kernel/registry.hpp"

@@ -1,5 +1,5 @@
 // The one file that knows CLI11.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
 

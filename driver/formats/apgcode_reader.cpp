@@ -1,5 +1,5 @@
 // An apgcode holds strips five rows high, one character to a column.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/base/escape.hpp"
 #include "driver/base/text.hpp"

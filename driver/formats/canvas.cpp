@@ -1,6 +1,6 @@
 #include "driver/formats/canvas.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/base/escape.hpp"
 #include "driver/base/text.hpp"

@@ -1,5 +1,5 @@
 // Life 1.06, and lists of coordinates as spreadsheets and programs print them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/base/text.hpp"
 #include "driver/formats/readers.hpp"

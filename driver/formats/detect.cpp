@@ -1,6 +1,6 @@
 #include "driver/formats/detect.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

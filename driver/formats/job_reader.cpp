@@ -1,5 +1,5 @@
 // Job files: keywords that give a pattern and say how to run it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 #include <set>

@@ -1,5 +1,5 @@
 // Plaintext and Life 1.06, which spell out every cell.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

@@ -1,6 +1,6 @@
 #include "driver/formats/load.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

@@ -1,5 +1,5 @@
 // Golly's macrocell format: a quadtree in which equal squares are written once.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

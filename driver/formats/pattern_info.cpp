@@ -1,6 +1,6 @@
 #include "driver/formats/pattern_info.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/base/errors.hpp"
 #include "driver/base/escape.hpp"

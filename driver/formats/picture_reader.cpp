@@ -1,5 +1,5 @@
 // Bare pictures, plaintext (.cells) and Life 1.05: a character for each cell.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/base/escape.hpp"
 #include "driver/base/text.hpp"

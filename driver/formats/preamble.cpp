@@ -1,5 +1,5 @@
 // The comments, titles and `#` lines that the text formats share.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/base/escape.hpp"
 #include "driver/base/text.hpp"

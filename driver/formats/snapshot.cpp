@@ -1,6 +1,6 @@
 #include "driver/formats/snapshot.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <cstring>

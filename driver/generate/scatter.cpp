@@ -1,6 +1,6 @@
 #include "driver/generate/scatter.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

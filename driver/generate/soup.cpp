@@ -1,6 +1,6 @@
 #include "driver/generate/soup.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

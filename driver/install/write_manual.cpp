@@ -1,5 +1,5 @@
 // Writes the manual page from the commands' own descriptions, at build time.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/base/text.hpp"
 #include "driver/commands/help.hpp"

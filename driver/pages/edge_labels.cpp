@@ -1,6 +1,6 @@
 #include "driver/pages/edge_labels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/base/text.hpp"
 

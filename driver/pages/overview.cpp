@@ -1,6 +1,6 @@
 #include "driver/pages/overview.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/base/density_map.hpp"
 #include "driver/base/text.hpp"

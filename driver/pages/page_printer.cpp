@@ -1,6 +1,6 @@
 #include "driver/pages/page_printer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/base/text.hpp"
 #include "driver/pages/clusters.hpp"

@@ -1,6 +1,6 @@
 #include "driver/pages/panels.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/base/text.hpp"
 #include "driver/pages/clusters.hpp"

@@ -1,6 +1,6 @@
 #include "driver/run/expectations.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

@@ -1,6 +1,6 @@
 #include "driver/run/runner.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <csignal>
 

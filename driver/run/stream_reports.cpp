@@ -1,5 +1,5 @@
 // The formats of standard output.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "driver/formats/save.hpp"
 #include "driver/run/report.hpp"
