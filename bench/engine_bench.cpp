@@ -41,27 +41,27 @@ void advance(benchmark::State& state, const Settings& settings, tiles::Generatio
   state.counters["updates"] = {static_cast<double>(updates), benchmark::Counter::kIsRate};
 }
 
-void on_one_and_two_threads(benchmark::internal::Benchmark* benchmark) {
+constexpr auto kOnOneAndTwoThreads = [](auto* benchmark) {
   benchmark->ArgName("threads")->Arg(1)->Arg(2)->UseManualTime()->Unit(benchmark::kMillisecond);
-}
+};
 
-BENCHMARK_CAPTURE(advance, soup, soup_of("4096x4096"), 1'000, 743'216)->Apply(on_one_and_two_threads);
-BENCHMARK_CAPTURE(advance, ash, soup_of("1024x1024"), 20'000, 34'262)->Apply(on_one_and_two_threads);
+BENCHMARK_CAPTURE(advance, soup, soup_of("4096x4096"), 1'000, 743'216)->Apply(kOnOneAndTwoThreads);
+BENCHMARK_CAPTURE(advance, ash, soup_of("1024x1024"), 20'000, 34'262)->Apply(kOnOneAndTwoThreads);
 BENCHMARK_CAPTURE(advance, lidka, golly_pattern("Methuselahs/lidka-predecessor.rle"), 30'000, 1'623)
-    ->Apply(on_one_and_two_threads);
-BENCHMARK_CAPTURE(advance, scatter, gliders("200"), 50'000, 1'000)->Apply(on_one_and_two_threads);
+    ->Apply(kOnOneAndTwoThreads);
+BENCHMARK_CAPTURE(advance, scatter, gliders("200"), 50'000, 1'000)->Apply(kOnOneAndTwoThreads);
 BENCHMARK_CAPTURE(advance, breeder, golly_pattern("Breeders/breeder.lif"), 10'000, 142'528)
-    ->Apply(on_one_and_two_threads);
+    ->Apply(kOnOneAndTwoThreads);
 BENCHMARK_CAPTURE(advance, circuit, golly_pattern("Signal-Circuitry/Turing-Machine-3-state.rle"), 20'000,
                   36'346)
-    ->Apply(on_one_and_two_threads);
+    ->Apply(kOnOneAndTwoThreads);
 BENCHMARK_CAPTURE(advance, day_and_night, soup_of("2048x2048", "B3678/S34678"), 1'000, 1'900'469)
-    ->Apply(on_one_and_two_threads);
+    ->Apply(kOnOneAndTwoThreads);
 BENCHMARK_CAPTURE(advance, hensel, soup_of("2048x2048", "B34eq6c/S23-a4it5"), 1'000, 1'896'331)
-    ->Apply(on_one_and_two_threads);
-BENCHMARK_CAPTURE(advance, plane, soup_of("2048x2048"), 1'000, 192'840)->Apply(on_one_and_two_threads);
+    ->Apply(kOnOneAndTwoThreads);
+BENCHMARK_CAPTURE(advance, plane, soup_of("2048x2048"), 1'000, 192'840)->Apply(kOnOneAndTwoThreads);
 BENCHMARK_CAPTURE(advance, torus, soup_of("2048x2048", "B3/S23:T2048,2048"), 1'000, 180'123)
-    ->Apply(on_one_and_two_threads);
+    ->Apply(kOnOneAndTwoThreads);
 
 }  // namespace
 }  // namespace tilelife::bench

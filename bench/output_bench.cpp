@@ -81,16 +81,16 @@ void census_of_soups(benchmark::State& state) {
 }
 
 // The larger soup has ten times the cells.
-void at_two_sizes(benchmark::internal::Benchmark* benchmark) {
+constexpr auto kAtTwoSizes = [](auto* benchmark) {
   benchmark->Arg(4096)->Arg(12'953)->Unit(benchmark::kMillisecond);
-}
+};
 
-BENCHMARK(make_soup)->Apply(at_two_sizes);
-BENCHMARK_CAPTURE(read_soup, rle, driver::write_rle)->Apply(at_two_sizes);
-BENCHMARK_CAPTURE(read_soup, snapshot, driver::write_snapshot)->Apply(at_two_sizes);
-BENCHMARK_CAPTURE(write_soup, rle, driver::write_rle)->Apply(at_two_sizes);
-BENCHMARK_CAPTURE(write_soup, snapshot, driver::write_snapshot)->Apply(at_two_sizes);
-BENCHMARK_CAPTURE(write_soup, page, write_page)->Apply(at_two_sizes);
+BENCHMARK(make_soup)->Apply(kAtTwoSizes);
+BENCHMARK_CAPTURE(read_soup, rle, driver::write_rle)->Apply(kAtTwoSizes);
+BENCHMARK_CAPTURE(read_soup, snapshot, driver::write_snapshot)->Apply(kAtTwoSizes);
+BENCHMARK_CAPTURE(write_soup, rle, driver::write_rle)->Apply(kAtTwoSizes);
+BENCHMARK_CAPTURE(write_soup, snapshot, driver::write_snapshot)->Apply(kAtTwoSizes);
+BENCHMARK_CAPTURE(write_soup, page, write_page)->Apply(kAtTwoSizes);
 BENCHMARK(census_of_soups)->ArgName("threads")->Arg(1)->Arg(2)->UseRealTime()->Unit(benchmark::kMillisecond);
 
 }  // namespace

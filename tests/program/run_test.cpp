@@ -124,7 +124,8 @@ TEST_F(RunCommand, KeepsTwoHundredGlidersInFlatMemory) {
 #if defined(TILELIFE_SANITIZED)
   EXPECT_GT(peak_mebibytes("1000"), 0);
 #else
-  EXPECT_LE(peak_mebibytes("50000"), std::min(30.0, peak_mebibytes("5000") + 1));
+  // Each of the two pools may be one 2 MiB slab larger. Groups left behind would take 30 MiB.
+  EXPECT_LE(peak_mebibytes("50000"), std::min(30.0, peak_mebibytes("5000") + 4.5));
 #endif
 }
 
