@@ -64,7 +64,7 @@ Stop Stepper::prepare(const Rule& rule, std::size_t memory_limit) {
     keys.insert(keys.end(), agenda.missing.begin(), agenda.missing.end());
     agenda.missing.clear();
   }
-  if (store_.reserved_bytes() + keys.size() * Store::kGroupBytes > memory_limit) return Stop::kOutOfMemory;
+  if (store_.used_bytes() + keys.size() * Store::kGroupBytes > memory_limit) return Stop::kOutOfMemory;
   if (keys.empty()) return Stop::kArrived;
   if (!std::ranges::all_of(keys, [](Point key) { return kWholePlane.contains(group_box(key)); })) {
     return Stop::kOutOfRange;
@@ -188,6 +188,9 @@ void Stepper::clear() {
   }
   edited_.clear();
   last_cells_stepped_ = 0;
+  // What comes next must not depend on what went before, even in when groups are retired.
+  next_pass_ = 1;
+  for (Member& member : members_) member.last_pass = 0;
 }
 
 }  // namespace tilelife::tiles

@@ -60,6 +60,10 @@ class Store {
 
   [[nodiscard]] std::size_t tile_count() const;  // in both planes
   [[nodiscard]] std::size_t group_count() const;
+  [[nodiscard]] std::size_t used_bytes() const {
+    return tile_count() * sizeof(Tile) + group_count() * kGroupBytes;
+  }
+  // Never falls.
   [[nodiscard]] std::size_t reserved_bytes() const;
 
   // A group with its entry in the map.

@@ -19,12 +19,6 @@ CellList moved_cells(std::span<const Point> cells, Point by) {
   return result;
 }
 
-Box bounds_of(std::span<const Point> cells) {
-  Box box;
-  for (const Point cell : cells) box.include(cell);
-  return box;
-}
-
 std::optional<Point> shift_between(std::span<const Point> from, std::span<const Point> to) {
   if (from.size() != to.size()) return std::nullopt;
   const Point shift = from.empty() ? Point{} : to[0] - from[0];
@@ -43,17 +37,18 @@ std::vector<std::size_t> DisjointSets::labels() && {
 }
 
 std::vector<std::size_t> label_clusters(const CellList& cells) {
-  constexpr Coord kReach = 2;
   DisjointSets sets(cells.size());
   // For each of the two rows above, the first cell that is not too far west.
-  std::array<std::size_t, kReach> above{};
+  std::array<std::size_t, kInteractionRange> above{};
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const Point cell = cells[i];
-    if (i > 0 && cells[i - 1].y == cell.y && cell.x - cells[i - 1].x <= kReach) sets.join(i - 1, i);
-    for (Coord up = 1; up <= kReach; ++up) {
+    if (i > 0 && cells[i - 1].y == cell.y && cell.x - cells[i - 1].x <= kInteractionRange)
+      sets.join(i - 1, i);
+    for (Coord up = 1; up <= kInteractionRange; ++up) {
       std::size_t& first = above[up - 1];
-      while (cells[first] < Point{cell.x - kReach, cell.y - up}) ++first;
-      for (std::size_t other = first; cells[other] < Point{cell.x + kReach + 1, cell.y - up}; ++other)
+      while (cells[first] < Point{cell.x - kInteractionRange, cell.y - up}) ++first;
+      for (std::size_t other = first; cells[other] < Point{cell.x + kInteractionRange + 1, cell.y - up};
+           ++other)
         sets.join(other, i);
     }
   }

@@ -10,12 +10,14 @@
 
 namespace tilelife::driver {
 
+// Cells further apart than this have no neighbour in common.
+inline constexpr Coord kInteractionRange = 2;
+
 // Always in reading order.
 using CellList = std::vector<Point>;
 
 CellList list_cells(std::span<const TileView> views);
 CellList moved_cells(std::span<const Point> cells, Point by);
-Box bounds_of(std::span<const Point> cells);
 
 // The step that takes `from` to `to`, if they are the same shape.
 std::optional<Point> shift_between(std::span<const Point> from, std::span<const Point> to);

@@ -30,7 +30,14 @@ struct Fate {
   std::optional<Point> displacement;
   // The commonest first. Empty where objects have no canonical names, or cannot be told apart.
   std::optional<std::vector<CensusEntry>> census;
-  std::string evidence;  // for `growing` and `unknown`: what was seen
+  std::string evidence;        // for `growing` and `unknown`: what was seen
+  bool stopped_early = false;  // `unknown` for want of memory or coordinates, and not of generations
+
+  static Fate stopped(Generation generation) {
+    return {.evidence = "stopped at the memory limit or the edge of the coordinates, at generation " +
+                        std::to_string(generation),
+            .stopped_early = true};
+  }
 
   // Of a pattern that comes back as a whole.
   static Fate recurring(Generation period, Point shift) {

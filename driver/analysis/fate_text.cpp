@@ -39,7 +39,7 @@ std::string headline(const Fate& fate, Generation start) {
     case Kind::kUnknown:
       break;
   }
-  return fmt::format("Unknown within the --limit: {}.", fate.evidence);
+  return fmt::format("Unknown{}: {}.", fate.stopped_early ? "" : " within the --limit", fate.evidence);
 }
 
 }  // namespace

@@ -5,9 +5,6 @@
 namespace tilelife::driver {
 namespace {
 
-// Cells further apart than this have no neighbour in common.
-constexpr Coord kInteractionRange = 2;
-
 // The cells at the start and the end of a span, and all that lived during it.
 struct Exposure {
   CellList first;

@@ -68,7 +68,8 @@ Fate find_recurrence(Universe& universe, Generation limit) {
   Landmark landmark(universe);
   Generation patience = 2;
   bool was_asleep = false;
-  while (landmark.generation() - start <= limit && universe.advance(1) == tiles::Stop::kArrived) {
+  while (landmark.generation() - start <= limit) {
+    if (universe.advance(1) != tiles::Stop::kArrived) return Fate::stopped(universe.generation());
     const Generation waited = universe.generation() - landmark.generation();
     if (const std::optional<Point> shift = landmark.shift_of_return(universe)) {
       return universe.summary().population == 0 ? Fate{.kind = Kind::kDies} : Fate::recurring(waited, *shift);

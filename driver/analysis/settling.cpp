@@ -7,14 +7,13 @@ Generation find_settling(const SavedState& start, const FinalState& state, Unive
   const Generation end = state.generation();
 
   // Go back until the cells differ, or to the start.
-  Generation settled = start.generation();
   for (Generation back = 140;; back *= 4) {
     start.replay(universe, end - std::min(back, end - start.generation()));
     if (universe.generation() == start.generation() || !agrees()) break;
   }
   // Populations are quick to compare, and wherever they differ the cells do.
   const SavedState nearby(universe);
-  settled = std::max(settled, nearby.generation());
+  Generation settled = nearby.generation();
   SavedState::advance_again(universe, end - nearby.generation(),
                             {{}, [&](Generation generation, const tiles::Summary& summary) {
                                if (summary.population != state.population_at(generation))

@@ -113,10 +113,8 @@ Fate Vigil::observation() const {
       population > std::max(kPopulationBeyondAsh, kFactorOutOfHand * milestones[0].second);
   if (population > largest_population_ || (kept_rising && far_beyond_start))
     return {.kind = Kind::kGrowing, .evidence = history};
-  const std::string_view cause = stopped_ ? "it reached the memory limit or the edge of the coordinates; "
-                                 : meeting_ahead_ ? "a ship may yet meet something; "
-                                                  : "";
-  return {.evidence = std::string(cause) + history};
+  if (stopped_) return Fate::stopped(universe_.generation());
+  return {.evidence = (meeting_ahead_ ? "a ship may yet meet something; " : "") + history};
 }
 
 }  // namespace tilelife::driver

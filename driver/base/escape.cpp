@@ -113,4 +113,8 @@ std::string shell_word(std::string_view text) {
   return word + "'";
 }
 
+std::string shell_path(const std::string& path) {
+  return shell_word(path != "-" && path.starts_with('-') ? "./" + path : path);
+}
+
 }  // namespace tilelife::driver

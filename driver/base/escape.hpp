@@ -28,5 +28,7 @@ std::string csv_field(std::string_view text);
 std::string json_string(std::string_view text);
 std::string xml_text(std::string_view text);
 std::string shell_word(std::string_view text);
+// Also keeps a path from being taken for an option.
+std::string shell_path(const std::string& path);
 
 }  // namespace tilelife::driver

@@ -4,12 +4,12 @@
 
 namespace tilelife::driver {
 
-bool stands_for_its_class(std::uint64_t number, Size box) {
+bool stands_for_its_class(std::uint64_t number, Size box, bool with_turns) {
   const auto cell_of = [&](int bit) { return Point{bit % box.width, bit / box.width}; };
   Box bounds;
   for_each_bit(number, [&](int bit) { bounds.include(cell_of(bit)); });
   if (bounds.corner() != Point{}) return false;
-  for (int turn = 1; turn < Orientation::kCount; ++turn) {
+  for (int turn = 1; with_turns && turn < Orientation::kCount; ++turn) {
     const Orientation orientation = Orientation::numbered(turn);
     if (orientation.transposed && (bounds.height() > box.width || bounds.width() > box.height)) continue;
     std::uint64_t image = 0;

@@ -9,8 +9,9 @@ namespace tilelife::driver {
 
 inline constexpr Coord kMostBoxCells = 49;
 
-// Whether this is the lowest number among all placings, rotations and reflections of its pattern.
-bool stands_for_its_class(std::uint64_t number, Size box);
+// Whether this is the lowest number among all placings of its pattern, and perhaps its rotations and
+// reflections.
+bool stands_for_its_class(std::uint64_t number, Size box, bool with_turns);
 
 // On one line and without a header.
 std::string box_pattern_rle(std::uint64_t number, Size box);

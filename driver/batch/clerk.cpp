@@ -50,7 +50,8 @@ ChunkResult Clerk::process(const Chunk& chunk) {
   ChunkResult result = {.totals = {.numbers_used = chunk.count, .fingerprint = fingerprint_of(chunk)}};
   for (std::uint64_t offset = 0; offset < chunk.count; ++offset) {
     const Input input = {chunk, chunk.first + offset};
-    if (job_.source == Source::kBox && !stands_for_its_class(input.number, job_.box)) continue;
+    if (job_.source == Source::kBox && !stands_for_its_class(input.number, job_.box, job_.skips_turns))
+      continue;
     ++result.totals.inputs;
     Outcome outcome;
     try {
@@ -93,10 +94,7 @@ void Clerk::examine(const Input& input, Outcome& outcome, ChunkResult& result) {
   const Generation start = universe_.generation();
   if (job_.goal) {
     if (universe_.advance(job_.goal->from(start) - start) != tiles::Stop::kArrived) {
-      throw Failure(
-          kStoppedAtLimit,
-          fmt::format("stopped at the memory limit or the edge of the coordinates, at generation {}",
-                      universe_.generation()));
+      throw Failure(kStoppedAtLimit, Fate::stopped(universe_.generation()).evidence);
     }
     if (!job_.format) return;
     outcome.frame = {universe_.generation(), universe_.summary(),
@@ -105,6 +103,7 @@ void Clerk::examine(const Input& input, Outcome& outcome, ChunkResult& result) {
     std::function<bool(const Fate&)> may_get_a_row;
     if (job_.format) may_get_a_row = [&](const Fate& fate) { return passes(job_.filter, fate, start); };
     outcome.fate = analyst_.fate_of(universe_, may_get_a_row);
+    if (outcome.fate->stopped_early) throw Failure(kStoppedAtLimit, outcome.fate->evidence);
     add_to_totals(input, *outcome.fate, result.totals);
     if (!passes(job_.filter, *outcome.fate, start)) return;
   }
@@ -154,7 +153,7 @@ std::string Clerk::command_for(const Input& input) const {
   } else if (job_.source == Source::kBox) {
     start = shell_word(box_pattern_rle(input.number, job_.box));
   } else {
-    start = shell_word(chunk.path != "-" && chunk.path.starts_with('-') ? "./" + chunk.path : chunk.path);
+    start = shell_path(chunk.path);
     if (chunk.pick != 1) start += fmt::format(" --pick {}", chunk.pick);
   }
   return "tilelife run " + start + options_to_repeat_;

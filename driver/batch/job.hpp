@@ -25,6 +25,7 @@ struct BatchJob {
   std::vector<std::string> paths;
   Soup soup;
   Size box;
+  bool skips_turns = true;  // of patterns in the box, which is sound only under an isotropic rule
   // The numbers of the soups, or of the subsets of the box.
   std::uint64_t first = 0;
   std::uint64_t count = 0;

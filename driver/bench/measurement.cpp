@@ -38,7 +38,6 @@ void Measurement::compare_with(const Measurement& base) {
 
 double processor_limit(const kernel::Kernel& kernel) {
   constexpr long kRounds = 2'000'000;
-  constexpr double kOperationsPerVector = 21;
   std::vector<double> times(9);
   for (double& time : times) {
     const Stopwatch stopwatch;

@@ -32,8 +32,10 @@ struct Measurement {
   void compare_with(const Measurement& base);
 };
 
-// The cell updates a second that one core could reach if a vector took 21 logic operations and
-// nothing else took any time.
+// The usual circuit for Life, as a yardstick that does not move when ours gets shorter.
+inline constexpr int kOperationsPerVector = 21;
+
+// The cell updates a second that one core could reach with that circuit, if nothing else took any time.
 double processor_limit(const kernel::Kernel& kernel);
 
 }  // namespace tilelife::driver

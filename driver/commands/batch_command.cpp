@@ -29,7 +29,15 @@ std::vector<std::string> own_outputs(const Arguments& arguments) {
   if (const auto rows = arguments.text("--output"))
     paths.insert(paths.end(), {*rows, Ledger::resume_path(*rows)});
   for (const std::string& path : paths) {
+    if (lower(path).ends_with(".gz"))
+      throw BadValue(path + ": a batch writes plain text; pipe its rows through gzip instead");
     check_writable(path);
+    const auto is_same_file = [&](const std::string& other) {
+      return std::filesystem::weakly_canonical(std::filesystem::absolute(other)) ==
+             std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+    };
+    if (is_plain_file(path) && std::ranges::count_if(paths, is_same_file) > 1)
+      throw BadValue(path + " is named for two outputs");
     for (const std::string& input : arguments.all("FILE")) {
       if (std::error_code ignored; std::filesystem::equivalent(path, input, ignored))
         throw BadValue(path + " is both an input and an output");

@@ -7,6 +7,7 @@
 #include "driver/commands/batch_command.hpp"
 #include "driver/commands/common_options.hpp"
 #include "driver/rules/rule_text.hpp"
+#include "driver/system/machine.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -44,6 +45,7 @@ void parse_source(const Arguments& arguments, BatchJob& job) {
       throw BadValue(fmt::format("--all: a box may have at most {} cells", kMostBoxCells));
     job.source = BatchJob::Source::kBox;
     job.box = *box;
+    job.skips_turns = !job.rule || is_isotropic(job.rule->table());
     job.first = 1;
     job.count = (std::uint64_t{1} << (box->width * box->height)) - 1;
     return;
@@ -59,6 +61,8 @@ void parse_source(const Arguments& arguments, BatchJob& job) {
 BatchJob parse_batch_job(const Arguments& arguments) {
   BatchJob job;
   job.engine = parse_engine_options(arguments);
+  // Every core may hold an input at once. Dividing by --threads would make rows depend on it.
+  if (!arguments.has("--max-memory")) job.engine.memory_limit /= default_threads(cgroup_limits());
   job.rule = arguments.get("--rule", parse_rule);
   parse_source(arguments, job);
 

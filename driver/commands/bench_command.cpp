@@ -96,8 +96,8 @@ int bench(const Arguments& arguments) {
   }
   if (format == "table") output->write("\n");
   for (const kernel::Kernel* kernel : format == "table" ? kernels : decltype(kernels){}) {
-    output->write(fmt::format("One core's limit with {}, at 21 operations a vector: {} updates/s\n",
-                              kernel->name, metric_text(processor_limit(*kernel))));
+    output->write(fmt::format("One core's limit with {}, at {} operations a vector: {} updates/s\n",
+                              kernel->name, kOperationsPerVector, metric_text(processor_limit(*kernel))));
   }
   output->finish();
   if (picture) write_file(*picture, scaling_svg(all, processor, weak));

@@ -23,7 +23,7 @@ int fate(const Arguments& arguments) {
     if (!found.evidence.empty()) console.note("tilelife: " + found.evidence);
   }
   write_file("-", text);
-  return kDone;
+  return found.stopped_early ? kStoppedAtLimit : kDone;
 }
 
 }  // namespace

@@ -64,8 +64,13 @@ class RunCommand {
  private:
   void check_checkpoint_path(const std::string& path) {
     const std::optional<PatternFormat> format = PatternFormat::of_path(path);
-    if (path == "-" || (format && (format->write != write_snapshot || format->gzipped))) {
+    if (!is_plain_file(path) || (format && (format->write != write_snapshot || format->gzipped))) {
       throw BadValue("--checkpoint: a checkpoint is a snapshot file, so name it like run.tiles");
+    }
+    if (std::error_code ignored; !format && std::filesystem::exists(path, ignored) &&
+                                 !std::filesystem::is_empty(path, ignored) &&
+                                 !is_snapshot(*open_file(path))) {
+      throw BadValue("--checkpoint: " + path + " exists and is no snapshot, so it will not be replaced");
     }
     check_writable(path);
     std::error_code ignored;
@@ -145,8 +150,7 @@ class RunCommand {
     if (!plan_.checkpoint)
       return console_.warn("tilelife: no state was saved; with --checkpoint FILE a run can be carried on");
     const std::string& path = *plan_.checkpoint;
-    std::string command = fmt::format(
-        "tilelife run {} -g {}", shell_word(path.starts_with('-') ? "./" + path : path), plan_.schedule.last);
+    std::string command = fmt::format("tilelife run {} -g {}", shell_path(path), plan_.schedule.last);
     if (job_.every) command += fmt::format(" -e {}", *job_.every);
     if (job_.page) command += fmt::format(" --page {}x{}", job_.page->width, job_.page->height);
     if (const auto& box = job_.window)

@@ -35,7 +35,8 @@ std::optional<RlePiece> RleStream::next() {
     const std::optional<Line> line = own.empty() ? reader_.next_line() : Line{own, &piece.file, number, 1};
     if (!line) return has_data ? std::optional(std::move(piece)) : std::nullopt;
     const std::string_view text = trim(line->text);
-    if (has_data && find_rle_header(text) == 0) {
+    // Either of these begins a new pattern, even if the one before has lost its `!`.
+    if (has_data && (find_rle_header(text) == 0 || has_prefix(text, "#cxrle"))) {
       begun_ = {piece.file, number, std::string(text)};
       return piece;
     }

@@ -115,7 +115,6 @@ void Animation::add_frame(const Universe& universe) {
 }
 
 void Animation::save(const std::string& path) {
-  if (frames_ == 0) return;
   if (std::fseek(spool_.get(), 0, SEEK_SET) != 0) throw IoError("write", kSpoolName, errno);
   const auto read = [&]<class Record>(Record& record) {
     if (std::fread(&record, sizeof record, 1, spool_.get()) != 1) throw IoError("read", kSpoolName, errno);

@@ -142,13 +142,18 @@ FileOutputs::FileOutputs(const std::vector<std::string>& paths) {
 std::vector<std::unique_ptr<Report>> FileOutputs::reports(const Schedule& schedule, const PatternInfo& info,
                                                           const std::optional<Box>& window,
                                                           Console& console) const {
-  if (!animations_.empty() && schedule.count_after_first() > Animation::kMostFrames) {
+  if (!animations_.empty() && schedule.count_after_first() >= Animation::kMostFrames) {
     throw BadValue(fmt::format("the animation would have over {} frames, the limit; use a larger --every",
                                grouped(Animation::kMostFrames)));
   }
   if (!schedule.every && !(animations_.empty() && plots_.empty())) {
     console.warn(
         "tilelife: warning: without --every, an animation or plot has only the first and last generations");
+  }
+  if (!schedule.shows_first && !(animations_.empty() && plots_.empty())) {
+    if (schedule.count_after_first() == 0)
+      throw BadValue("no generation is left to show in an animation or plot; leave it out");
+    console.warn("tilelife: warning: an animation or plot covers only the generations after the snapshot");
   }
   std::vector<std::unique_ptr<Report>> made;
   for (const std::string& path : numbered_)

@@ -46,9 +46,26 @@ TEST_F(BatchCommand, LosesNoPatternBehindADamagedOne) {
       "population  4  5\n");
 }
 
+TEST_F(BatchCommand, LetsNoInputSpoilTheNext) {
+  write("filler.rle", "x = 1, y = 1, rule = B1/S012345678\no!");
+  const Result result = shell(
+      "tilelife batch filler.rle glider -g 1e5 --max-memory 1M -t 1 | cut -d, -f1,4; exit ${PIPESTATUS[0]}");
+  EXPECT_EQ(result.status, 3);
+  EXPECT_EQ(result.out, "input,population\nfiller.rle,\nglider,5\n");
+  write("two.rle", "x=3,y=1\n3o\n#CXRLE Pos=100,100 Gen=7\nx=3,y=1\n3o!");
+  EXPECT_EQ(out("tilelife batch two.rle -g +0 | tail -n 1 | cut -d, -f3-6"), "7,3,100,100\n");
+  EXPECT_EQ(shell("tilelife fate o! -r B1/S012345678:T9999,9999 --max-memory 100K").status, 3);
+}
+
+TEST_F(BatchCommand, RefusesOutputsThatWouldLoseOrMislabelData) {
+  expect_failure("tilelife batch --soups 1 -o same.csv --census ./same.csv", 2, "two outputs");
+  expect_failure("tilelife batch --soups 1 -o rows.csv.gz", 2, "plain text");
+}
+
 TEST_F(BatchCommand, ListsEachPatternOfABoxOnceAndFiltersRows) {
   // Counted apart from the program, as sets of cells under the eight symmetries.
   EXPECT_EQ(out("tilelife batch --all 3x3 | tail -n +2 | wc -l"), "85\n");
+  EXPECT_EQ(out("tilelife batch --all 2x2 -r B2/S34H -g 0 | tail -n +2 | wc -l"), "10\n");
   EXPECT_EQ(out("tilelife batch --all 3x3 --min-lifespan 1103 | cut -d, -f4,5"),
             "settled_at,population\n1104,116\n1103,116\n");
   EXPECT_EQ(out("tilelife batch --all 3x3 --kind spaceship --period 4 | cut -d, -f9 | uniq"),

@@ -61,6 +61,10 @@ TEST_F(RunCommand, RefusesBadOptionsBeforeAnyWork) {
   expect_failure("tilelife run", 2, "no pattern");
   expect_failure("tilelife walk", 2, "not a command");
   expect_failure("tilelife run missing.rle", 1, "cannot read missing.rle");
+  expect_failure("echo 3o! >mine.txt; tilelife run mine.txt --checkpoint mine.txt", 2,
+                 "will not be replaced");
+  expect_failure("tilelife convert glider g.tiles; tilelife run g.tiles -e 99 -o a.gif", 2,
+                 "no generation is left");
   expect_failure("tilelife run glider -o x.doc", 2, "suffix");
   expect_failure("tilelife run glider -o missing/x.rle", 1, "cannot write missing/x.rle");
   expect_failure("tilelife run glider -e 1 -o missing/%d.png", 1, "cannot write");
