@@ -141,7 +141,10 @@ bool matches_reference(const Kernel& kernel, const RuleTable& table, const Progr
   batch->tallied = true;
   for (int i = 0; i < kernel.lanes; ++i) {
     for (Rows* rows : {&sources[i].west, &sources[i].east, &sinks[i].west, &sinks[i].east}) {
-      std::ranges::generate(*rows, [&] { return random() & random(); });
+      std::ranges::generate(*rows, [&] {
+        const Word half_full = random();
+        return half_full & random();
+      });
     }
     Lane& lane = batch->lanes[i];
     lane.shift = 8 * (1 + i % 7);

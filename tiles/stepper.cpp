@@ -98,7 +98,7 @@ void Stepper::run_pass(const Rule& rule, Generation generation, int generations,
   const Pass pass = {
       next_pass_,          front_, generation, generations, generations == 1 && !back_is_previous_,
       summaries != nullptr};
-  if (pass.tallied) summarise_sleepers(pass, *summaries);
+  if (summaries != nullptr) summarise_sleepers(pass, *summaries);
 
   std::size_t groups = 0;
   for (const Agenda& agenda : agendas_) groups += agenda.next.size();
@@ -122,7 +122,7 @@ void Stepper::run_pass(const Rule& rule, Generation generation, int generations,
   for (const Member& member : members_) {
     if (member.last_pass != pass.number) continue;
     last_cells_stepped_ += member.worker->cells_stepped();
-    if (pass.tallied) member.worker->add_summaries(*summaries);
+    if (summaries != nullptr) member.worker->add_summaries(*summaries);
   }
   effort_.cell_updates += last_cells_stepped_ * static_cast<unsigned>(generations);
   ++effort_.passes;
