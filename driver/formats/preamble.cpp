@@ -36,6 +36,15 @@ void read_extension(const Line& line, std::string_view text, Canvas& canvas, Pre
   }
 }
 
+// These begin with `#` too, but passing over them would change the pattern.
+void refuse_false_comments(const Line& line, std::string_view text) {
+  if (has_prefix(text, "#frame"))
+    line.fail(text, "this file holds a timeline; save one generation of it instead");
+  for (const std::string_view error : {"#n/a", "#value!", "#div/0!", "#ref!", "#name?", "#num!", "#null!"}) {
+    if (has_prefix(text, error)) line.fail(text, "a spreadsheet's error stands where a number should");
+  }
+}
+
 // "#C text" has the code c; "#Text" has none, which is given as a blank.
 std::pair<char, std::string_view> split_code(std::string_view text) {
   const bool has_code = text.size() == 2 || (text.size() > 2 && !is_letter(text[2]));
@@ -72,8 +81,7 @@ void read_hash_line(const Line& line, TextFormat format, Canvas& canvas, Preambl
     return canvas.add_comment(text.substr(1), place);
   if (take_prefix(text, "#cxrle")) return read_extension(line, text, canvas, preamble);
   if (has_prefix(text, "#life")) return;
-  if (has_prefix(text, "#frame"))
-    line.fail(text, "this file holds a timeline; save one generation of it instead");
+  refuse_false_comments(line, text);
 
   const auto [code, rest] = split_code(text);
   const bool begins_with_number = has_any_of(trim(rest).substr(0, 1), "0123456789+-");

@@ -160,6 +160,8 @@ TEST(Readers, NameTheCauseAndThePlaceOfWhatTheyRefuse) {
       {"[M2] #R B36/S23\n*$", "run into the [M2] line"},
       {"XOX\nOXO", "either X or O"},
       {"x,y\nNaN,-7\n1,2", "in:2:1: expected two whole numbers"},
+      {"x,y\n#VALUE!,-7\n1,2", "in:2:1: a spreadsheet's error"},
+      {"1,2\n#N/A,3", "in:2:1: a spreadsheet's error"},
       {"5,(7)", "spreadsheet's negative"},
       {"#Life 1.06\nO 5\n1 2", "in:2:1: 'O' is not a coordinate"},
       {"PLACE glider", "like PLACE glider AT 10 -20"},
