@@ -2,6 +2,7 @@
 // bitwise operators, shifts and addition; every bit of it is a different cell.
 #pragma once
 
+#include "kernel/gate.hpp"
 #include "kernel/program.hpp"
 
 namespace tilelife::kernel {
@@ -15,8 +16,7 @@ struct RowSum {
   [[gnu::always_inline]] static RowSum of(const V& row) {
     const V west = row + row;  // a shift, but one that more execution ports can run
     const V east = row >> 1;
-    const V sides = west ^ east;
-    return {sides ^ row, (west & east) | (sides & row)};
+    return {parity(west, east, row), majority(west, east, row)};
   }
 };
 
@@ -37,17 +37,21 @@ class ConwayLogic {
 
   [[gnu::always_inline]] static Shared add(const RowSum<V>& a, const RowSum<V>& b) {
     const V carry = a.ones & b.ones;
-    const V twos_differ = a.twos ^ b.twos;
-    return {a.ones ^ b.ones, twos_differ ^ carry, twos_differ | (a.twos ^ carry)};
+    return {a.ones ^ b.ones, parity(a.twos, b.twos, carry),
+            gate(a.twos, b.twos, carry, [](auto x, auto y, auto z) { return (x ^ y) | (x ^ z); })};
   }
 
   [[nodiscard, gnu::always_inline]] V next(const Shared& shared, const RowSum<V>& third,
                                            const V& cell) const {
     // Adding the last two `ones` puts their carry plus their sum, which is their OR, into pairs + ones.
     const V any_one = shared.ones | third.ones;
-    const V total_is_odd = shared.pairs_odd ^ (third.twos ^ any_one);
-    const V total_is_not_0_or_4 = shared.pairs_one_or_two ^ (third.twos & any_one);
-    return (total_is_not_0_or_4 & ~total_is_odd) & ((shared.ones ^ third.ones) | cell);
+    const V total_is_odd = parity(third.twos, any_one, shared.pairs_odd);
+    const V total_is_not_0_or_4 = gate(any_one, third.twos, shared.pairs_one_or_two,
+                                       [](auto x, auto y, auto z) { return (x & y) ^ z; });
+    const V ones_or_cell =
+        gate(cell, shared.ones, third.ones, [](auto x, auto y, auto z) { return x | (y ^ z); });
+    return gate(total_is_not_0_or_4, total_is_odd, ones_or_cell,
+                [](auto x, auto y, auto z) { return (x & ~y) & z; });
   }
 };
 
@@ -70,17 +74,15 @@ class TotalisticLogic {
 
   [[gnu::always_inline]] static Shared add(const RowSum<V>& a, const RowSum<V>& b) {
     const V carry = a.ones & b.ones;
-    const V twos_differ = a.twos ^ b.twos;
-    return {a.ones ^ b.ones, twos_differ ^ carry, (a.twos & b.twos) | (twos_differ & carry)};
+    return {a.ones ^ b.ones, parity(a.twos, b.twos, carry), majority(a.twos, b.twos, carry)};
   }
 
   [[nodiscard, gnu::always_inline]] V next(const Shared& shared, const RowSum<V>& third,
                                            const V& cell) const {
     const V ones = shared.ones ^ third.ones;
     const V carry = shared.ones & third.ones;
-    const V twos_differ = shared.twos ^ third.twos;
-    const V twos = twos_differ ^ carry;
-    const V next_carry = (shared.twos & third.twos) | (twos_differ & carry);
+    const V twos = parity(shared.twos, third.twos, carry);
+    const V next_carry = majority(shared.twos, third.twos, carry);
     const V fours = shared.fours ^ next_carry;
     const V eights = shared.fours & next_carry;
     const auto low = [&](int first) __attribute__((always_inline)) {

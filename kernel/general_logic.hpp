@@ -1,6 +1,7 @@
 // Any rule of the 3x3 block, by running its decision diagram on several rows at a time.
 #pragma once
 
+#include "kernel/gate.hpp"
 #include "kernel/program.hpp"
 #include "kernel/signals.hpp"
 
@@ -64,7 +65,7 @@ class DiagramRunner {
       V* out = slots_[kFirstGateSlot + gate];
 #pragma GCC unroll 8
       for (int row = 0; row < kDiagramRows; ++row)
-        out[row] = (low[row] & ~selector[row]) | (high[row] & selector[row]);
+        out[row] = select(selector[row], high[row], low[row]);
     }
   }
 

@@ -1,6 +1,7 @@
 // Counting live cells with nothing but bitwise operators, so that it suits every word type.
 #pragma once
 
+#include "kernel/gate.hpp"
 #include "kernel/word.hpp"
 
 namespace tilelife::kernel {
@@ -42,9 +43,8 @@ class BitCounter {
  private:
   // Adds a and b into `digit` and returns the carry.
   [[gnu::always_inline]] static V add(V& digit, const V& a, const V& b) {
-    const V differ = a ^ b;
-    const V carry = (a & b) | (differ & digit);
-    digit = digit ^ differ;
+    const V carry = majority(a, b, digit);
+    digit = parity(a, b, digit);
     return carry;
   }
 

@@ -2,10 +2,23 @@
 #include "kernel/make_kernel.hpp"
 
 namespace tilelife::kernel {
+
+// The instruction takes the formula's truth table, which is its value on these three bytes.
+template <>
+struct Gates<xsimd::batch<Word, xsimd::avx512f>> {
+  using V = xsimd::batch<Word, xsimd::avx512f>;
+
+  template <class Formula>
+  [[gnu::always_inline]] static V apply(const V& a, const V& b, const V& c) {
+    constexpr unsigned kTable = Formula()(0xf0U, 0xccU, 0xaaU) & 0xffU;
+    return _mm512_ternarylogic_epi64(a, b, c, kTable);
+  }
+};
+
 namespace {
 
 struct Avx512 : XsimdIsa<xsimd::avx512f> {
-  static Word occupied_bytes(const Vector& vector) { return occupied_bytes_by_lane<Avx512>(vector); }
+  static Word occupied_bytes(const Vector& vector) { return _mm512_test_epi8_mask(vector, vector); }
 
   [[gnu::always_inline]] static void transpose(Vector (&square)[kLanes]) {
     // Three perfect shuffles of the 64 words exchange the three row bits with the three lane bits.
