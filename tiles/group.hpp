@@ -79,6 +79,12 @@ struct alignas(64) Plane {
     digested &= ~written_tiles;
     all_summarised = all_digested = false;
   }
+
+  // Marks some of a tile's eight strips and block columns as changed; the next pass narrows that down.
+  void mark_edited(int tile, Word strips, Word blocks = 0xff) {
+    for_each_bit(strips, [&](int strip) { changes.mark((tile & ~7) + strip, blocks << (tile % 8 * 8)); });
+    forget_memos(Word{1} << tile);
+  }
 };
 
 struct Group;
@@ -122,10 +128,12 @@ constexpr Word occupied_bytes(Word bits) {
   return ((((bits & kLowSeven) + kLowSeven) | bits) & ~kLowSeven) >> 7;
 }
 
+// The same, as eight adjacent bits.
+constexpr Word occupied_eighths(Word bits) { return occupied_bytes(bits) * 0x0102040810204080 >> 56; }
+
 // The bitboard of the tiles that meet both a mask of block columns and a mask of strips.
 constexpr Word tiles_under(Word columns, Word rows) {
-  const Word tile_columns = occupied_bytes(columns) * 0x0102040810204080 >> 56;
-  return occupied_bytes(rows) * tile_columns;
+  return occupied_bytes(rows) * occupied_eighths(columns);
 }
 
 constexpr Point group_of_tile(Point tile) { return {tile.x >> 3, tile.y >> 3}; }

@@ -24,12 +24,11 @@ Group& Store::find(Point key) const {
 }
 
 Group& Store::obtain(Point key) {
-  if (Group* group = insert(0, key)) {
-    link(*group);
-    group->unlinked = false;
-    return *group;
-  }
-  return find(key);
+  if (Group& existing = find(key); &existing != &empty_group) return existing;
+  Group& group = *insert(0, key);
+  link(group);
+  group.unlinked = false;
+  return group;
 }
 
 // Returns null if the key is taken.

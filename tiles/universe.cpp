@@ -7,19 +7,11 @@ namespace tilelife::tiles {
 namespace {
 
 constexpr std::size_t kTilesToShareQueries = 1'024;
-constexpr Generation kSleepingGenerationsPerQuestion = 4'096;
 constexpr Word kAllStrips = 0xff;
 
 EngineOptions with_kernel(EngineOptions options) {
   if (options.kernel == nullptr) options.kernel = &kernel::best_kernel();
   return options;
-}
-
-// Marks whole strips of a tile as changed; the next pass narrows that down.
-void mark_edited(Plane& plane, int index, Word strips) {
-  for_each_bit(strips,
-               [&](int strip) { plane.changes.mark((index & ~7) + strip, Word{0xff} << (index % 8 * 8)); });
-  plane.forget_memos(Word{1} << index);
 }
 
 }  // namespace
@@ -28,7 +20,8 @@ Universe::Universe(const EngineOptions& options)
     : options_(with_kernel(options)),
       team_(options.threads),
       store_(team_),
-      stepper_(kernel(), team_, store_) {}
+      stepper_(kernel(), team_, store_),
+      fleet_(team_, store_, stepper_, rule_) {}
 
 void Universe::set_rule(const Rule& rule) {
   if (rule == rule_) return;
@@ -53,7 +46,7 @@ void Universe::wake_everything() {
       store_.retire_tile_if_empty(0, back, index);
     });
     back.forget_memos(~Word{0});
-    for_each_bit(front.present, [&](int index) { mark_edited(front, index, kAllStrips); });
+    for_each_bit(front.present, [&](int index) { front.mark_edited(index, kAllStrips); });
     stepper_.note_edit(group);
   });
   forget_totals();
@@ -67,6 +60,7 @@ void Universe::forget_totals() {
 void Universe::clear() {
   store_.clear();
   stepper_.clear();
+  fleet_.forget_searches();
   generation_ = 0;
   last_edited_ = nullptr;
   forget_totals();
@@ -98,7 +92,7 @@ TileRows& Universe::rows_to_edit(Point tile, Word strips) {
     check_room_for(1, 0);
     store_.add_tile(0, plane, index);
   }
-  mark_edited(plane, index, strips);
+  plane.mark_edited(index, strips);
   return plane.tiles[index]->rows;
 }
 
@@ -153,45 +147,10 @@ void Universe::add_area(const Box& area, const std::function<void(Point, TileRow
       const Word columns = bit_range(part.left, part.right);
       for (Coord row = part.top; row <= part.bottom; ++row)
         plane.tiles[index]->rows[row] |= drawn[row] & columns;
-      mark_edited(plane, index, bit_range(part.top / kStripRows, part.bottom / kStripRows));
+      plane.mark_edited(index, bit_range(part.top / kStripRows, part.bottom / kStripRows));
       store_.retire_tile_if_empty(member, plane, index);
     }
   });
-}
-
-Stop Universe::advance(Generation generations, const Watch& watch) {
-  PassSummaries summaries;
-  while (generations > 0 && !asleep()) {
-    if (watch.keep_going && !watch.keep_going()) return Stop::kAsked;
-    last_edited_ = nullptr;
-    if (const Stop stop = stepper_.prepare(rule_, options_.memory_limit); stop != Stop::kArrived) return stop;
-    const int most = static_cast<int>(std::min<Generation>(generations, kernel::kMaxGenerations));
-    const int odd_step = most % 2 == 1 ? most : most - 1;
-    stepper_.run_pass(rule_, generation_, odd_step, watch.on_generation ? &summaries : nullptr);
-    forget_totals();
-    generation_ += odd_step;
-    generations -= odd_step;
-    if (!watch.on_generation) continue;
-    for (int i = 0; i < odd_step; ++i) watch.on_generation(generation_ - odd_step + i + 1, summaries[i]);
-  }
-  if (!asleep()) return Stop::kArrived;
-  stepper_.retire_idle_groups();
-  return repeat_sleeping(generations, watch);
-}
-
-Stop Universe::repeat_sleeping(Generation generations, const Watch& watch) {
-  if (!watch.on_generation) {
-    if (generations % 2 == 1) stepper_.flip();
-    generation_ += generations;
-    return Stop::kArrived;
-  }
-  for (Generation done = 0; done < generations; ++done) {
-    if (done % kSleepingGenerationsPerQuestion == 0 && watch.keep_going && !watch.keep_going())
-      return Stop::kAsked;
-    stepper_.flip();
-    watch.on_generation(++generation_, summary());
-  }
-  return Stop::kArrived;
 }
 
 const TileRows& Universe::tile(Point tile) const {

@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "tiles/stepper.hpp"
+#include "tiles/fleet.hpp"
 
 namespace tilelife::tiles {
 
@@ -14,6 +14,7 @@ struct EngineOptions {
   const kernel::Kernel* kernel = nullptr;  // the best one if null
   int threads = 1;
   std::size_t memory_limit = std::numeric_limits<std::size_t>::max();
+  bool coasting = true;  // whether lone ships and oscillators may be left unstepped
 };
 
 // Thrown when cells are added that could not be stepped within the memory limit.
@@ -22,12 +23,15 @@ class MemoryLimitError : public std::runtime_error {
   MemoryLimitError() : std::runtime_error("the pattern does not fit in the memory limit") {}
 };
 
-// How a caller follows and ends a run. Either may be left empty.
+// How a caller follows and ends a run. Either may be left empty. Neither may look at the universe's
+// cells, as some are elsewhere until `advance` returns.
 struct Watch {
+  using OnGeneration = std::function<void(Generation, const Summary&)>;
+
   // Asked between passes; stepping stops at a whole generation once it says no.
   std::function<bool()> keep_going;
   // Told of every generation after the first, in order.
-  std::function<void(Generation, const Summary&)> on_generation;
+  OnGeneration on_generation;
 };
 
 // A tile that holds live cells, valid until the universe next changes.
@@ -76,6 +80,7 @@ class Universe {
   [[nodiscard]] std::size_t group_count() const { return store_.group_count(); }
   [[nodiscard]] std::size_t reserved_bytes() const { return store_.reserved_bytes(); }
   [[nodiscard]] const Effort& effort() const { return stepper_.effort(); }
+  [[nodiscard]] std::uint64_t ship_legs_coasted() const { return fleet_.ship_legs(); }
   [[nodiscard]] const EngineOptions& options() const { return options_; }
   [[nodiscard]] const kernel::Kernel& kernel() const { return *options_.kernel; }
   // For sharing other work, such as formatting, among the same threads.
@@ -93,6 +98,8 @@ class Universe {
   void check_room_for(double tiles, double groups) const;
   void wake_everything();
   void forget_totals();
+  Stop coast(Generation goal, const Watch& watch);
+  Stop step_tiles(Generation generations, const Watch& watch);
   Stop repeat_sleeping(Generation generations, const Watch& watch);
 
   EngineOptions options_;
@@ -100,6 +107,7 @@ class Universe {
   Store store_;
   Stepper stepper_;
   Rule rule_;
+  Fleet fleet_;
   Generation generation_ = 0;
   Group* last_edited_ = nullptr;
   // By plane.

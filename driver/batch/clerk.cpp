@@ -37,7 +37,9 @@ std::string batch_header(const BatchJob& job) {
 }
 
 Clerk::Clerk(const BatchJob& job)
-    : job_(job), universe_({job.engine.kernel, 1, job.engine.memory_limit}), analyst_(job.limit, job.engine) {
+    : job_(job),
+      universe_({job.engine.kernel, 1, job.engine.memory_limit, job.engine.coasting}),
+      analyst_(job.limit, job.engine) {
   if (job.source == Source::kSoups && job.soup.density != Soup().density)
     options_to_repeat_ += fmt::format(" --density {}", job.soup.density);
   if (job.source == Source::kSoups && job.soup.symmetry != Symmetry::kC1)

@@ -79,8 +79,10 @@ int bench(const Arguments& arguments) {
   for (const Workload* workload : chosen_workloads(arguments)) {
     for (const kernel::Kernel* kernel : kernels) {
       for (const int count : threads)
-        all.push_back(
-            {workload, {kernel, count, default_memory_limit(limits)}, weak ? size * count : size, {}});
+        all.push_back({workload,
+                       {kernel, count, default_memory_limit(limits), /*coasting=*/false},
+                       weak ? size * count : size,
+                       {}});
     }
   }
 

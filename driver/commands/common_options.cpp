@@ -78,6 +78,8 @@ Options engine_options() {
           {"--kernel", "NAME",
            "scalar, sse2, avx2, avx512 or neon. Default: the best here. Results depend on neither this nor "
            "the threads"},
+          {"--no-coasting", "",
+           "Step lone spaceships and oscillators too, rather than work out where they will be. Same results"},
           {"--max-memory", "SIZE", "Such as 512M or 8G. Default: three quarters of what is available"},
           {"-q,--quiet", "", "Leave out progress and the closing summary"}};
 }
@@ -96,7 +98,8 @@ tiles::EngineOptions parse_engine_options(const Arguments& arguments) {
   const CgroupLimits limits = cgroup_limits();
   return {arguments.get("--kernel", parse_kernel).value_or(nullptr),
           static_cast<int>(arguments.count("--threads", 1, kMostThreads).value_or(default_threads(limits))),
-          arguments.get("--max-memory", parse_bytes).value_or(default_memory_limit(limits))};
+          arguments.get("--max-memory", parse_bytes).value_or(default_memory_limit(limits)),
+          !arguments.has("--no-coasting")};
 }
 
 Options soup_options() {

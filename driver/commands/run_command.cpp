@@ -157,7 +157,7 @@ class RunCommand {
       command += fmt::format(" --window {},{},{},{}", box->left, box->top, box->width(), box->height());
     command += arguments_.retyped({"--format", "--output", "--digest", "--changes", "--form-feed",
                                    "--max-pages", "--check", "--checkpoint", "--checkpoint-every",
-                                   "--threads", "--kernel", "--quiet"});
+                                   "--threads", "--kernel", "--no-coasting", "--quiet"});
     console_.warn("tilelife: the state is saved; carry on with:");
     console_.warn("  " + command);
   }

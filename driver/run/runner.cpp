@@ -32,13 +32,12 @@ Ending Runner::run() {
   deal_with(universe_.generation(), nullptr);
   Stop stop = Stop::kArrived;
   if (summaries_suffice()) {
-    const tiles::Watch watch = {
-        [this] { return keep_going(); },
-        [this](Generation generation, const tiles::Summary& summary) { deal_with(generation, &summary); }};
-    stop = universe_.advance(plan_.schedule.last - universe_.generation(), watch);
+    stop = advance_to(plan_.schedule.last, [this](Generation generation, const tiles::Summary& summary) {
+      deal_with(generation, &summary);
+    });
   }
   while (stop == Stop::kArrived && universe_.generation() < plan_.schedule.last) {
-    stop = keep_going() ? step_to(next_stop()) : Stop::kAsked;
+    stop = step_to(next_stop());
     if (stop == Stop::kArrived) deal_with(universe_.generation(), nullptr);
   }
   console_.clear_progress();
@@ -65,13 +64,28 @@ Generation Runner::next_stop() const {
 }
 
 Stop Runner::step_to(Generation goal) {
-  const tiles::Watch watch = {[this] { return keep_going(); }, {}};
   if (plan_.changes_within) {
-    if (const Stop stop = universe_.advance(goal - 1 - universe_.generation(), watch); stop != Stop::kArrived)
-      return stop;
+    if (const Stop stop = advance_to(goal - 1); stop != Stop::kArrived) return stop;
     earlier_ = copy_cells(universe_, *plan_.changes_within);
   }
-  return universe_.advance(goal - universe_.generation(), watch);
+  return advance_to(goal);
+}
+
+// Pauses for each checkpoint, as the cells cannot be looked at while they are advancing.
+Stop Runner::advance_to(Generation goal, const tiles::Watch::OnGeneration& on_generation) {
+  Generation resumed = 0;
+  const tiles::Watch watch = {
+      [&] { return keep_going() && !(checkpoint_due_ && universe_.generation() != resumed); }, on_generation};
+  Stop stop = Stop::kAsked;
+  while (stop == Stop::kAsked && keep_going()) {
+    if (std::exchange(checkpoint_due_, false)) {
+      save_checkpoint();
+      checkpoint_timer_.restart(stopwatch_.seconds());
+    }
+    resumed = universe_.generation();
+    stop = universe_.advance(goal - resumed, watch);
+  }
+  return stop;
 }
 
 // Without a summary, the universe is at that generation and may be looked at.
@@ -106,8 +120,7 @@ bool Runner::keep_going() {
   } else if (plan_.most_seconds && seconds >= *plan_.most_seconds) {
     early_ending_ = {kStoppedAtLimit, "at the time limit of " + duration_text(*plan_.most_seconds)};
   } else if (plan_.checkpoint && checkpoint_timer_.due(seconds)) {
-    save_checkpoint();
-    checkpoint_timer_.restart(stopwatch_.seconds());
+    checkpoint_due_ = true;
   } else if (refresh_.due(seconds)) {
     output_.flush();
     const Schedule& schedule = plan_.schedule;

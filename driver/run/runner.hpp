@@ -35,6 +35,7 @@ class Runner {
   [[nodiscard]] bool summaries_suffice() const;
   [[nodiscard]] Generation next_stop() const;
   tiles::Stop step_to(Generation goal);
+  tiles::Stop advance_to(Generation goal, const tiles::Watch::OnGeneration& on_generation = {});
   void deal_with(Generation generation, const tiles::Summary* summary);
   bool keep_going();
   void save_checkpoint();
@@ -48,6 +49,7 @@ class Runner {
   Stopwatch stopwatch_;
   Metronome refresh_;
   Metronome checkpoint_timer_;
+  bool checkpoint_due_ = false;
   std::optional<EarlierCells> earlier_;
   std::optional<Ending> early_ending_;
   bool shares_terminal_ = terminal_size().has_value();

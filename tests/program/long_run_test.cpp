@@ -46,6 +46,12 @@ TEST_F(LongRun, SignalledSavesSaysHowToCarryOnAndWritesNoResult) {
   }
 }
 
+TEST_F(LongRun, ASnapshotOnTheWayHoldsTheShipsThatWereCoasting) {
+  out("tilelife run acorn -g 1e15 -f none --checkpoint c.tiles --checkpoint-every 0.05 &\n"
+      "await test -s c.tiles; kill -9 $!; wait $! || true");
+  expect_checkpoint_continues("acorn");
+}
+
 TEST_F(LongRun, StopsAtTheTimeLimit) {
   expect_failure(
       std::string("tilelife run ") + kStart + " -g 1e12 -f none --max-time 0.05 --checkpoint c.tiles", 3,

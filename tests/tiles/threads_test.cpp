@@ -52,6 +52,25 @@ TEST(Threads, AgreeOnASoup) { expect_same_on_any_threads(add_soup, 12); }
 TEST(Threads, AgreeOnATorus) { expect_same_on_any_threads(add_torus_soup, 12); }
 TEST(Threads, AgreeOnAFleetOfGliders) { expect_same_on_any_threads(add_glider_fleet, 500); }
 
+TEST(Threads, AgreeOnShipsThatCoastAndCollide) {
+  const auto history_of_ships = [](int threads) {
+    Universe universe({.threads = threads});
+    Random random(1);
+    for (Coord i = 0; i < 1'600; ++i) {
+      const Point place = {i % 40 * 600 + pick(random, 0, 500), i / 40 * 600 + pick(random, 0, 500)};
+      add_cells(universe, picture(i % 3 == 0 ? "ooo/o/.o" : kGlider, place));
+    }
+    std::vector<tiles::Summary> summaries;
+    universe.advance(900,
+                     {{}, [&](Generation, const tiles::Summary& summary) { summaries.push_back(summary); }});
+    EXPECT_GT(universe.ship_legs_coasted(), 8'000);
+    return std::pair(summaries, universe.digest());
+  };
+  const auto alone = history_of_ships(1);
+  EXPECT_NE(alone.first.back().population, 1'600 * 5);
+  EXPECT_EQ(history_of_ships(3), alone);
+}
+
 TEST(Threads, AreLeftOutOfSmallWork) {
   Universe universe({.threads = 8});
   add_cells(universe, picture(kRPentomino));

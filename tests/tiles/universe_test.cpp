@@ -66,7 +66,7 @@ TEST(Universe, SleepingCellsAddNoWork) {
 }
 
 TEST(Universe, RetiresTilesAndGroupsBehindAGliderAndReusesTheirMemory) {
-  Universe universe;
+  Universe universe({.coasting = false});
   add_cells(universe, picture(kGlider));
   universe.advance(5'000);
   const std::size_t bytes = universe.reserved_bytes();

@@ -1,0 +1,187 @@
+// Ships that are left unstepped must end up just where stepping would have put them.
+#include "tests/support/lockstep.hpp"
+
+namespace tilelife::test {
+namespace {
+
+using tiles::Fleet;
+using tiles::Rule;
+using tiles::Stop;
+
+constexpr int kVoyage = Fleet::kShortestVoyage;
+constexpr std::string_view kLightweight = ".o..o/o/o...o/oooo";
+constexpr std::string_view kPentadecathlon = "..o....o/oo.oooo.oo/..o....o";
+constexpr std::string_view kGun =
+    "........................o/......................o.o/............oo......oo............oo/"
+    "...........o...o....oo............oo/oo........o.....o...oo/oo........o...o.oo....o.o/"
+    "..........o.....o.......o/...........o...o/............oo";
+
+Cells turned_at_random(Random& random, const Cells& cells, Point corner) {
+  const std::uint64_t turn = random();
+  Cells turned;
+  for (auto [x, y] : cells) {
+    if (turn % 2 == 1) std::swap(x, y);
+    turned.insert(corner + Point{turn / 2 % 2 == 1 ? -x : x, turn / 4 % 2 == 1 ? -y : y});
+  }
+  return turned;
+}
+
+struct History {
+  std::vector<tiles::Summary> summaries;
+  std::vector<std::uint64_t> digests;
+  std::uint64_t ship_legs = 0;
+};
+
+// For runs too long for the reference, against which plain stepping is tested elsewhere.
+std::uint64_t expect_as_if_stepped(const Rule& rule, const Cells& cells, std::initializer_list<int> strides) {
+  const auto history_of = [&](bool coasting) {
+    Universe universe({.coasting = coasting});
+    universe.set_rule(rule);
+    add_cells(universe, cells);
+    History history;
+    for (const int stride : strides) {
+      universe.advance(stride, {{}, [&](Generation, const tiles::Summary& summary) {
+                                  history.summaries.push_back(summary);
+                                }});
+      history.digests.push_back(universe.digest());
+    }
+    history.ship_legs = universe.ship_legs_coasted();
+    return history;
+  };
+  const History stepped = history_of(false);
+  const History coasted = history_of(true);
+  EXPECT_EQ(stepped.ship_legs, 0);
+  EXPECT_EQ(coasted.digests, stepped.digests);
+  EXPECT_TRUE(coasted.summaries == stepped.summaries);
+  return coasted.ship_legs;
+}
+
+class SeededCoasting : public testing::TestWithParam<int> {
+ protected:
+  Random random_{static_cast<std::uint64_t>(GetParam())};
+};
+
+TEST_P(SeededCoasting, ShipsAndOscillatorsMatchTheReference) {
+  const Point corner = awkward_place(random_);
+  Cells cells;
+  for (Coord place = 0; const std::string_view rows : {kGlider, kLightweight, kPentadecathlon})
+    cells = united(cells, turned_at_random(random_, picture(rows), corner + Point{2048 * place++, 0}));
+  Lockstep lockstep(Rule(), cells);
+  lockstep.advance(kVoyage + GetParam(), GetParam() % 2 == 0);
+  EXPECT_GE(lockstep.universe().ship_legs_coasted(), 3 * 6);
+  lockstep.wander(random_, 20);
+}
+
+// Everything is aimed at one place, so that there are hits and near misses of every kind.
+TEST_P(SeededCoasting, ShipsLandInTimeToMeetEachOtherAndTheTiles) {
+  std::uint64_t ship_legs = 0;
+  for (int round = 0; round < 6; ++round) {
+    const Point target = awkward_place(random_);
+    const Coord distance = pick(random_, 200, 500);
+    Cells cells = picture(std::array<std::string_view, 3>{"", "ooo", kPentadecathlon}[round % 3], target);
+    for (Coord ship = pick(random_, 2, 4); ship > 0; --ship) {
+      const Point miss = {pick(random_, -9, 9), pick(random_, -9, 9)};
+      const Cells inbound = random_() % 3 == 0 ? picture(kLightweight, miss + Point{2 * distance, 0})
+                                               : picture(kGlider, miss - Point{distance, distance});
+      cells = united(cells, turned_at_random(random_, inbound, target));
+    }
+    ship_legs += expect_as_if_stepped(Rule(), cells, {static_cast<int>(4 * distance + 300), 1});
+  }
+  EXPECT_GT(ship_legs, 0);
+}
+
+// The middle of a long line sends out a wave at a cell a generation.
+TEST_P(SeededCoasting, AShipLandsAheadOfAWaveAtTheSpeedOfLight) {
+  Cells cells = picture(kPentadecathlon, {0, 512 + 56 + GetParam()});
+  for (Coord x = -280; x < 280; ++x) cells.insert({x, 319});
+  EXPECT_GT(expect_as_if_stepped(Rule(), cells, {kVoyage}), 0);
+}
+
+INSTANTIATE_TEST_SUITE_P(Engine, SeededCoasting, testing::Range(0, 8));
+
+TEST(Coasting, TheStreamOfAGunCoastsUntilItHitsSomething) {
+  const Cells cells = united(picture(kGun), picture("oo/oo", {2014, 2000}));
+  EXPECT_GT(expect_as_if_stepped(Rule(), cells, {9'001, 2'000}), 1'000);
+}
+
+TEST(Coasting, ShipsSideBySideCoastOnlyIfTheyNeverTouch) {
+  for (Coord gap = 3; gap < 12; ++gap) {
+    for (int phase = 0; phase < 4; ++phase) {
+      const Cells other = reference_run(picture(kLightweight, {0, 3 + gap}), phase);
+      const std::uint64_t legs =
+          expect_as_if_stepped(Rule(), united(picture(kLightweight), other), {kVoyage});
+      EXPECT_TRUE(legs > 0 || gap == 3) << gap;
+    }
+  }
+}
+
+TEST(Coasting, WorksAtTheSpeedOfLightAndUnderRulesThatAlternate) {
+  const std::tuple<unsigned, unsigned, std::string_view> ships[] = {{0b100, 0, ".o/o/o/.o"},
+                                                                    {0b111000011, 0b1111, "..o/./o.o"},
+                                                                    {0b1101101, 0b11001, ".oo/ooo"},
+                                                                    {0b100111, 0b100010, "oo/.o/oo"}};
+  for (const auto& [birth, survival, rows] : ships) {
+    Lockstep lockstep(Rule(kernel::totalistic_table(birth, survival), {}), picture(rows));
+    for (const int stride : {kVoyage + 3, kVoyage + 2}) lockstep.advance(stride, true);
+    EXPECT_GT(lockstep.universe().ship_legs_coasted(), 7) << rows;
+  }
+}
+
+class LoneGlider : public testing::Test {
+ protected:
+  LoneGlider() { add_cells(universe_, picture(kGlider)); }
+
+  void expect_whole() {
+    EXPECT_GT(universe_.ship_legs_coasted(), 0);
+    EXPECT_EQ(cells_of(universe_), reference_run(picture(kGlider), static_cast<int>(universe_.generation())));
+    EXPECT_EQ(universe_.summary().population, 5);
+    EXPECT_FALSE(universe_.asleep());
+  }
+
+  Universe universe_;
+};
+
+TEST_F(LoneGlider, IsNotStepped) {
+  universe_.advance(10'000);
+  expect_whole();
+  EXPECT_LT(universe_.effort().passes, 5);
+}
+
+TEST_F(LoneGlider, LandsWhenAskedToStop) {
+  EXPECT_EQ(universe_.advance(10'000, {[&] { return universe_.generation() < 500; }, {}}), Stop::kAsked);
+  EXPECT_LE(universe_.generation(), 500 + Fleet::kLeg);
+  expect_whole();
+}
+
+TEST_F(LoneGlider, LandsWhenTheWatcherThrows) {
+  const auto fail_at_333 = [](Generation generation, const tiles::Summary&) {
+    if (generation == 333) throw std::runtime_error("disk full");
+  };
+  EXPECT_THROW(universe_.advance(10'000, {{}, fail_at_333}), std::runtime_error);
+  expect_whole();
+}
+
+TEST(Coasting, StopsWholeAtTheCoordinateLimit) {
+  Universe universe;
+  const Cells start = picture(kGlider, {tiles::kCoordinateLimit - 1'000, 0});
+  add_cells(universe, start);
+  EXPECT_EQ(universe.advance(10'000), Stop::kOutOfRange);
+  EXPECT_GT(universe.ship_legs_coasted(), 0);
+  EXPECT_GT(universe.generation(), 3'900);
+  EXPECT_EQ(cells_of(universe), reference_run(start, static_cast<int>(universe.generation())));
+}
+
+TEST(Coasting, KeepsToTheMemoryLimitAndLosesNoShip) {
+  constexpr std::size_t kLimit = 1 << 18;
+  Universe limited({.memory_limit = kLimit});
+  Universe stepped({.coasting = false});
+  for (Universe* universe : {&limited, &stepped}) add_cells(*universe, picture(kGun));
+  EXPECT_EQ(limited.advance(1'000'000), Stop::kOutOfMemory);
+  EXPECT_GT(limited.ship_legs_coasted(), 0);
+  EXPECT_GT(limited.generation(), 10'000);
+  stepped.advance(limited.generation());
+  EXPECT_EQ(limited.digest(), stepped.digest());
+}
+
+}  // namespace
+}  // namespace tilelife::test

@@ -1,0 +1,111 @@
+#include "tiles/fleet.hpp"
+
+#include "tiles/lookout.hpp"
+
+namespace tilelife::tiles {
+namespace {
+
+constexpr std::size_t kGroupsToShareSearch = 128;
+constexpr std::size_t kShipsToShareSummaries = 256;
+
+}  // namespace
+
+// A search has to be paid for before the next, in cell updates: from a small share of the stepping,
+// and of what coasting has saved. So searching costs little where it finds nothing.
+std::uint64_t Fleet::earnings() const {
+  constexpr std::uint64_t kEarnedByShipLeg = 12'000;
+  return stepper_.effort().cell_updates / 64 + ship_legs_ * kEarnedByShipLeg;
+}
+
+void Fleet::lift(Generation generation, std::size_t memory_limit) {
+  if (stepper_.asleep() || earnings() < next_search_) return;
+  std::vector<Lookout> lookouts(team_.size(), Lookout(store_, stepper_.front(), rule_, generation));
+  store_.for_each_group(store_.group_count() >= kGroupsToShareSearch,
+                        [&](int member, const Group& group) { lookouts[member].search(group); });
+  next_search_ = earnings();
+  const std::size_t used = store_.used_bytes();
+  for (const Lookout& lookout : lookouts) {
+    next_search_ += lookout.cost();
+    for (const Ship& ship : lookout.ships()) {
+      if (used + bytes() + kBytesPerShip > memory_limit) break;
+      ships_.push_back(ship);
+      if (!take_from_tiles(ship.at(generation, rule_))) ships_.pop_back();
+      squadrons_.clear();
+    }
+  }
+}
+
+// A ship that lands for another's sake may do anything, so the second test must see it in the tiles.
+void Fleet::begin_leg(Generation generation) {
+  if (empty()) return;
+  land(traffic_.near_each_other(ships_, generation, kLeg), generation);
+  land(traffic_.near_tiles(ships_, generation, kLeg, stepper_.front()), generation);
+  ship_legs_ += ships_.size();
+}
+
+void Fleet::land(const std::vector<std::size_t>& numbers, Generation generation) {
+  for (const std::size_t number : numbers) {
+    flip_in_tiles(ships_[number].at(generation, rule_));
+    ships_[number] = ships_.back();
+    ships_.pop_back();
+    squadrons_.clear();
+  }
+}
+
+void Fleet::land_all(Generation generation) {
+  for (; !empty(); ships_.pop_back()) flip_in_tiles(ships_.back().at(generation, rule_));
+  squadrons_.clear();
+}
+
+// Fails if another ship has taken some of the cells.
+bool Fleet::take_from_tiles(const Patch& patch) {
+  bool whole = true;
+  patch.for_each_word([&](Point tile, int row, Word cells) {
+    const Plane& plane = store_.find(group_of_tile(tile)).planes[stepper_.front()];
+    whole = whole && (plane.tiles[index_in_group(tile)]->rows[row] & cells) == cells;
+  });
+  if (whole) flip_in_tiles(patch);
+  return whole;
+}
+
+void Fleet::flip_in_tiles(const Patch& patch) {
+  patch.for_each_word([&](Point tile, int row, Word cells) {
+    Group& group = store_.obtain(group_of_tile(tile));
+    stepper_.note_edit(group);
+    Plane& plane = group.planes[stepper_.front()];
+    const int index = index_in_group(tile);
+    if (plane.tiles[index] == &empty_tile) store_.add_tile(0, plane, index);
+    plane.mark_edited(index, Word{1} << row / kStripRows, occupied_eighths(cells));
+    if ((plane.tiles[index]->rows[row] ^= cells) == 0) store_.retire_tile_if_empty(0, plane, index);
+  });
+}
+
+void Fleet::form_squadrons(Generation generation) {
+  squadrons_.resize(team_.size());
+  squadrons_formed_ = generation;
+  team_.for_each_index(ships_.size() >= kShipsToShareSummaries, ships_.size(),
+                       [&](int member, std::size_t i) {
+                         const Course& course = ships_[i].course();
+                         std::vector<Squadron>& own = squadrons_[member];
+                         auto squadron = std::ranges::find(own, course, &Squadron::course);
+                         if (squadron == own.end())
+                           squadron = own.insert(squadron, {course, std::vector<Summary>(course.period)});
+                         ships_[i].add_period(generation, rule_, squadron->phases);
+                       });
+}
+
+Summary Fleet::summary(Generation generation) {
+  Summary total;
+  if (empty()) return total;
+  if (squadrons_.empty()) form_squadrons(generation);
+  const Generation age = generation - squadrons_formed_;
+  for (const std::vector<Squadron>& own : squadrons_) {
+    for (const auto& [course, phases] : own) {
+      const Summary& phase = phases[age % course.period];
+      total.include({phase.population, phase.bounds.moved(course.shift_in(age))});
+    }
+  }
+  return total;
+}
+
+}  // namespace tilelife::tiles

@@ -1,0 +1,95 @@
+#include "tiles/traffic.hpp"
+
+#include "tiles/planner.hpp"
+
+namespace tilelife::tiles {
+namespace {
+
+// Cells further apart than this have no neighbour in common.
+constexpr Coord kInfluence = 2;
+constexpr std::size_t kShipsToShare = 1'024;
+
+constexpr Coord square_of(Coord cell) { return cell >> 7; }
+
+bool any_tile_meets(const Store& store, int plane, const Box& box) {
+  for (Coord y = group_of(box.top); y <= group_of(box.bottom); ++y) {
+    for (Coord x = group_of(box.left); x <= group_of(box.right); ++x) {
+      const Group& group = store.find({x, y});
+      if (group.planes[plane].present == 0) continue;
+      const BlockMasks blocks = BlockMasks::of(group, box);
+      if ((group.planes[plane].present & tiles_under(blocks.columns, blocks.rows)) != 0) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+template <class Visit>
+void Traffic::share(std::size_t count, const Visit& visit) {
+  team_.for_each_index(count >= kShipsToShare, count, visit);
+}
+
+std::atomic<std::size_t>& Traffic::bucket(Point square) {
+  return buckets_[PointHash()(square) & (buckets_.size() - 1)];
+}
+
+std::vector<std::size_t> Traffic::near_each_other(std::span<const Ship> ships, Generation generation,
+                                                  Generation leg) {
+  constexpr std::size_t kBucketsPerShip = 4;
+  const std::size_t slots = std::bit_ceil(ships.size());
+  if (buckets_.size() != slots * kBucketsPerShip) buckets_ = decltype(buckets_)(slots * kBucketsPerShip);
+  entries_.resize(ships.size());
+  share(slots, [&](int, std::size_t slot) {
+    for (auto& first : std::span(buckets_).subspan(slot * kBucketsPerShip, kBucketsPerShip))
+      first.store(kNobody, std::memory_order_relaxed);
+  });
+  share(ships.size(), [&](int, std::size_t i) {
+    const Box track = ships[i].track(generation, leg);
+    entries_[i] = {
+        track, ships[i].track(generation, ships[i].course().period),
+        bucket({square_of(track.left), square_of(track.top)}).exchange(i, std::memory_order_relaxed)};
+  });
+  share(ships.size(), [&](int member, std::size_t i) { find_meetings(ships, i, found_[member]); });
+  return take_found();
+}
+
+// Looks far enough to find any ship whose track is no larger. A larger one will find this.
+void Traffic::find_meetings(std::span<const Ship> ships, std::size_t own, std::vector<std::size_t>& found) {
+  const Box reach = entries_[own].track.grown(kInfluence);
+  const Box period_reach = entries_[own].period_track.grown(kInfluence);
+  const Coord side = std::max(reach.width(), reach.height());
+  for (Coord y = square_of(reach.top - side); y <= square_of(reach.bottom); ++y) {
+    for (Coord x = square_of(reach.left - side); x <= square_of(reach.right); ++x) {
+      std::size_t other = bucket({x, y}).load(std::memory_order_relaxed);
+      for (; other != kNobody; other = entries_[other].next) {
+        if (other == own || !reach.meets(entries_[other].track)) continue;
+        if (ships[own].course() != ships[other].course() || period_reach.meets(entries_[other].period_track))
+          found.insert(found.end(), {own, other});
+      }
+    }
+  }
+}
+
+// Whatever is in the tiles may spread by a cell a generation.
+std::vector<std::size_t> Traffic::near_tiles(std::span<const Ship> ships, Generation generation,
+                                             Generation leg, int plane) {
+  share(ships.size(), [&](int member, std::size_t i) {
+    const Box reach = ships[i].track(generation, leg).grown(static_cast<Coord>(leg) + kInfluence);
+    if (!kWholePlane.contains(reach) || any_tile_meets(store_, plane, reach)) found_[member].push_back(i);
+  });
+  return take_found();
+}
+
+std::vector<std::size_t> Traffic::take_found() {
+  std::vector<std::size_t> all;
+  for (std::vector<std::size_t>& found : found_) {
+    all.insert(all.end(), found.begin(), found.end());
+    found.clear();
+  }
+  std::sort(all.rbegin(), all.rend());
+  all.erase(std::unique(all.begin(), all.end()), all.end());
+  return all;
+}
+
+}  // namespace tilelife::tiles
