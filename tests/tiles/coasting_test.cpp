@@ -97,6 +97,40 @@ TEST_P(SeededCoasting, AShipLandsAheadOfAWaveAtTheSpeedOfLight) {
   EXPECT_GT(expect_as_if_stepped(Rule(), cells, {kVoyage}), 0);
 }
 
+tiles::Ship ship_of(const Cells& cells) {
+  const Point corner = reference_summary(cells).bounds.corner();
+  tiles::TileRows rows{};
+  for (const auto [x, y] : cells) rows[y - corner.y] |= tiles::Word{1} << (x - corner.x);
+  const auto patch = tiles::Patch::of(corner, rows);
+  const auto ship = patch ? tiles::Ship::follow(*patch, Rule(), 0) : std::nullopt;
+  if (!ship) throw std::logic_error("not a ship");
+  return *ship;
+}
+
+TEST_P(SeededCoasting, TrafficReportsEveryShipThatComesWithinTwoCellsOfAnother) {
+  std::vector<tiles::Ship> ships;
+  for (int i = 0; i < 150; ++i) {
+    const Cells cells = picture(GetParam() % 2 == 0 ? kPentadecathlon : i % 2 == 0 ? kGlider : kLightweight);
+    ships.push_back(
+        ship_of(turned_at_random(random_, cells, {pick(random_, -300, 300), pick(random_, -300, 300)})));
+  }
+  tiles::Team team(1);
+  const tiles::Store store(team);
+  const auto reported = tiles::Traffic(team, store).near_each_other(ships, 5, Fleet::kLeg);
+  EXPECT_LT(reported.size(), ships.size());
+  const Rule rule;
+  for (Generation generation = 5; generation <= 5 + Fleet::kLeg; ++generation) {
+    std::vector<Box> boxes(ships.size());
+    std::ranges::transform(ships, boxes.begin(),
+                           [&](const auto& ship) { return ship.at(generation, rule).box(); });
+    for (std::size_t i = 0; i < ships.size(); ++i) {
+      const auto near =
+          std::ranges::count_if(boxes, [&](const Box& box) { return box.grown(2).meets(boxes[i]); });
+      ASSERT_TRUE(near == 1 || std::ranges::count(reported, i) == 1) << "ship " << i << " at " << generation;
+    }
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Engine, SeededCoasting, testing::Range(0, 8));
 
 TEST(Coasting, TheStreamOfAGunCoastsUntilItHitsSomething) {
