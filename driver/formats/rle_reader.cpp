@@ -6,6 +6,7 @@
 #include "driver/base/escape.hpp"
 #include "driver/base/text.hpp"
 #include "driver/formats/readers.hpp"
+#include "driver/formats/rle_burst.hpp"
 #include "driver/formats/rle_header.hpp"
 
 namespace tilelife::driver {
@@ -13,8 +14,8 @@ namespace {
 
 using tiles::kCoordinateLimit;
 
-// What a character of the usual kinds does, as masks, so that a soup is read without a branch that
-// depends on its cells.
+// What a character of the usual kinds does, as masks, so that it is read without a branch that
+// depends on the cells.
 struct Effect {
   std::uint8_t next_count_factor;  // 10 for a digit, 0 for a tag, 1 for a line break
   std::uint8_t digit;
@@ -57,7 +58,14 @@ class BodyReader {
       // Stop short of the end of a chunk, so that a character can always see the next few.
       const std::size_t end = text_.size() < kLookahead ? text_.size() : text_.size() - kLookahead + 1;
       Next next = Next::kMore;
-      for (at_ = 0; next == Next::kMore && (at_ = read_usual(end)) < end; ++at_) next = read_unusual();
+      bool dense = false;
+      for (at_ = 0; next == Next::kMore; ++at_) {
+        if (dense) read_bursts(end);
+        const std::size_t start = std::exchange(at_, read_usual(end));
+        if (at_ == end) break;
+        dense = at_ - start >= kCharactersOfDenseWord;
+        next = read_unusual();
+      }
       reader_.consume(at_);
       if (next == Next::kEnd) return;
       if (next == Next::kComment) skip_comment();
@@ -71,8 +79,35 @@ class BodyReader {
  private:
   enum class Next { kMore, kComment, kEnd };
   static constexpr std::size_t kLookahead = 8;
+  static constexpr std::size_t kCharactersOfDenseWord = 24;
 
   [[noreturn]] void fail(std::string_view message) const { throw InputError(reader_.place(at_), message); }
+
+  // The fastest way, for as long as it applies. Near the limit, the slower ones find the place of an error.
+  void read_bursts(std::size_t end) {
+    if (count_ > 9 || std::max(y_, tile_ * kTileSide) >= kCoordinateLimit / 2) return;
+    std::array<Word, 256> words;
+    std::size_t at = at_;
+    std::size_t full = 0;
+    Word count = count_;
+    Word bit = bit_;
+    Word cells = cells_;
+    for (; at + RleBurst::kCharacters <= end && full < words.size(); at += RleBurst::kCharacters) {
+      const std::optional<RleBurst> burst = RleBurst::decode(text_.data() + at, count);
+      if (!burst) break;
+      words[full] = cells |= burst->cells << bit;
+      const Word fills = (bit + burst->length) / kTileSide;
+      cells = (cells & (fills - 1)) | (burst->cells >> 1 >> (kTileSide - 1 - bit));
+      full += fills;
+      bit = (bit + burst->length) % kTileSide;
+      count = burst->count;
+    }
+    at_ = at;
+    count_ = count;
+    bit_ = bit;
+    cells_ = cells;
+    for (const Word word : std::span(words).first(full)) canvas_.universe().add_word(tile_++, y_, word);
+  }
 
   // Takes items for as long as they end inside the present word, and returns where it stopped.
   [[gnu::noinline]] std::size_t read_usual(std::size_t end) {

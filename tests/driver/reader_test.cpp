@@ -229,6 +229,37 @@ TEST(Readers, FindTheRuleWhereverPastingHasLeftIt) {
   EXPECT_EQ(Loaded("#CXRLE Pos=5,5\nGen=7\nx = 1, y = 1\no!").universe.generation(), 7);
 }
 
+TEST(Readers, ReadDenseRleHoweverItsItemsAndLinesFall) {
+  Random random(1);
+  std::string text = "x = 0, y = 0\n";
+  Cells expected;
+  for (Coord y = 0; y < 12; ++y, text += '$') {
+    const Coord rare = y == 0 ? 1'000'000 : 40 * y;
+    for (Coord x = 0; x < 20'000;) {
+      const Coord length = pick(random, 1, pick(random, 0, rare) == 0 ? 150 : y % 2 == 0 ? 3 : 9);
+      const bool live = random() % 2 == 0;
+      if (length > 1 || random() % 8 == 0) text += std::to_string(length);
+      if (pick(random, 0, rare) == 0) text += '\n';
+      text += live ? 'o' : 'b';
+      if (random() % 30 == 0) text += '\n';
+      for (const Coord end = x + length; x < end; ++x) {
+        if (live) expected.insert({x, y});
+      }
+    }
+  }
+  EXPECT_TRUE(Loaded(text + "!").cells() == expected);
+}
+
+TEST(Readers, FindEveryStrayCharacterInDenseRle) {
+  const std::string dense = replaced(std::string(40, '-'), "-", "2ob");
+  for (std::size_t column = 0; const std::string stray : {"/", ":", "a", "c", "n", "0", "é", "\x0b"}) {
+    const std::string line = dense + std::string(column++, 'b');
+    EXPECT_TRUE(contains(read_error("x = 0, y = 0\n" + line + stray + "b" + dense + "!"),
+                         ":2:" + std::to_string(line.size() + 1) + ":"))
+        << stray;
+  }
+}
+
 TEST(Readers, DecodeCharactersThatStraddleChunks) {
   for (std::size_t padding = 1010; padding < 1030; ++padding) {
     const Loaded loaded("#C " + std::string(padding, 'a') + "\xe2\x82\xac\r\n#C next\r\no!");
