@@ -75,6 +75,9 @@ struct Batch {
   bool walled;      // cells beyond the grid stay dead, rather than mirror the far side
   bool tallied;     // fill in `tallies`
   Lane lanes[kMaxLanes];
+  // Tiles that later batches will need. The kernel takes some off the end and has them fetched.
+  int upcoming_count;
+  const Word* upcoming[2 * kWordBits];
 
   // The blocks of each target strip that hold a cell that is not simply repeating with period 2:
   // bit 8 * lane + b is block b of the lane's window.

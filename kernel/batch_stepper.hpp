@@ -11,6 +11,7 @@
 #include "kernel/batch.hpp"
 #include "kernel/counting_logic.hpp"
 #include "kernel/general_logic.hpp"
+#include "kernel/row_writer.hpp"
 #include "kernel/tally.hpp"
 
 namespace tilelife::kernel {
@@ -40,6 +41,7 @@ class BatchStepper {
     const V* from = start();
     for (int generation = 1; generation <= last; ++generation) {
       V* to = generation == last ? latest() : generation == last - 1 ? one_back() : two_back();
+      prefetch();
       advance(from, to, generation);
       if (batch_.tallied) tally(to, batch_.tallies[generation - 1]);
       from = to;
@@ -54,21 +56,14 @@ class BatchStepper {
   }
 
   void store() {
-    V west_kept[kLanes];
-    V east_kept[kLanes];
-    Word columns[kLanes];
-    for (int i = 0; i < kLanes; ++i) {
-      const Lane& lane = batch_.lanes[i];
-      columns[i] = lane.target.columns;
-      west_kept[i] = V(~(columns[i] << lane.shift));
-      east_kept[i] = V(~(columns[i] >> east_shift(lane)));
-    }
+    RowWriter<Isa> writers[kLanes];
+#pragma GCC unroll 8
+    for (int i = 0; i < kLanes; ++i) writers[i].aim(batch_.lanes[i]);
     const V* from = latest() + kHalo;
     for (int strip = 1, last = batch_.strips; strip <= last; ++strip, from += kStripRows) {
       V rows[kStripRows / kLanes][kLanes];
 #pragma GCC unroll 8
-      for (int row = 0; row < kStripRows; ++row)
-        rows[row / kLanes][row % kLanes] = from[row] & Isa::load(columns);
+      for (int row = 0; row < kStripRows; ++row) rows[row / kLanes][row % kLanes] = from[row];
 #pragma GCC unroll 8
       for (auto& square : rows) Isa::transpose(square);
 #pragma GCC unroll 8
@@ -76,20 +71,15 @@ class BatchStepper {
         const Lane& lane = batch_.lanes[i];
         if (strip > lane.strips) continue;
         const auto [west, east] = strip_of(lane.sinks, lane.first_strip + strip);
-        const int left = lane.shift;
-        const int right = east_shift(lane);
 #pragma GCC unroll 8
-        for (int row = 0; row < kStripRows; row += kLanes) {
-          Isa::store(west + row, (Isa::load(west + row) & west_kept[i]) | (rows[row / kLanes][i] << left));
-          Isa::store(east + row, (Isa::load(east + row) & east_kept[i]) | (rows[row / kLanes][i] >> right));
-        }
+        for (int row = 0; row < kStripRows; row += kLanes)
+          writers[i].write(lane, west + row, east + row, rows[row / kLanes][i]);
       }
     }
   }
 
  private:
   static V zero() { return V(Word{0}); }
-  static int east_shift(const Lane& lane) { return -lane.shift & (kWordBits - 1); }
 
   V* buffer(int index) { return reinterpret_cast<V*>(batch_.scratch[index]); }
   V* start() { return buffer(0); }
@@ -117,16 +107,26 @@ class BatchStepper {
         const Lane& lane = lanes[i];
         const auto [west, east] = strip_of(lane.*sources, lane.first_strip + strip);
 #pragma GCC unroll 8
-        for (int row = 0; row < kStripRows; row += kLanes) {
+        for (int row = 0; row < kStripRows; row += kLanes)
           rows[row / kLanes][i] =
               (Isa::load(west + row) >> lane.shift) | (Isa::load(east + row) << east_shift(lane));
-        }
       }
 #pragma GCC unroll 8
       for (auto& square : rows) Isa::transpose(square);
 #pragma GCC unroll 8
       for (int row = 0; row < kStripRows; ++row)
         to[strip * kStripRows + row] = rows[row / kLanes][row % kLanes];
+    }
+  }
+
+  // A few tiles before each sweep, so that they arrive while it runs: a little more than it uses up.
+  [[gnu::always_inline]] void prefetch() {
+    constexpr int kStripsPerTileFetched = 32;
+    for (int strips = batch_.strips * kLanes; batch_.upcoming_count > 0 && strips > 0;
+         strips -= kStripsPerTileFetched) {
+      const Word* tile = batch_.upcoming[--batch_.upcoming_count];
+#pragma GCC unroll 8
+      for (int row = 0; row < kWordBits; row += kStripRows) __builtin_prefetch(tile + row, 0, 2);
     }
   }
 

@@ -15,7 +15,8 @@ struct Pass {
   // A one-generation pass finds changes by comparing with the plane that it overwrites. Unless that
   // holds the generation just before, the old changes have to be kept as well.
   bool keeps_changes = false;
-  bool tallied = false;  // summarise each generation on the way
+  bool tallied = false;     // summarise each generation on the way
+  bool prefetches = false;  // fetch each group's tiles while the one before is stepped
 
   [[nodiscard]] int to() const { return from ^ 1; }
   // The plane in which a sleeping cell has its state after so many generations.

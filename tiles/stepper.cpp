@@ -13,6 +13,10 @@ constexpr std::uint64_t kUpdatesToKeepSharing = 1'200'000;
 constexpr std::uint64_t kUpdatesPerVisit = 4'000;
 constexpr std::size_t kGroupsToShareSummaries = 2'000;
 
+// Prefetching pays once a thread's tiles outgrow its cache, if most of each group is stepped.
+constexpr std::size_t kCellsInCache = 3'000'000;
+constexpr std::size_t kCellsOfBusyGroup = 100'000;
+
 // An empty group is kept for a while, since activity at its edge often comes back.
 constexpr std::uint64_t kPassesBetweenRetirements = 32;
 
@@ -95,13 +99,19 @@ void Stepper::deal_out_groups() {
 }
 
 void Stepper::run_pass(const Rule& rule, Generation generation, int generations, PassSummaries* summaries) {
-  const Pass pass = {
-      next_pass_,          front_, generation, generations, generations == 1 && !back_is_previous_,
-      summaries != nullptr};
-  if (summaries != nullptr) summarise_sleepers(pass, *summaries);
-
   std::size_t groups = 0;
   for (const Agenda& agenda : agendas_) groups += agenda.next.size();
+  const Pass pass = {
+      .number = next_pass_,
+      .from = front_,
+      .generation = generation,
+      .generations = generations,
+      .keeps_changes = generations == 1 && !back_is_previous_,
+      .tallied = summaries != nullptr,
+      .prefetches = last_cells_stepped_ >=
+                    std::max<std::uint64_t>(kCellsInCache * agendas_.size(), kCellsOfBusyGroup * groups)};
+  if (summaries != nullptr) summarise_sleepers(pass, *summaries);
+
   const bool was_sharing = std::exchange(sharing_, threads_pay(groups, generations));
   if (sharing_ && !was_sharing) deal_out_groups();
   for (Agenda& agenda : agendas_) {
@@ -144,7 +154,10 @@ void Stepper::work(int member, const Pass& pass, const Rule& rule) {
     const std::size_t chunk = sharing_ ? std::clamp<std::size_t>(groups.size() / 64, 1, 32) : groups.size();
     while (agenda.taken.load(std::memory_order_relaxed) < groups.size()) {
       const std::size_t first = agenda.taken.fetch_add(chunk, std::memory_order_relaxed);
-      for (std::size_t i = first; i < std::min(first + chunk, groups.size()); ++i) worker->visit(*groups[i]);
+      for (std::size_t i = first; i < std::min(first + chunk, groups.size()); ++i) {
+        if (pass.prefetches && i + 1 < groups.size()) worker->expect(*groups[i + 1]);
+        worker->visit(*groups[i]);
+      }
     }
   }
   worker->end_pass();

@@ -38,6 +38,16 @@ void WindowBatch::begin_pass(const Pass& pass, const Rule& rule) {
   cells_stepped_ = 0;
 }
 
+void WindowBatch::expect(const Group& group) {
+  const ChangeBoard& changes = group.planes[pass_.from].changes;
+  const Word awake = tiles_under(changes.columns, changes.rows);
+  int count = 0;
+  for (const Plane& plane : group.planes)
+    for_each_bit(plane.present & awake,
+                 [&](int tile) { batch_->upcoming[count++] = plane.tiles[tile]->rows.data(); });
+  batch_->upcoming_count = count;
+}
+
 void WindowBatch::run(std::span<const Window> windows) {
   batch_->strips = windows.back().strips;
   batch_->clipped = false;

@@ -20,6 +20,9 @@ class WindowBatch {
 
   void begin_pass(const Pass& pass, const Rule& rule);
 
+  // Has the coming runs fetch the tiles of a group that is to be visited next.
+  void expect(const Group& group);
+
   // The last window must be the tallest.
   void run(std::span<const Window> windows);
 

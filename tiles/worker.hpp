@@ -13,6 +13,7 @@ class Worker {
 
   void begin_pass(const Pass& pass, const Rule& rule);
   void visit(Group& group);
+  void expect(const Group& group) { batch_.expect(group); }
   // Steps the windows that are still waiting for a full batch.
   void end_pass();
 

@@ -39,6 +39,29 @@ struct Avx512 : XsimdIsa<xsimd::avx512f> {
 
 }  // namespace
 
+// Shifts are whole bytes, so one rotation serves both tiles, and stores can leave the other bytes alone.
+template <>
+class RowWriter<Avx512> {
+  using V = Avx512::Vector;
+
+ public:
+  [[gnu::always_inline]] void aim(const Lane& lane) {
+    west_bytes_ = Avx512::occupied_bytes(V(lane.target.columns << lane.shift));
+    east_bytes_ = Avx512::occupied_bytes(V(lane.target.columns >> east_shift(lane)));
+  }
+
+  // A target ends inside a byte only at the edge of a grid, beyond which the rows are blank.
+  [[gnu::always_inline]] void write(const Lane& lane, Word* west, Word* east, const V& rows) const {
+    const __m512i cells = _mm512_rolv_epi64(rows, _mm512_set1_epi32(lane.shift));
+    _mm512_mask_storeu_epi8(west, west_bytes_, cells);
+    _mm512_mask_storeu_epi8(east, east_bytes_, cells);
+  }
+
+ private:
+  __mmask64 west_bytes_;
+  __mmask64 east_bytes_;
+};
+
 constinit const Kernel kAvx512Kernel = make_kernel<Avx512>("avx512");
 
 }  // namespace tilelife::kernel
