@@ -20,6 +20,7 @@ struct Agenda {
   std::vector<Point> missing;   // keys of groups that a change has reached but that do not exist
   std::vector<Group*> idle;     // groups that were seen with no tiles and no work
   std::vector<Group*> on_seam;  // groups that were stepped near the join of a torus
+  bool out_of_range = false;    // some missing group lies beyond the coordinates
 
   // Lists a group for a pass, unless some agenda has.
   void enlist(Group& group, std::uint64_t pass) {
@@ -43,6 +44,7 @@ struct Agenda {
         wake(*neighbour);
       } else if (const Point key = group.key + offset_of(direction); group_box(key).meets(grid)) {
         missing.push_back(key);
+        out_of_range = out_of_range || !kWholePlane.contains(group_box(key));
       }
     });
   }

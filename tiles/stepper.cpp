@@ -11,6 +11,8 @@ constexpr std::uint64_t kUpdatesToShare = 1'500'000;
 constexpr std::uint64_t kUpdatesToKeepSharing = 1'200'000;
 // Visiting a group takes about as long as updating this many cells.
 constexpr std::uint64_t kUpdatesPerVisit = 4'000;
+// Fewer groups than this are made or retired faster than threads can be called on.
+constexpr std::size_t kGroupsToShareUpkeep = 16;
 constexpr std::size_t kGroupsToShareSummaries = 2'000;
 
 // Prefetching pays once a thread's tiles outgrow its cache, if most of each group is stepped.
@@ -24,6 +26,22 @@ constexpr std::uint64_t kPassesBetweenRetirements = 32;
 
 Stepper::Stepper(const kernel::Kernel& kernel, Team& team, Store& store)
     : kernel_(kernel), team_(team), store_(store), agendas_(team.size()), members_(team.size()) {}
+
+template <class List>
+std::size_t Stepper::total(List Agenda::*list) const {
+  std::size_t count = 0;
+  for (const Agenda& agenda : agendas_) count += (agenda.*list).size();
+  return count;
+}
+
+// Calls job(parallel), and counts the time as shared if it is.
+template <class Job>
+void Stepper::share(bool parallel, const Job& job) {
+  if (!parallel) return job(false);
+  const auto start = std::chrono::steady_clock::now();
+  job(true);
+  effort_.shared_time += std::chrono::steady_clock::now() - start;
+}
 
 bool Stepper::asleep() const {
   return edited_.empty() &&
@@ -63,19 +81,16 @@ Stop Stepper::prepare(const Rule& rule, std::size_t memory_limit) {
   edited_.clear();
   if (rule.grid().wraps) carry_over_seams(rule.grid());
 
-  std::vector<Point>& keys = agendas_[0].missing;
-  for (Agenda& agenda : std::span(agendas_).subspan(1)) {
-    keys.insert(keys.end(), agenda.missing.begin(), agenda.missing.end());
-    agenda.missing.clear();
-  }
-  if (store_.used_bytes() + keys.size() * Store::kGroupBytes > memory_limit) return Stop::kOutOfMemory;
-  if (keys.empty()) return Stop::kArrived;
-  if (!std::ranges::all_of(keys, [](Point key) { return kWholePlane.contains(group_box(key)); })) {
-    return Stop::kOutOfRange;
-  }
-  store_.create_groups(keys,
-                       [this](int member, Group& group) { agendas_[member].enlist(group, next_pass_); });
-  keys.clear();
+  const std::size_t missing = total(&Agenda::missing);
+  if (store_.used_bytes() + missing * Store::kGroupBytes > memory_limit) return Stop::kOutOfMemory;
+  if (missing == 0) return Stop::kArrived;
+  if (std::ranges::any_of(agendas_, &Agenda::out_of_range)) return Stop::kOutOfRange;
+  share(sharing_ && missing >= kGroupsToShareUpkeep, [this](bool parallel) {
+    store_.create_groups(
+        parallel, [this](std::size_t member) { return std::span(agendas_[member].missing); },
+        [this](int member, Group& group) { agendas_[member].enlist(group, next_pass_); });
+  });
+  for (Agenda& agenda : agendas_) agenda.missing.clear();
   return Stop::kArrived;
 }
 
@@ -99,8 +114,7 @@ void Stepper::deal_out_groups() {
 }
 
 void Stepper::run_pass(const Rule& rule, Generation generation, int generations, PassSummaries* summaries) {
-  std::size_t groups = 0;
-  for (const Agenda& agenda : agendas_) groups += agenda.next.size();
+  const std::size_t groups = total(&Agenda::next);
   const Pass pass = {
       .number = next_pass_,
       .from = front_,
@@ -120,13 +134,7 @@ void Stepper::run_pass(const Rule& rule, Generation generation, int generations,
     agenda.taken.store(0, std::memory_order_relaxed);
   }
 
-  if (sharing_) {
-    const auto start = std::chrono::steady_clock::now();
-    team_.run(true, [&](int member) { work(member, pass, rule); });
-    effort_.shared_time += std::chrono::steady_clock::now() - start;
-  } else {
-    work(0, pass, rule);
-  }
+  share(sharing_, [&](bool parallel) { team_.run(parallel, [&](int member) { work(member, pass, rule); }); });
 
   last_cells_stepped_ = 0;
   for (const Member& member : members_) {
@@ -179,18 +187,20 @@ void Stepper::summarise_sleepers(const Pass& pass, PassSummaries& summaries) con
 
 // A group that is still listed is looked at again on its next visit.
 void Stepper::retire_idle_groups() {
-  std::vector<Group*> empty;
-  for (Agenda& agenda : agendas_) {
-    for (Group* group : agenda.idle) {
-      group->idle = false;
-      if (!group->has_tiles() && !group->edited &&
-          group->listed_for.load(std::memory_order_relaxed) != next_pass_) {
-        empty.push_back(group);
-      }
-    }
-    agenda.idle.clear();
-  }
-  if (!empty.empty()) store_.retire_groups(empty);
+  const std::size_t idle = total(&Agenda::idle);
+  if (idle == 0) return;
+  const auto is_needed = [this](const Group* group) {
+    return group->has_tiles() || group->edited ||
+           group->listed_for.load(std::memory_order_relaxed) == next_pass_;
+  };
+  share(sharing_ && idle >= kGroupsToShareUpkeep, [&](bool parallel) {
+    team_.for_each_index(parallel, agendas_.size(), [&](int, std::size_t member) {
+      for (Group* group : agendas_[member].idle) group->idle = false;
+      std::erase_if(agendas_[member].idle, is_needed);
+    });
+    store_.retire_groups(parallel, [this](std::size_t member) { return std::span(agendas_[member].idle); });
+  });
+  for (Agenda& agenda : agendas_) agenda.idle.clear();
 }
 
 void Stepper::clear() {
@@ -198,6 +208,7 @@ void Stepper::clear() {
     agenda.next.clear();
     agenda.missing.clear();
     agenda.idle.clear();
+    agenda.out_of_range = false;
   }
   edited_.clear();
   last_cells_stepped_ = 0;

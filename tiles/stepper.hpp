@@ -15,7 +15,7 @@ enum class Stop { kArrived, kAsked, kOutOfMemory, kOutOfRange };
 struct Effort {
   std::uint64_t passes = 0;
   std::uint64_t cell_updates = 0;  // cells in the targets of windows, times generations
-  // The time spent inside passes that several threads shared; all other time is serial.
+  // The time spent on work that several threads shared; all other time is serial.
   std::chrono::nanoseconds shared_time{};
 };
 
@@ -47,6 +47,10 @@ class Stepper {
   void clear();
 
  private:
+  template <class List>
+  [[nodiscard]] std::size_t total(List Agenda::*list) const;
+  template <class Job>
+  void share(bool parallel, const Job& job);
   void wake_around(Group& group, const Grid& grid);
   void carry_over_seams(const Grid& grid);
   bool threads_pay(std::size_t groups, int generations);

@@ -3,8 +3,6 @@
 namespace tilelife::tiles {
 namespace {
 
-// Fewer groups than this are made or retired faster than threads can be called on.
-constexpr std::size_t kParallelGroups = 64;
 constexpr std::size_t kShardsPerThread = 8;
 
 }  // namespace
@@ -52,39 +50,45 @@ void Store::link(Group& group) const {
   }
 }
 
-void Store::create_groups(std::span<const Point> keys, const std::function<void(int, Group&)>& on_created) {
-  const bool parallel = keys.size() >= kParallelGroups;
-  team_.for_each_index(parallel, keys.size(), [&](int member, std::size_t index) {
-    if (Group* group = insert(member, keys[index])) stocks_[member].created.push_back(group);
+void Store::create_groups(bool parallel, const Lists<Point>& keys,
+                          const std::function<void(int, Group&)>& on_created) {
+  team_.for_each_index(parallel, stocks_.size(), [&](int member, std::size_t list) {
+    for (const Point key : keys(list)) {
+      if (Group* group = insert(member, key)) stocks_[list].created.push_back(group);
+    }
   });
-  team_.for_each_index(parallel, stocks_.size(), [&](int, std::size_t maker) {
-    for (Group* group : stocks_[maker].created) link(*group);
+  team_.for_each_index(parallel, stocks_.size(), [&](int, std::size_t list) {
+    for (Group* group : stocks_[list].created) link(*group);
   });
-  team_.for_each_index(parallel, stocks_.size(), [&](int member, std::size_t maker) {
-    for (Group* group : stocks_[maker].created) {
+  team_.for_each_index(parallel, stocks_.size(), [&](int member, std::size_t list) {
+    for (Group* group : stocks_[list].created) {
       group->unlinked = false;
       on_created(member, *group);
     }
-    stocks_[maker].created.clear();
+    stocks_[list].created.clear();
   });
 }
 
-void Store::retire_groups(std::span<Group* const> groups) {
-  const bool parallel = groups.size() >= kParallelGroups;
-  for (Group* group : groups) group->unlinked = true;
-  team_.for_each_index(parallel, groups.size(), [&](int member, std::size_t index) {
-    Group& group = *groups[index];
-    for (int direction = 0; direction < kDirections; ++direction) {
-      Group& neighbour = *group.neighbours[direction];
-      if (&neighbour != &empty_group && !neighbour.unlinked)
-        neighbour.neighbours[opposite(direction)] = &empty_group;
-    }
-    // A retired group stays readable, since nothing is made before this job ends.
-    stocks_[member].groups.retire(&group);
-    Shard& shard = shards_[shard_of(group.key)];
-    const std::scoped_lock lock(shard.mutex);
-    shard.groups.erase(group.key);
+void Store::retire_groups(bool parallel, const Lists<Group*>& groups) {
+  team_.for_each_index(parallel, stocks_.size(), [&](int, std::size_t list) {
+    for (Group* group : groups(list)) group->unlinked = true;
   });
+  team_.for_each_index(parallel, stocks_.size(), [&](int member, std::size_t list) {
+    for (Group* group : groups(list)) retire_group(member, *group);
+  });
+}
+
+void Store::retire_group(int member, Group& group) {
+  for (int direction = 0; direction < kDirections; ++direction) {
+    Group& neighbour = *group.neighbours[direction];
+    if (&neighbour != &empty_group && !neighbour.unlinked)
+      neighbour.neighbours[opposite(direction)] = &empty_group;
+  }
+  // A retired group stays readable, since nothing is made before this job ends.
+  stocks_[member].groups.retire(&group);
+  Shard& shard = shards_[shard_of(group.key)];
+  const std::scoped_lock lock(shard.mutex);
+  shard.groups.erase(group.key);
 }
 
 void Store::retire_tile(int member, Plane& plane, int index) {

@@ -23,9 +23,12 @@ class Store {
   // The group with this key, created if need be. Not for use inside a parallel job.
   Group& obtain(Point key);
 
-  // These two work in parallel if there is enough to do. Keys that repeat or exist are passed over.
-  void create_groups(std::span<const Point> keys, const std::function<void(int member, Group&)>& on_created);
-  void retire_groups(std::span<Group* const> groups);
+  // These two take a list from each member. Keys that repeat or exist are passed over.
+  template <class T>
+  using Lists = std::function<std::span<const T>(std::size_t member)>;
+  void create_groups(bool parallel, const Lists<Point>& keys,
+                     const std::function<void(int member, Group&)>& on_created);
+  void retire_groups(bool parallel, const Lists<Group*>& groups);
 
   Tile& add_tile(int member, Plane& plane, int index) {
     plane.present |= Word{1} << index;
@@ -83,6 +86,7 @@ class Store {
   [[nodiscard]] std::size_t shard_of(Point key) const { return (PointHash()(key) >> 40) % shards_.size(); }
   Group* insert(int member, Point key);
   void link(Group& group) const;
+  void retire_group(int member, Group& group);
   void retire_tile(int member, Plane& plane, int index);
 
   Team& team_;
