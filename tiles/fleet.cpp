@@ -5,8 +5,8 @@
 namespace tilelife::tiles {
 namespace {
 
-constexpr std::size_t kGroupsToShareSearch = 128;
-constexpr std::size_t kShipsToShareSummaries = 256;
+constexpr std::size_t kGroupsToShareSearch = 1'024;
+constexpr std::size_t kShipsToShareSummaries = 1'024;
 
 }  // namespace
 

@@ -9,10 +9,13 @@ namespace {
 // at a little less, so that a pattern on the border does not shuffle its tiles between caches.
 constexpr std::uint64_t kUpdatesToShare = 1'500'000;
 constexpr std::uint64_t kUpdatesToKeepSharing = 1'200'000;
+// Starting the threads takes as long as this many, so a run that stays below it goes without.
+constexpr std::uint64_t kUpdatesToStartThreads = 50'000'000;
 // Visiting a group takes about as long as updating this many cells.
 constexpr std::uint64_t kUpdatesPerVisit = 4'000;
-// Fewer groups than this are made or retired faster than threads can be called on.
+// Fewer groups than this are woken, made or retired faster than threads can be called on.
 constexpr std::size_t kGroupsToShareUpkeep = 16;
+constexpr std::size_t kGroupsToStartSharingUpkeep = 2'000;
 constexpr std::size_t kGroupsToShareSummaries = 2'000;
 
 // Prefetching pays once a thread's tiles outgrow its cache, if most of each group is stepped.
@@ -37,7 +40,7 @@ std::size_t Stepper::total(List Agenda::*list) const {
 // Calls job(parallel), and counts the time as shared if it is.
 template <class Job>
 void Stepper::share(bool parallel, const Job& job) {
-  if (!parallel) return job(false);
+  if (!parallel || team_.size() == 1) return job(false);
   const auto start = std::chrono::steady_clock::now();
   job(true);
   effort_.shared_time += std::chrono::steady_clock::now() - start;
@@ -53,8 +56,7 @@ void Stepper::note_edit(Group& group) {
   if (!std::exchange(group.edited, true)) edited_.push_back(&group);
 }
 
-void Stepper::wake_around(Group& group, const Grid& grid) {
-  Agenda& agenda = agendas_[0];
+void Stepper::wake_around(Agenda& agenda, Group& group, const Grid& grid) const {
   const auto wake = [&](Group& woken) { agenda.enlist(woken, next_pass_); };
   const ChangeBoard& changes = group.planes[front_].changes;
   wake(group);
@@ -64,28 +66,40 @@ void Stepper::wake_around(Group& group, const Grid& grid) {
 void Stepper::carry_over_seams(const Grid& grid) {
   for (Agenda& agenda : agendas_) {
     for (Group* group : agenda.on_seam) {
-      mirror_changes(store_, grid, *group, front_, [&](Group& far) { wake_around(far, grid); });
+      mirror_changes(store_, grid, *group, front_, [&](Group& far) { wake_around(agenda, far, grid); });
     }
     agenda.on_seam.clear();
   }
 }
 
-Stop Stepper::prepare(const Rule& rule, std::size_t memory_limit) {
-  for (Group* group : edited_) {
-    group->edited = false;
-    wake_around(*group, rule.grid());
-    if (rule.grid().wraps) agendas_[0].on_seam.push_back(group);
-    last_cells_stepped_ +=
-        std::uint64_t{kTileSide} * kTileSide * std::popcount(group->planes[front_].present);
-  }
+bool Stepper::upkeep_is_shared(std::size_t groups) const {
+  return groups >= (sharing_ ? kGroupsToShareUpkeep : kGroupsToStartSharingUpkeep);
+}
+
+void Stepper::wake_edited(const Grid& grid) {
+  std::atomic<std::uint64_t> tiles = 0;
+  share(upkeep_is_shared(edited_.size()), [&](bool parallel) {
+    team_.for_each_index(parallel, edited_.size(), [&](int member, std::size_t index) {
+      Group& group = *edited_[index];
+      group.edited = false;
+      wake_around(agendas_[member], group, grid);
+      if (grid.wraps) agendas_[member].on_seam.push_back(&group);
+      tiles.fetch_add(std::popcount(group.planes[front_].present), std::memory_order_relaxed);
+    });
+  });
+  last_cells_stepped_ += tiles * kTileSide * kTileSide;
   edited_.clear();
+}
+
+Stop Stepper::prepare(const Rule& rule, std::size_t memory_limit) {
+  if (!edited_.empty()) wake_edited(rule.grid());
   if (rule.grid().wraps) carry_over_seams(rule.grid());
 
   const std::size_t missing = total(&Agenda::missing);
   if (store_.used_bytes() + missing * Store::kGroupBytes > memory_limit) return Stop::kOutOfMemory;
   if (missing == 0) return Stop::kArrived;
   if (std::ranges::any_of(agendas_, &Agenda::out_of_range)) return Stop::kOutOfRange;
-  share(sharing_ && missing >= kGroupsToShareUpkeep, [this](bool parallel) {
+  share(upkeep_is_shared(missing), [this](bool parallel) {
     store_.create_groups(
         parallel, [this](std::size_t member) { return std::span(agendas_[member].missing); },
         [this](int member, Group& group) { agendas_[member].enlist(group, next_pass_); });
@@ -97,7 +111,8 @@ Stop Stepper::prepare(const Rule& rule, std::size_t memory_limit) {
 bool Stepper::threads_pay(std::size_t groups, int generations) {
   const std::uint64_t updates =
       last_cells_stepped_ * static_cast<unsigned>(generations) + groups * kUpdatesPerVisit;
-  return team_.size() > 1 && groups > 1 && updates >= (sharing_ ? kUpdatesToKeepSharing : kUpdatesToShare);
+  return team_.size() > 1 && groups > 1 && effort_.cell_updates + updates >= kUpdatesToStartThreads &&
+         updates >= (sharing_ ? kUpdatesToKeepSharing : kUpdatesToShare);
 }
 
 // Gives each member a band of neighbouring groups, so that few halos lie in another's cache.
@@ -193,7 +208,7 @@ void Stepper::retire_idle_groups() {
     return group->has_tiles() || group->edited ||
            group->listed_for.load(std::memory_order_relaxed) == next_pass_;
   };
-  share(sharing_ && idle >= kGroupsToShareUpkeep, [&](bool parallel) {
+  share(upkeep_is_shared(idle), [&](bool parallel) {
     team_.for_each_index(parallel, agendas_.size(), [&](int, std::size_t member) {
       for (Group* group : agendas_[member].idle) group->idle = false;
       std::erase_if(agendas_[member].idle, is_needed);

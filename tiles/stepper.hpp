@@ -51,7 +51,9 @@ class Stepper {
   [[nodiscard]] std::size_t total(List Agenda::*list) const;
   template <class Job>
   void share(bool parallel, const Job& job);
-  void wake_around(Group& group, const Grid& grid);
+  [[nodiscard]] bool upkeep_is_shared(std::size_t groups) const;
+  void wake_edited(const Grid& grid);
+  void wake_around(Agenda& agenda, Group& group, const Grid& grid) const;
   void carry_over_seams(const Grid& grid);
   bool threads_pay(std::size_t groups, int generations);
   void deal_out_groups();

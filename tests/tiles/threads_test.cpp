@@ -22,8 +22,8 @@ void add_torus_soup(Universe& universe) {
 
 // They all cross corners together, so that groups are created and retired in parallel.
 void add_glider_fleet(Universe& universe) {
-  for (Coord i = 0; i < 400; ++i)
-    add_cells(universe, picture(kGlider, {i % 20 * 1024 + 495, i / 20 * 1536 + 495}));
+  for (Coord i = 0; i < 2'100; ++i)
+    add_cells(universe, picture(kGlider, {i % 50 * 1024 + 495, i / 50 * 1536 + 495}));
 }
 
 std::vector<std::uint64_t> history(Fill fill, int threads, Generation last_stride) {
@@ -50,7 +50,7 @@ void expect_same_on_any_threads(Fill fill, Generation last_stride) {
 
 TEST(Threads, AgreeOnASoup) { expect_same_on_any_threads(add_soup, 12); }
 TEST(Threads, AgreeOnATorus) { expect_same_on_any_threads(add_torus_soup, 12); }
-TEST(Threads, AgreeOnAFleetOfGliders) { expect_same_on_any_threads(add_glider_fleet, 500); }
+TEST(Threads, AgreeOnAFleetOfGliders) { expect_same_on_any_threads(add_glider_fleet, 350); }
 
 TEST(Threads, AgreeOnShipsThatCoastAndCollide) {
   const auto history_of_ships = [](int threads) {
