@@ -76,11 +76,11 @@ PatternInfo Clerk::load(const Input& input) {
   const Chunk& chunk = input.chunk;
   if (chunk.failure_status != 0) throw Failure(static_cast<int>(chunk.failure_status), chunk.failure);
   if (job_.source == Source::kFiles) {
-    return RlePiece{chunk.path == "-" ? "<stdin>" : chunk.path, chunk.first_line, chunk.bytes}.read(
+    return PatternText{chunk.path == "-" ? "<stdin>" : chunk.path, chunk.first_line, chunk.bytes}.read(
         {job_.rule}, universe_);
   }
   if (job_.source == Source::kBox)
-    return RlePiece{"<rle>", 1, box_pattern_rle(input.number, job_.box)}.read({job_.rule}, universe_);
+    return PatternText{"<rle>", 1, box_pattern_rle(input.number, job_.box)}.read({job_.rule}, universe_);
   universe_.clear();
   Soup soup = job_.soup;
   soup.index = input.number;

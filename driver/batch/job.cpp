@@ -1,6 +1,6 @@
 #include "driver/batch/job.hpp"
 
-#include <zlib.h>
+#include "driver/io/checksum.hpp"
 
 namespace tilelife::driver {
 
@@ -19,11 +19,8 @@ void Totals::append(const Totals& later) {
 
 std::uint64_t fingerprint_of(const Chunk& chunk) {
   if (chunk.path.empty()) return 0;
-  const auto checksum = [](const std::string& text) {
-    return crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size());
-  };
   return tiles::mix(tiles::mix(chunk.first) ^
-                    (std::uint64_t{checksum(chunk.path)} << 32 | checksum(chunk.bytes)));
+                    (std::uint64_t{checksum_of(chunk.path)} << 32 | checksum_of(chunk.bytes)));
 }
 
 std::string census_csv(const Totals& totals) {

@@ -1,26 +1,21 @@
 #include "driver/batch/ledger.hpp"
 
 #include <fmt/format.h>
-#include <zlib.h>
 
 #include <filesystem>
 
 #include "driver/base/errors.hpp"
 #include "driver/batch/packing.hpp"
 #include "driver/io/byte_source.hpp"
+#include "driver/io/checksum.hpp"
 
 namespace tilelife::driver {
 namespace {
 
 constexpr std::string_view kResumeLabel = "tilelife batch resume 1";
 
-std::uint64_t add_to_checksum(std::uint64_t checksum, std::string_view bytes) {
-  return bytes.empty() ? checksum
-                       : crc32_z(checksum, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-}
-
 std::string first_line_for(std::string_view body) {
-  return fmt::format("{} {:08x}\n", kResumeLabel, add_to_checksum(0, body));
+  return fmt::format("{} {:08x}\n", kResumeLabel, checksum_of(body));
 }
 
 // Passes `use` the first `limit` bytes of a file, in blocks.
@@ -67,10 +62,10 @@ void Ledger::read_resume_file(const std::string& rows_path) {
     throw BadValue(fmt::format("--resume: the batch was begun with '{}', and this is '{}'", earlier.settings,
                                state_.settings));
   }
-  std::uint64_t checksum = 0;
+  std::uint32_t checksum = 0;
   if (earlier.row_bytes != 0)
     read_blocks(rows_path, earlier.row_bytes,
-                [&](std::string_view block) { checksum = add_to_checksum(checksum, block); });
+                [&](std::string_view block) { checksum = checksum_of(block, checksum); });
   if (checksum != earlier.row_checksum) {
     throw InputError(
         {rows_path},
@@ -96,7 +91,7 @@ void Ledger::open(const std::string& header) {
 void Ledger::write_rows(std::string_view text) {
   rows_->write(text);
   state_.row_bytes += text.size();
-  state_.row_checksum = add_to_checksum(state_.row_checksum, text);
+  state_.row_checksum = checksum_of(text, static_cast<std::uint32_t>(state_.row_checksum));
 }
 
 void Ledger::add(const ChunkResult& result) {

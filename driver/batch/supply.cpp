@@ -68,7 +68,7 @@ std::optional<Chunk> Supply::next_from_files() {
         } else if (std::optional<Chunk> whole = begin_file(path_)) {
           return whole;
         }
-      } else if (std::optional<RlePiece> piece = stream_->next()) {
+      } else if (std::optional<PatternText> piece = stream_->next()) {
         return Chunk{.path = path_,
                      .pick = ++pieces_,
                      .first_line = piece->first_line,

@@ -58,7 +58,7 @@ PatternInfo with_limits(const std::function<Place()>& place, const Universe& uni
 PatternInfo read_picked_rle(TextReader& reader, LoadOptions options, Universe& universe) {
   const std::uint64_t wanted = std::exchange(options.pick, 1);
   RleStream stream(reader);
-  for (std::uint64_t number = 1; std::optional<RlePiece> piece = stream.next(); ++number) {
+  for (std::uint64_t number = 1; std::optional<PatternText> piece = stream.next(); ++number) {
     if (number == wanted) return piece->read(options, universe);
   }
   throw InputError(reader.place(), fmt::format("there is no RLE number {} in this file", wanted));

@@ -7,7 +7,7 @@
 
 namespace tilelife::driver {
 
-PatternInfo RlePiece::read(const LoadOptions& options, Universe& universe) const {
+PatternInfo PatternText::read(const LoadOptions& options, Universe& universe) const {
   if (first_line == 1) return read_pattern(open_memory(file, text), options, universe);
   TextReader reader(open_memory(file, text), first_line);
   return read_text_pattern(reader, options, universe);
@@ -22,8 +22,8 @@ bool holds_rle_stream(TextReader& reader) {
   }
 }
 
-std::optional<RlePiece> RleStream::next() {
-  RlePiece piece = {reader_.source().name(), reader_.place().line, ""};
+std::optional<PatternText> RleStream::next() {
+  PatternText piece = {reader_.source().name(), reader_.place().line, ""};
   std::string carried;
   if (begun_) {
     piece.first_line = begun_->first_line;

@@ -5,7 +5,7 @@
 namespace tilelife::driver {
 
 // The bytes of one pattern out of a file, with its comments.
-struct RlePiece {
+struct PatternText {
   std::string file;
   std::uint64_t first_line = 1;
   std::string text;
@@ -22,12 +22,12 @@ class RleStream {
   explicit RleStream(TextReader& reader) : reader_(reader) {}
 
   // Prose after the last pattern is passed over.
-  std::optional<RlePiece> next();
+  std::optional<PatternText> next();
 
  private:
   TextReader& reader_;
   // A line already read that belongs to the next pattern.
-  std::optional<RlePiece> begun_;
+  std::optional<PatternText> begun_;
 };
 
 }  // namespace tilelife::driver

@@ -1,12 +1,12 @@
 #include "driver/formats/snapshot.hpp"
 
 #include <fmt/format.h>
-#include <zlib.h>
 
 #include <cstring>
 
 #include "driver/base/escape.hpp"
 #include "driver/base/text.hpp"
+#include "driver/io/checksum.hpp"
 #include "driver/rules/rule_text.hpp"
 
 namespace tilelife::driver {
@@ -31,8 +31,7 @@ static_assert(sizeof(TileRecord) == 528);
 class Checksum {
  public:
   void add(const void* bytes, std::size_t size) {
-    if (size != 0)
-      value_ = static_cast<std::uint32_t>(crc32_z(value_, static_cast<const Bytef*>(bytes), size));
+    value_ = checksum_of({static_cast<const char*>(bytes), size}, value_);
   }
   [[nodiscard]] std::uint32_t value() const { return value_; }
 
