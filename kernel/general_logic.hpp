@@ -64,8 +64,7 @@ class DiagramRunner {
       const V* high = slots_[program_.gates[gate].high];
       V* out = slots_[kFirstGateSlot + gate];
 #pragma GCC unroll 8
-      for (int row = 0; row < kDiagramRows; ++row)
-        out[row] = select(selector[row], high[row], low[row]);
+      for (int row = 0; row < kDiagramRows; ++row) out[row] = select(selector[row], high[row], low[row]);
     }
   }
 

@@ -19,15 +19,17 @@ std::uint64_t Fleet::earnings() const {
 
 void Fleet::lift(Generation generation, std::size_t memory_limit) {
   if (stepper_.asleep() || earnings() < next_search_) return;
+  const std::size_t used = store_.used_bytes();
+  const auto has_room = [&] { return used + bytes() + kBytesPerShip <= memory_limit / 2; };
+  if (!has_room()) return;
   std::vector<Lookout> lookouts(team_.size(), Lookout(store_, stepper_.front(), rule_, generation));
   store_.for_each_group(store_.group_count() >= kGroupsToShareSearch,
                         [&](int member, const Group& group) { lookouts[member].search(group); });
   next_search_ = earnings();
-  const std::size_t used = store_.used_bytes();
   for (const Lookout& lookout : lookouts) {
     next_search_ += lookout.cost();
     for (const Ship& ship : lookout.ships()) {
-      if (used + bytes() + kBytesPerShip > memory_limit) break;
+      if (!has_room()) break;
       ships_.push_back(ship);
       if (!take_from_tiles(ship.at(generation, rule_))) ships_.pop_back();
       squadrons_.clear();
@@ -46,7 +48,7 @@ void Fleet::begin_leg(Generation generation) {
 void Fleet::land(const std::vector<std::size_t>& numbers, Generation generation) {
   for (const std::size_t number : numbers) {
     flip_in_tiles(ships_[number].at(generation, rule_));
-    ships_[number] = ships_.back();
+    std::swap(ships_[number], ships_.back());
     ships_.pop_back();
     squadrons_.clear();
   }
@@ -90,7 +92,8 @@ void Fleet::form_squadrons(Generation generation) {
                          auto squadron = std::ranges::find(own, course, &Squadron::course);
                          if (squadron == own.end())
                            squadron = own.insert(squadron, {course, std::vector<Summary>(course.period)});
-                         ships_[i].add_period(generation, rule_, squadron->phases);
+                         for (Generation step = 0; step < course.period; ++step)
+                           squadron->phases[step].include(ships_[i].summary(generation + step));
                        });
 }
 
@@ -100,10 +103,7 @@ Summary Fleet::summary(Generation generation) {
   if (squadrons_.empty()) form_squadrons(generation);
   const Generation age = generation - squadrons_formed_;
   for (const std::vector<Squadron>& own : squadrons_) {
-    for (const auto& [course, phases] : own) {
-      const Summary& phase = phases[age % course.period];
-      total.include({phase.population, phase.bounds.moved(course.shift_in(age))});
-    }
+    for (const auto& [course, phases] : own) total.include(course.summary_after(age, phases));
   }
   return total;
 }

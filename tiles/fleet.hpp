@@ -24,7 +24,7 @@ class Fleet {
   // How many legs have been coasted, by all ships together.
   [[nodiscard]] std::uint64_t ship_legs() const { return ship_legs_; }
 
-  // Lifts the ships that a search finds, if one is due, while there would be room to land them.
+  // Lifts the ships that a search finds, if one is due, while half the memory would hold them landed.
   void lift(Generation generation, std::size_t memory_limit);
   // Lands the ships that might meet anything in the leg from `generation`.
   void begin_leg(Generation generation);

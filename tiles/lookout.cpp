@@ -7,6 +7,9 @@ namespace {
 
 // A fuller group is cheap to step for what it holds, and seldom all ships.
 constexpr int kMostTilesToSearch = 24;
+// Closer ships take longer to keep apart than to step. A gun's stream is just within these.
+constexpr std::size_t kMostShipsInTile = 10;
+constexpr std::size_t kMostShipsInGroup = 96;
 // A patch takes in every cell this near its box.
 constexpr Coord kPatchGap = 4;
 
@@ -38,17 +41,19 @@ void Lookout::search(const Group& group) {
 bool Lookout::search_tile(Point tile, TileRows rows) {
   const Point corner = tile_box(tile).corner();
   for (const Box& box : claimed_) erase_box(rows, box.moved(Point{} - corner));
+  const std::size_t most_ships = std::min(claimed_.size() + kMostShipsInTile, kMostShipsInGroup);
   for (int row = 0; row < kTileSide; ++row) {
     while (rows[row] != 0) {
+      if (claimed_.size() == most_ships) return false;
       cost_ += kCostOfPatch;
       const std::optional<Patch> patch = patch_around(corner + Point{lowest_bit(rows[row]), row});
       if (!patch) return false;
-      const std::optional<Ship> ship = Ship::follow(*patch, rule_, generation_);
+      std::optional<Ship> ship = Ship::follow(*patch, rule_, generation_);
       const Box reach = patch->box().grown(1);
       cost_ += kCostOfPatchCell * static_cast<std::uint64_t>(reach.width() * reach.height()) *
                (ship ? ship->course().period : Ship::kLongestPeriod);
       if (!ship) return false;
-      ships_.push_back(*ship);
+      ships_.push_back(std::move(*ship));
       claimed_.push_back(patch->box());
       erase_box(rows, patch->box().moved(Point{} - corner));
     }

@@ -3,28 +3,21 @@
 #include <stdexcept>
 
 namespace tilelife::tiles {
-namespace {
-
-Patch next_phase(const Patch& phase, const Rule& rule, Generation generation) {
-  const std::optional<Patch> next = phase.next(rule.table_from(generation));
-  if (!next) throw std::logic_error("a ship has left its course");
-  return *next;
-}
-
-}  // namespace
 
 std::optional<Ship> Ship::follow(const Patch& first, const Rule& rule, Generation generation) {
   Patch phase = first;
-  Box hull;
+  Ship ship(first, generation);
   for (Generation period = 1; period <= kLongestPeriod; ++period) {
-    hull.include(phase.box());
+    ship.hull_.include(phase.box());
+    ship.phases_.push_back(phase.summary());
     const std::optional<Patch> next = phase.next(rule.table_from(generation + period - 1));
     if (!next) break;
     phase = *next;
     if (!phase.has_shape_of(first) || (rule.alternates() && period % 2 == 1)) continue;
     const Point shift = phase.box().corner() - first.box().corner();
     if (period <= 2 && shift == Point{}) break;
-    return Ship(first, generation, {period, shift}, hull);
+    ship.course_ = {period, shift};
+    return ship;
   }
   return std::nullopt;
 }
@@ -32,18 +25,13 @@ std::optional<Ship> Ship::follow(const Patch& first, const Rule& rule, Generatio
 Patch Ship::at(Generation generation, const Rule& rule) const {
   const Generation age = generation - found_in_;
   Patch phase = first_;
-  for (Generation step = 0; step < age % course_.period; ++step)
-    phase = next_phase(phase, rule, found_in_ + step);
+  for (Generation step = 0; step < age % course_.period; ++step) {
+    const std::optional<Patch> next = phase.next(rule.table_from(found_in_ + step));
+    if (!next) throw std::logic_error("a ship has left its course");
+    phase = *next;
+  }
   phase.move(course_.shift_in(age));
   return phase;
-}
-
-void Ship::add_period(Generation generation, const Rule& rule, std::span<Summary> summaries) const {
-  Patch phase = at(generation, rule);
-  for (Generation step = 0; step < course_.period; ++step) {
-    if (step > 0) phase = next_phase(phase, rule, generation + step - 1);
-    summaries[step].include(phase.summary());
-  }
 }
 
 }  // namespace tilelife::tiles

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "tiles/patch.hpp"
 #include "tiles/rule.hpp"
 
@@ -16,6 +18,12 @@ struct Course {
     return {shift.x * periods, shift.y * periods};
   }
 
+  // Given a summary for each generation of the first period.
+  [[nodiscard]] Summary summary_after(Generation generations, std::span<const Summary> phases) const {
+    const Summary& phase = phases[generations % period];
+    return {phase.population, phase.bounds.moved(shift_in(generations))};
+  }
+
   friend bool operator==(const Course&, const Course&) = default;
 };
 
@@ -30,8 +38,9 @@ class Ship {
 
   [[nodiscard]] const Course& course() const { return course_; }
   [[nodiscard]] Patch at(Generation generation, const Rule& rule) const;
-  // Adds its cells in one period from `generation` to the summary of each.
-  void add_period(Generation generation, const Rule& rule, std::span<Summary> summaries) const;
+  [[nodiscard]] Summary summary(Generation generation) const {
+    return course_.summary_after(generation - found_in_, phases_);
+  }
 
   // Holds all its cells from `generation` until `span` generations later.
   [[nodiscard]] Box track(Generation generation, Generation span) const {
@@ -41,13 +50,14 @@ class Ship {
   }
 
  private:
-  Ship(const Patch& first, Generation found_in, const Course& course, const Box& hull)
-      : first_(first), found_in_(found_in), course_(course), hull_(hull) {}
+  Ship(const Patch& first, Generation found_in) : first_(first), found_in_(found_in) {}
 
   Patch first_;
   Generation found_in_;
-  Course course_;
-  Box hull_;  // of its first period
+  Course course_{};
+  // Of its first period.
+  Box hull_;
+  std::vector<Summary> phases_;
 };
 
 }  // namespace tilelife::tiles

@@ -177,10 +177,7 @@ void Stepper::work(int member, const Pass& pass, const Rule& rule) {
     const std::size_t chunk = sharing_ ? std::clamp<std::size_t>(groups.size() / 64, 1, 32) : groups.size();
     while (agenda.taken.load(std::memory_order_relaxed) < groups.size()) {
       const std::size_t first = agenda.taken.fetch_add(chunk, std::memory_order_relaxed);
-      for (std::size_t i = first; i < std::min(first + chunk, groups.size()); ++i) {
-        if (pass.prefetches && i + 1 < groups.size()) worker->expect(*groups[i + 1]);
-        worker->visit(*groups[i]);
-      }
+      for (std::size_t i = first; i < std::min(first + chunk, groups.size()); ++i) worker->take(*groups[i]);
     }
   }
   worker->end_pass();

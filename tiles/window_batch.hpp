@@ -20,7 +20,7 @@ class WindowBatch {
 
   void begin_pass(const Pass& pass, const Rule& rule);
 
-  // Has the coming runs fetch the tiles of a group that is to be visited next.
+  // Has the coming runs fetch the tiles of a group that this worker has taken.
   void expect(const Group& group);
 
   // The last window must be the tallest.

@@ -28,6 +28,12 @@ void Worker::begin_pass(const Pass& pass, const Rule& rule) {
   batch_.begin_pass(pass, rule);
 }
 
+void Worker::take(Group& group) {
+  if (!pass_.prefetches) return visit(group);
+  batch_.expect(group);
+  if (Group* earlier = std::exchange(waiting_, &group)) visit(*earlier);
+}
+
 void Worker::visit(Group& group) {
   const ChangeBoard& old_changes = group.planes[pass_.from].changes;
   group.planes[pass_.to()].changes.clear();
@@ -77,6 +83,7 @@ inline void Worker::enqueue(const Window& window) {
 
 // A batch takes as long as its tallest window, so lanes that would idle take half of the tallest.
 void Worker::end_pass() {
+  if (Group* last = std::exchange(waiting_, nullptr)) visit(*last);
   std::array<Window, kernel::kMaxLanes * kernel::kMaxTargetStrips> rest;
   std::size_t count = 0;
   for_each_bit(std::exchange(used_queues_, 0), [&](int strips) {

@@ -12,8 +12,8 @@ class Worker {
   Worker(const kernel::Kernel& kernel, Store& store, Agenda& agenda, int member);
 
   void begin_pass(const Pass& pass, const Rule& rule);
-  void visit(Group& group);
-  void expect(const Group& group) { batch_.expect(group); }
+  // The group is this worker's for the pass, and will have been stepped by the end of it.
+  void take(Group& group);
   // Steps the windows that are still waiting for a full batch.
   void end_pass();
 
@@ -28,6 +28,7 @@ class Worker {
     std::size_t size;
   };
 
+  void visit(Group& group);
   [[gnu::always_inline]] inline void enqueue(const Window& window);
   void run(std::span<const Window> windows);
   void announce(Group& group, Word columns, Word rows);
@@ -37,6 +38,7 @@ class Worker {
   Pass pass_;
   Grid grid_;
   Box reachable_;
+  Group* waiting_ = nullptr;  // taken, but put off so that its tiles can be fetched first
   Planner planner_;
   WindowBatch batch_;
   std::array<Queue, kernel::kMaxTargetStrips + 1> queues_{};

@@ -161,6 +161,19 @@ TEST(Coasting, WorksAtTheSpeedOfLightAndUnderRulesThatAlternate) {
   }
 }
 
+TEST(Coasting, LeavesADenseFlotillaToBeStepped) {
+  Cells cells;
+  for (Coord i = 0; i < 64; ++i) cells = united(cells, picture(kGlider, {i % 8 * 8, i / 8 * 8}));
+  EXPECT_EQ(expect_as_if_stepped(Rule(), cells, {kVoyage}), 0);
+}
+
+TEST(Coasting, LeavesARunThatBarelyFitsInMemoryAlone) {
+  Universe universe({.memory_limit = 48 << 10});
+  for (Coord i = 0; i < 8; ++i) add_cells(universe, picture(kGlider, {i * 2048 + 100, 100}));
+  EXPECT_EQ(universe.advance(kVoyage), Stop::kArrived);
+  EXPECT_EQ(universe.ship_legs_coasted(), 0);
+}
+
 class LoneGlider : public testing::Test {
  protected:
   LoneGlider() { add_cells(universe_, picture(kGlider)); }
@@ -206,7 +219,7 @@ TEST(Coasting, StopsWholeAtTheCoordinateLimit) {
 }
 
 TEST(Coasting, KeepsToTheMemoryLimitAndLosesNoShip) {
-  constexpr std::size_t kLimit = 1 << 18;
+  constexpr std::size_t kLimit = 1 << 19;
   Universe limited({.memory_limit = kLimit});
   Universe stepped({.coasting = false});
   for (Universe* universe : {&limited, &stepped}) add_cells(*universe, picture(kGun));

@@ -8,12 +8,14 @@ namespace {
 
 using Fill = void (*)(Universe&);
 
-void add_soup(Universe& universe) {
-  universe.add_area(Box::at({-1050, -1050}, 2100, 2100), [](Point tile, tiles::TileRows& rows) {
+void add_soup_of(Universe& universe, Coord side) {
+  universe.add_area(Box::at({-side / 2, -side / 2}, side, side), [](Point tile, tiles::TileRows& rows) {
     std::uint64_t state = tiles::PointHash()(tile);
     for (tiles::Word& row : rows) row = state = tiles::mix(state);
   });
 }
+
+void add_soup(Universe& universe) { add_soup_of(universe, 2100); }
 
 void add_torus_soup(Universe& universe) {
   universe.set_rule(tiles::Rule(kernel::conway_table(), {2100, 2101, true}));
@@ -51,6 +53,18 @@ void expect_same_on_any_threads(Fill fill, Generation last_stride) {
 TEST(Threads, AgreeOnASoup) { expect_same_on_any_threads(add_soup, 12); }
 TEST(Threads, AgreeOnATorus) { expect_same_on_any_threads(add_torus_soup, 12); }
 TEST(Threads, AgreeOnAFleetOfGliders) { expect_same_on_any_threads(add_glider_fleet, 350); }
+
+TEST(Threads, AgreeOnASoupLargeEnoughToPrefetch) {
+  const auto digest_on = [](int threads) {
+    Universe universe({.threads = threads});
+    add_soup_of(universe, 3072);
+    universe.advance(35);
+    return universe.digest();
+  };
+  // Each of eight threads has too little to prefetch.
+  const std::uint64_t plain = digest_on(8);
+  for (const int threads : {1, 2, 3}) EXPECT_EQ(digest_on(threads), plain) << threads << " threads";
+}
 
 TEST(Threads, AgreeOnShipsThatCoastAndCollide) {
   const auto history_of_ships = [](int threads) {
