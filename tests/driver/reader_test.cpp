@@ -234,9 +234,10 @@ TEST(Readers, ReadDenseRleHoweverItsItemsAndLinesFall) {
   std::string text = "x = 0, y = 0\n";
   Cells expected;
   for (Coord y = 0; y < 12; ++y, text += '$') {
-    const Coord rare = y == 0 ? 1'000'000 : 40 * y;
+    const Coord rare = 40 << y;
+    const Coord usual_length = 3 + y % 2 * 6;
     for (Coord x = 0; x < 20'000;) {
-      const Coord length = pick(random, 1, pick(random, 0, rare) == 0 ? 150 : y % 2 == 0 ? 3 : 9);
+      const Coord length = pick(random, 1, pick(random, 0, rare) == 0 ? 150 : usual_length);
       const bool live = random() % 2 == 0;
       if (length > 1 || random() % 8 == 0) text += std::to_string(length);
       if (pick(random, 0, rare) == 0) text += '\n';
