@@ -51,12 +51,11 @@ struct Lane {
   TilePair<Word*> sinks[kMaxTileRows];
 };
 
-// The live cells of each lane's target in one generation. Rows count from the top of the window.
+// The live cells of each lane's target in one generation.
 struct alignas(64) LaneTallies {
   Word population[kMaxLanes];
   Word columns[kMaxLanes];
-  Word first_row[kMaxLanes];
-  Word end_row[kMaxLanes];
+  Word rows[2][kMaxLanes];  // a bit for each of the first 64 rows below the halo, and for the next 64
 };
 
 // What became of each lane's target. Bit s of a mask of strips is strip s of the target.

@@ -2,7 +2,7 @@
 //   Vector, kLanes          the word type and how many 64-bit lanes it has
 //   load, store             between a vector and consecutive words
 //   any                     whether a vector holds a set bit
-//   is_zero                 all ones in each lane that is zero
+//   where_any               a second vector, in just those lanes where the first holds a set bit
 //   occupied_bytes          a bit for each byte of a vector that is not zero
 //   transpose               of a square of kLanes vectors
 // Each Isa is declared in an anonymous namespace, which keeps this code private to its object file.
@@ -225,9 +225,9 @@ class BatchStepper {
       }
       changed = changed & target;
       batch_.changed[strip] = Isa::occupied_bytes(changed);
-      changed_strips = changed_strips | (strip_bit & ~Isa::is_zero(changed));
-      west_strips = west_strips | (strip_bit & ~Isa::is_zero(live & west));
-      east_strips = east_strips | (strip_bit & ~Isa::is_zero(live & east));
+      changed_strips = changed_strips | Isa::where_any(changed, strip_bit);
+      west_strips = west_strips | Isa::where_any(live & west, strip_bit);
+      east_strips = east_strips | Isa::where_any(live & east, strip_bit);
     }
     Isa::store(batch_.findings.changed_strips, changed_strips);
     Isa::store(batch_.findings.west_live_strips, west_strips);
@@ -237,24 +237,25 @@ class BatchStepper {
   void tally(const V* rows, LaneTallies& tallies) {
     BitCounter<V> counter;
     V columns = zero();
-    V first = V(Word{kHalo});
-    V empty_at_end = zero();
     const V* masks = target_mask();
-    for (int top = kHalo; top < target_end_; top += kStripRows) {
-      V strip[kStripRows];
+    for (int top = kHalo; Word * word : tallies.rows) {
+      V live_rows = zero();
+      for (int bit = 0; bit < kWordBits && top < target_end_; bit += kStripRows, top += kStripRows) {
+        V strip[kStripRows];
+        V live_in_strip = zero();
 #pragma GCC unroll 8
-      for (int row = 0; row < kStripRows; ++row) {
-        strip[row] = rows[top + row] & masks[top + row];
-        columns = columns | strip[row];
-        first = first - Isa::is_zero(columns);
-        empty_at_end = (empty_at_end + V(Word{1})) & Isa::is_zero(strip[row]);
+        for (int row = 0; row < kStripRows; ++row) {
+          strip[row] = rows[top + row] & masks[top + row];
+          columns = columns | strip[row];
+          live_in_strip = live_in_strip | Isa::where_any(strip[row], V(Word{1} << row));
+        }
+        live_rows = live_rows | (live_in_strip << bit);
+        counter.add_strip(strip);
       }
-      counter.add_strip(strip);
+      Isa::store(word, live_rows);
     }
     Isa::store(tallies.population, counter.total());
     Isa::store(tallies.columns, columns);
-    Isa::store(tallies.first_row, first);
-    Isa::store(tallies.end_row, V(static_cast<Word>(target_end_)) - empty_at_end);
   }
 
   Batch& batch_;

@@ -12,8 +12,8 @@ struct Kernel {
   void (*step)(Batch& batch);
   // Writes the targets that `step` has just computed to their sinks.
   void (*store)(Batch& batch);
-  // Counts the cells of 64 rows.
-  TileTally (*tally_tile)(const Word* rows);
+  // Counts the cells of 64 rows that lie in the columns given for each strip.
+  TileTally (*tally_tile)(const Word* rows, const Word* columns_by_strip);
   // Issues `rounds` * kProbeOperations independent logic operations, to time the processor's limit.
   Word (*probe)(long rounds);
 };

@@ -7,7 +7,7 @@
 namespace tilelife::kernel {
 
 template <class Isa>
-TileTally tally_tile(const Word* rows) {
+TileTally tally_tile(const Word* rows, const Word* columns_by_strip) {
   using V = typename Isa::Vector;
   constexpr int kLanes = Isa::kLanes;
   Word lane_bits[kLanes];
@@ -20,9 +20,10 @@ TileTally tally_tile(const Word* rows) {
     V vectors[kStripRows];
 #pragma GCC unroll 8
     for (int i = 0; i < kStripRows; ++i) {
-      vectors[i] = Isa::load(rows + top + static_cast<long>(i) * kLanes);
+      const int row = top + i * kLanes;
+      vectors[i] = Isa::load(rows + row) & V(columns_by_strip[row / kStripRows]);
       columns = columns | vectors[i];
-      live_rows = live_rows | (row_bits & ~Isa::is_zero(vectors[i]));
+      live_rows = live_rows | Isa::where_any(vectors[i], row_bits);
       row_bits = row_bits << kLanes;
     }
     counter.add_strip(vectors);

@@ -60,17 +60,14 @@ bool blocks_match(Word blocks, int lane, Word cells) {
 
 bool tallies_match(const LaneTallies& tallies, int lane, const Rows& rows) {
   Word population = 0;
-  Word first = kTargetEnd;
-  Word end = kHalo;
+  Word live_rows = 0;
   for (Word y = kHalo; y < kTargetEnd; ++y) {
     if ((rows[y] & kTargetColumns) == 0) continue;
     population += static_cast<Word>(std::popcount(rows[y] & kTargetColumns));
-    first = std::min(first, y);
-    end = y + 1;
+    live_rows |= Word{1} << (y - kHalo);
   }
-  return tallies.population[lane] == population && tallies.first_row[lane] == first &&
-         tallies.end_row[lane] == end &&
-         tallies.columns[lane] == or_of_target([&](int y) { return rows[y]; });
+  return tallies.population[lane] == population && tallies.rows[0][lane] == live_rows &&
+         tallies.rows[1][lane] == 0 && tallies.columns[lane] == or_of_target([&](int y) { return rows[y]; });
 }
 
 bool lane_matches(const Batch& batch, int lane, const RuleTable& table, const Rows& earlier,
@@ -97,14 +94,17 @@ bool lane_matches(const Batch& batch, int lane, const RuleTable& table, const Ro
 
 bool tile_tally_matches(const Kernel& kernel) {
   std::array<Word, kWordBits> rows{};
+  std::array<Word, kTileStrips> columns{};
   TileTally expected{};
   for (unsigned y = 1; y < rows.size(); y += 3) {
     rows[y] = Word{y} << (y - 1) / 2;
-    expected.columns |= rows[y];
-    expected.rows |= Word{1} << y;
-    expected.population += std::popcount(rows[y]);
+    columns[y / kStripRows] = ~(Word{0x25} << y / kStripRows * 4);
+    const Word counted = rows[y] & columns[y / kStripRows];
+    expected.columns |= counted;
+    expected.rows |= static_cast<Word>(counted != 0) << y;
+    expected.population += std::popcount(counted);
   }
-  const TileTally tally = kernel.tally_tile(rows.data());
+  const TileTally tally = kernel.tally_tile(rows.data(), columns.data());
   return tally.columns == expected.columns && tally.rows == expected.rows &&
          tally.population == expected.population;
 }

@@ -63,10 +63,11 @@ struct ChangeBoard {
 // A group's tiles for the generations of one parity. In the bitboards, bit 8y + x is tile (x, y).
 struct alignas(64) Plane {
   Word present = 0;
-  // The tiles whose memo holds a valid summary, or digest; then the same for the plane's own memo.
+  // The tiles whose own memo holds a valid summary, or digest.
   mutable Word summarised = 0;
   mutable Word digested = 0;
-  mutable bool all_summarised = false;
+  // What the plane's memo holds: the summary of these tiles, and perhaps the digest of all.
+  mutable Word summed = 0;
   mutable bool all_digested = false;
   ChangeBoard changes;
   std::array<Tile*, kTilesPerGroup> tiles{};
@@ -77,7 +78,8 @@ struct alignas(64) Plane {
   void forget_memos(Word written_tiles) {
     summarised &= ~written_tiles;
     digested &= ~written_tiles;
-    all_summarised = all_digested = false;
+    if ((summed & written_tiles) != 0) summed = 0;
+    all_digested = false;
   }
 
   // Marks some of a tile's eight strips and block columns as changed; the next pass narrows that down.

@@ -1,5 +1,7 @@
 #include "tiles/measure.hpp"
 
+#include <span>
+
 namespace tilelife::tiles {
 namespace {
 
@@ -12,6 +14,12 @@ constexpr auto kBlockCells = [] {
   return cells;
 }();
 
+Summary summary_of(Point tile, const kernel::TileTally& tally) {
+  if (tally.population == 0) return {};
+  return {static_cast<std::uint64_t>(tally.population),
+          box_of_masks(tile_box(tile).corner(), tally.columns, tally.rows)};
+}
+
 const Summary& summarise_tile(const kernel::Kernel& kernel, const Group& group, const Plane& plane,
                               int index) {
   const Tile& tile = *plane.tiles[index];
@@ -22,55 +30,55 @@ const Summary& summarise_tile(const kernel::Kernel& kernel, const Group& group, 
   return tile.memo.summary;
 }
 
+// Adds to what the plane remembers, if that is of none but these tiles.
+const Summary& summarise_tiles(const kernel::Kernel& kernel, const Group& group, const Plane& plane,
+                               Word tiles) {
+  if ((plane.summed & ~tiles) != 0) plane.summed = 0;
+  if (plane.summed == 0) plane.memo.summary = {};
+  for_each_bit(tiles & ~plane.summed,
+               [&](int index) { plane.memo.summary.include(summarise_tile(kernel, group, plane, index)); });
+  plane.summed = tiles;
+  return plane.memo.summary;
+}
+
 }  // namespace
 
 Summary summarise_rows(const kernel::Kernel& kernel, Point tile, const TileRows& rows) {
-  const kernel::TileTally tally = kernel.tally_tile(rows.data());
-  if (tally.population == 0) return {};
-  return {static_cast<std::uint64_t>(tally.population),
-          box_of_masks(tile_box(tile).corner(), tally.columns, tally.rows)};
+  constexpr Word kAll = ~Word{0};
+  static constexpr std::array<Word, kernel::kTileStrips> kWholeStrips = {kAll, kAll, kAll, kAll,
+                                                                         kAll, kAll, kAll, kAll};
+  return summary_of(tile, kernel.tally_tile(rows.data(), kWholeStrips.data()));
 }
 
 const Summary& summarise(const kernel::Kernel& kernel, const Group& group, int plane) {
-  const Plane& cells = group.planes[plane];
-  if (!cells.all_summarised) {
-    Summary total;
-    for_each_bit(cells.present,
-                 [&](int index) { total.include(summarise_tile(kernel, group, cells, index)); });
-    cells.memo.summary = total;
-    cells.all_summarised = true;
-  }
-  return cells.memo.summary;
+  return summarise_tiles(kernel, group, group.planes[plane], group.planes[plane].present);
 }
 
-Summary summarise_except(const kernel::Kernel& kernel, const Group& group, int plane,
-                         const ChangeBoard& skipped) {
-  const Plane& cells = group.planes[plane];
-  Summary total;
-  for_each_bit(cells.present, [&](int index) {
-    const Word* strips = &skipped.strips[index & ~7];
-    const int shift = (index % 8) * 8;
+void add_summaries_except(const kernel::Kernel& kernel, const Group& group, const ChangeBoard& skipped,
+                          std::array<Summary, 2>& by_plane) {
+  Word touched = 0;
+  Word covered = 0;
+  for_each_bit(occupied_bytes(skipped.rows), [&](int top) {
     Word any = 0;
-    Word all = 0xff;
-    for (int strip = 0; strip < 8; ++strip) {
-      any |= strips[strip] >> shift;
-      all &= strips[strip] >> shift;
+    Word all = ~Word{0};
+    for (const Word blocks : std::span(skipped.strips).subspan(top, kernel::kTileStrips)) {
+      any |= blocks;
+      all &= blocks;
     }
-    if ((any & 0xff) == 0) {
-      total.include(summarise_tile(kernel, group, cells, index));
-    } else if (all != 0xff) {
-      alignas(64) TileRows rest;
-      Word rest_cells = 0;
-      for (int strip = 0; strip < 8; ++strip) {
-        const Word kept = ~kBlockCells[(strips[strip] >> shift) & 0xff];
-        for (int row = strip * kStripRows; row < (strip + 1) * kStripRows; ++row) {
-          rest_cells |= rest[row] = cells.tiles[index]->rows[row] & kept;
-        }
-      }
-      if (rest_cells != 0) total.include(summarise_rows(kernel, group.tile_at(index), rest));
-    }
+    touched |= occupied_eighths(any) << top;
+    covered |= (occupied_eighths(~all) ^ 0xff) << top;
   });
-  return total;
+  for (const int plane : {0, 1}) {
+    const Plane& cells = group.planes[plane];
+    by_plane[plane].include(summarise_tiles(kernel, group, cells, cells.present & ~touched));
+    for_each_bit(cells.present & touched & ~covered, [&](int index) {
+      std::array<Word, kernel::kTileStrips> kept;
+      for (int strip = 0; strip < kernel::kTileStrips; ++strip)
+        kept[strip] = ~kBlockCells[(skipped.strips[(index & ~7) + strip] >> (index % 8 * 8)) & 0xff];
+      by_plane[plane].include(
+          summary_of(group.tile_at(index), kernel.tally_tile(cells.tiles[index]->rows.data(), kept.data())));
+    });
+  }
 }
 
 std::uint64_t digest_rows(Point tile, const TileRows& rows) {

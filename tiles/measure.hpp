@@ -8,9 +8,9 @@ namespace tilelife::tiles {
 
 const Summary& summarise(const kernel::Kernel& kernel, const Group& group, int plane);
 
-// Leaves out the blocks marked in `skipped`.
-Summary summarise_except(const kernel::Kernel& kernel, const Group& group, int plane,
-                         const ChangeBoard& skipped);
+// Adds the cells of each plane that are not in the blocks marked in `skipped`.
+void add_summaries_except(const kernel::Kernel& kernel, const Group& group, const ChangeBoard& skipped,
+                          std::array<Summary, 2>& by_plane);
 
 Summary summarise_rows(const kernel::Kernel& kernel, Point tile, const TileRows& rows);
 

@@ -185,15 +185,18 @@ inline Word WindowBatch::aim_sinks(const Window& window, std::size_t lane_index)
 }
 
 void WindowBatch::add_tallies(const Window& window, std::size_t lane_index) {
-  const Point origin = window.origin();
+  const Point origin = window.origin() + Point{0, kHalo};
   for (int generation = 0; generation < pass_.generations; ++generation) {
     const kernel::LaneTallies& tallies = batch_->tallies[generation];
     const Word columns = tallies.columns[lane_index];
     if (columns == 0) continue;
-    summaries_[generation].include(
-        {tallies.population[lane_index],
-         {origin.x + lowest_bit(columns), origin.y + static_cast<Coord>(tallies.first_row[lane_index]),
-          origin.x + highest_bit(columns), origin.y + static_cast<Coord>(tallies.end_row[lane_index]) - 1}});
+    const Word upper = tallies.rows[0][lane_index];
+    const Word lower = tallies.rows[1][lane_index];
+    const int top = upper != 0 ? lowest_bit(upper) : kernel::kWordBits + lowest_bit(lower);
+    const int bottom = lower != 0 ? kernel::kWordBits + highest_bit(lower) : highest_bit(upper);
+    summaries_[generation].include({tallies.population[lane_index],
+                                    {origin.x + lowest_bit(columns), origin.y + top,
+                                     origin.x + highest_bit(columns), origin.y + bottom}});
   }
 }
 

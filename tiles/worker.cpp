@@ -59,10 +59,7 @@ void Worker::visit(Group& group) {
   planner_.plan(group, pass_.from, on_grid, [this](const Window& window) { enqueue(window); });
 
   if (pass_.tallied) {
-    for (const int plane : {0, 1}) {
-      resting_[plane].include(covered_.any() ? summarise_except(kernel_, group, plane, covered_)
-                                             : summarise(kernel_, group, plane));
-    }
+    add_summaries_except(kernel_, group, covered_, resting_);
     covered_.clear();
   }
 }

@@ -18,6 +18,9 @@ struct Gates<xsimd::batch<Word, xsimd::avx512f>> {
 namespace {
 
 struct Avx512 : XsimdIsa<xsimd::avx512f> {
+  static Vector where_any(const Vector& vector, const Vector& bits) {
+    return _mm512_maskz_mov_epi64(_mm512_test_epi64_mask(vector, vector), bits);
+  }
   static Word occupied_bytes(const Vector& vector) { return _mm512_test_epi8_mask(vector, vector); }
 
   [[gnu::always_inline]] static void transpose(Vector (&square)[kLanes]) {

@@ -10,7 +10,7 @@ struct Scalar {
   static Vector load(const Word* words) { return *words; }
   static void store(Word* words, Vector vector) { *words = vector; }
   static bool any(Vector vector) { return vector != 0; }
-  static Vector is_zero(Vector vector) { return vector == 0 ? ~Word{0} : 0; }
+  static Vector where_any(Vector vector, Vector bits) { return vector != 0 ? bits : 0; }
   static Word occupied_bytes(Vector vector) { return occupied_bytes_by_lane<Scalar>(vector); }
   static void transpose(Vector (&/*square*/)[kLanes]) {}
   static Vector opaque(Vector vector) {

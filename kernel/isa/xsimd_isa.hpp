@@ -15,7 +15,9 @@ struct XsimdIsa {
   static Vector load(const Word* words) { return Vector::load_unaligned(words); }
   static void store(Word* words, const Vector& vector) { vector.store_unaligned(words); }
   static bool any(const Vector& vector) { return xsimd::any(vector != Vector(Word{0})); }
-  static Vector is_zero(const Vector& vector) { return xsimd::bitwise_cast(vector == Vector(Word{0})); }
+  static Vector where_any(const Vector& vector, const Vector& bits) {
+    return bits & ~Vector(xsimd::bitwise_cast(vector == Vector(Word{0})));
+  }
 
   static Vector opaque(const Vector& vector) {
     typename Vector::register_type bits = vector;

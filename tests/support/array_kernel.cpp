@@ -62,8 +62,8 @@ struct EightLanes {
   static bool any(const Vector& vector) {
     return std::count(vector.lanes, vector.lanes + kLanes, 0) != kLanes;
   }
-  static Vector is_zero(const Vector& vector) {
-    return Vector::of([&](int i) { return vector.lanes[i] == 0 ? ~Word{0} : 0; });
+  static Vector where_any(const Vector& vector, const Vector& bits) {
+    return Vector::of([&](int i) { return vector.lanes[i] != 0 ? bits.lanes[i] : 0; });
   }
   static Word occupied_bytes(const Vector& vector) {
     return kernel::occupied_bytes_by_lane<EightLanes>(vector);

@@ -94,6 +94,15 @@ TEST_P(Seeded, RandomRulesOnRandomGrids) {
 
 INSTANTIATE_TEST_SUITE_P(Engine, Seeded, testing::Range(0, 16));
 
+// The lone cells die at once, having made one tall window.
+TEST(Engine, TalliesFindTheBoundsInEitherHalfOfATallWindow) {
+  for (const Coord height : {20, 59, 66, 100}) {
+    Cells cells = picture(kRPentomino, {30, height});
+    for (Coord y = 10; y < 115; y += 4) cells.insert({20, y});
+    Lockstep(Rule(), cells).advance(14, true);
+  }
+}
+
 TEST(Engine, ALargeSoupFillsWholeBatchesOfTallWindows) {
   Random random(1);
   Lockstep lockstep(Rule(), random_cells(random, Box::at({-130, -150}, 260, 290), 0.3));
