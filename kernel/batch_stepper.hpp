@@ -119,7 +119,7 @@ class BatchStepper {
     }
   }
 
-  // A few tiles before each sweep, so that they arrive while it runs: a little more than it uses up.
+  // A few tiles before each sweep, to arrive while it runs. At this rate they keep pace with the stepping.
   [[gnu::always_inline]] void prefetch() {
     constexpr int kStripsPerTileFetched = 32;
     for (int strips = batch_.strips * kLanes; batch_.upcoming_count > 0 && strips > 0;
@@ -238,7 +238,7 @@ class BatchStepper {
     BitCounter<V> counter;
     V columns = zero();
     const V* masks = target_mask();
-    for (int top = kHalo; Word * word : tallies.rows) {
+    for (int top = kHalo; auto& word : tallies.rows) {
       V live_rows = zero();
       for (int bit = 0; bit < kWordBits && top < target_end_; bit += kStripRows, top += kStripRows) {
         V strip[kStripRows];

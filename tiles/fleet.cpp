@@ -85,16 +85,15 @@ void Fleet::flip_in_tiles(const Patch& patch) {
 void Fleet::form_squadrons(Generation generation) {
   squadrons_.resize(team_.size());
   squadrons_formed_ = generation;
-  team_.for_each_index(ships_.size() >= kShipsToShareSummaries, ships_.size(),
-                       [&](int member, std::size_t i) {
-                         const Course& course = ships_[i].course();
-                         std::vector<Squadron>& own = squadrons_[member];
-                         auto squadron = std::ranges::find(own, course, &Squadron::course);
-                         if (squadron == own.end())
-                           squadron = own.insert(squadron, {course, std::vector<Summary>(course.period)});
-                         for (Generation step = 0; step < course.period; ++step)
-                           squadron->phases[step].include(ships_[i].summary(generation + step));
-                       });
+  const bool parallel = ships_.size() >= kShipsToShareSummaries;
+  team_.for_each_index(parallel, ships_.size(), [&](int member, std::size_t i) {
+    const Course& course = ships_[i].course();
+    std::vector<Squadron>& own = squadrons_[member];
+    auto squadron = std::ranges::find(own, course, &Squadron::course);
+    if (squadron == own.end()) squadron = own.insert(squadron, {course, std::vector<Summary>(course.period)});
+    for (Generation step = 0; step < course.period; ++step)
+      squadron->phases[step].include(ships_[i].summary(generation + step));
+  });
 }
 
 Summary Fleet::summary(Generation generation) {
