@@ -104,7 +104,6 @@ template <class Logic, class V>
   RowSum<V> above = RowSum<V>::of(from[first - 1]);
   V upper_cells = from[first];
   RowSum<V> upper = RowSum<V>::of(upper_cells);
-#pragma GCC unroll 2
   for (long row = first; row < end; row += 2) {
     const V lower_cells = from[row + 1];
     const V below_cells = from[row + 2];

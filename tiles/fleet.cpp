@@ -30,7 +30,7 @@ void Fleet::lift(Generation generation, std::size_t memory_limit) {
     next_search_ += lookout.cost();
     for (const Ship& ship : lookout.ships()) {
       if (!has_room()) break;
-      ships_.push_back(ship);
+      ships_.push_back(ship);  // first, so that a failure to allocate loses no cell
       if (!take_from_tiles(ship.at(generation, rule_))) ships_.pop_back();
       squadrons_.clear();
     }
@@ -76,9 +76,8 @@ void Fleet::flip_in_tiles(const Patch& patch) {
     stepper_.note_edit(group);
     Plane& plane = group.planes[stepper_.front()];
     const int index = index_in_group(tile);
-    if (plane.tiles[index] == &empty_tile) store_.add_tile(0, plane, index);
-    plane.mark_edited(index, Word{1} << row / kStripRows, occupied_eighths(cells));
-    if ((plane.tiles[index]->rows[row] ^= cells) == 0) store_.retire_tile_if_empty(0, plane, index);
+    TileRows& rows = store_.edit_tile(0, plane, index, Word{1} << row / kStripRows, occupied_eighths(cells));
+    if ((rows[row] ^= cells) == 0) store_.retire_tile_if_empty(0, plane, index);
   });
 }
 

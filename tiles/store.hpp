@@ -35,6 +35,13 @@ class Store {
     return *(plane.tiles[index] = stocks_[member].tiles.make());
   }
 
+  // The rows of a tile, made if need be, with the blocks that are about to be written marked as changed.
+  TileRows& edit_tile(int member, Plane& plane, int index, Word strips, Word blocks = 0xff) {
+    if (plane.tiles[index] == &empty_tile) add_tile(member, plane, index);
+    plane.mark_edited(index, strips, blocks);
+    return plane.tiles[index]->rows;
+  }
+
   void retire_tile_if_empty(int member, Plane& plane, int index);
 
   void clear();

@@ -88,12 +88,8 @@ Group& Universe::group_to_edit(Point tile) {
 TileRows& Universe::rows_to_edit(Point tile, Word strips) {
   Plane& plane = group_to_edit(tile).planes[stepper_.front()];
   const int index = index_in_group(tile);
-  if (plane.tiles[index] == &empty_tile) {
-    check_room_for(1, 0);
-    store_.add_tile(0, plane, index);
-  }
-  plane.mark_edited(index, strips);
-  return plane.tiles[index]->rows;
+  if (plane.tiles[index] == &empty_tile) check_room_for(1, 0);
+  return store_.edit_tile(0, plane, index, strips);
 }
 
 void Universe::set_cell(Point cell, bool alive) {
@@ -143,11 +139,10 @@ void Universe::add_area(const Box& area, const std::function<void(Point, TileRow
       TileRows drawn{};
       draw(tile, drawn);
       const Box part = area.overlap(tile_box(tile)).moved(Point{} - tile_box(tile).corner());
-      if (plane.tiles[index] == &empty_tile) store_.add_tile(member, plane, index);
+      TileRows& rows =
+          store_.edit_tile(member, plane, index, bit_range(part.top / kStripRows, part.bottom / kStripRows));
       const Word columns = bit_range(part.left, part.right);
-      for (Coord row = part.top; row <= part.bottom; ++row)
-        plane.tiles[index]->rows[row] |= drawn[row] & columns;
-      plane.mark_edited(index, bit_range(part.top / kStripRows, part.bottom / kStripRows));
+      for (Coord row = part.top; row <= part.bottom; ++row) rows[row] |= drawn[row] & columns;
       store_.retire_tile_if_empty(member, plane, index);
     }
   });

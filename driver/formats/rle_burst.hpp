@@ -2,7 +2,6 @@
 // dense pattern is made of: b and o, each with at most one digit, and line breaks between items.
 #pragma once
 
-#include <array>
 #include <bit>
 #include <cstdint>
 #include <cstring>
@@ -40,14 +39,13 @@ struct RleBurst {
     std::uint64_t cells = 0;
 #pragma GCC unroll 4
     for (int pair = 0; pair < 64; pair += 16)
-      cells |= kRuns[(run_lengths >> pair) & 0x0f] << ((run_starts >> pair) & 0x3f);
+      cells |= ((std::uint64_t{1} << ((run_lengths >> pair) & 0x0f)) - 1) << ((run_starts >> pair) & 0x3f);
     return RleBurst{cells, ends >> 56, values >> 56};
   }
 
  private:
   using Bytes = std::uint64_t;
   static constexpr Bytes kOnes = 0x0101010101010101;
-  static constexpr std::array<std::uint64_t, 16> kRuns = {0, 1, 3, 7, 15, 31, 63, 127, 255, 511, 1023};
 
   // Each gives 1 in every byte that passes, provided that all are ASCII.
   static constexpr Bytes at_least(Bytes bytes, Bytes least) {
