@@ -18,6 +18,7 @@ using kernel::RuleTable;
 using NamedText = std::pair<std::string_view, std::string_view>;
 
 constexpr std::string_view kHistorySuffix = "history";
+constexpr std::string_view kSmallLetters = "abcdefghijklmnopqrstuvwxyz";
 
 constexpr NamedText kRuleNames[] = {{"life", "b3/s23"},
                                     {"conway", "b3/s23"},
@@ -70,8 +71,10 @@ constexpr NamedText kOtherSurfaces[] = {{"k", "a Klein bottle"}, {"c", "a cross-
   throw BadValue(fmt::format("is not understood: {}; write it like B3/S23, B2-a/S12 or HighLife", cause));
 }
 
-bool is_letter_and_number(std::string_view text, std::string_view letter) {
-  return take_prefix(text, letter) && !text.empty() && is_digit(text[0]);
+// Whether the text is this letter and a number, and then one of `followers` or nothing.
+bool is_letter_and_number(std::string_view text, std::string_view letter, std::string_view followers) {
+  return take_prefix(text, letter) && !take_run(text, kDigits).empty() &&
+         has_only(text.substr(0, 1), followers);
 }
 
 void refuse_other_kinds(std::string_view text) {
@@ -81,41 +84,55 @@ void refuse_other_kinds(std::string_view text) {
   }
   if (text.ends_with("super") || text.ends_with("investigator"))
     refuse_kind("a Super or Investigator rule, with many states");
-  const bool starts_with_range = is_letter_and_number(text, "r");
+  if (has_any_of(text, "|"))
+    refuse_kind("an alternating rule, which changes from one generation to the next");
+  const bool starts_with_range = is_letter_and_number(text, "r", ",bs");
   if (starts_with_range || (split(text, ",").size() == 5 && has_only(text, "0123456789,"))) {
     refuse_kind("a Larger than Life rule, with a wider neighbourhood");
   }
-  if (is_letter_and_number(text, "w")) refuse_kind("one of Wolfram's one-dimensional rules");
-  if (is_letter_and_number(text, "m") || text.starts_with("ms,d")) refuse_kind("a Margolus rule");
-  if (is_letter_and_number(text, "g") || split(text, "/_").size() == 3) {
+  if (is_letter_and_number(text, "w", "")) refuse_kind("one of Wolfram's one-dimensional rules");
+  if (is_letter_and_number(text, "m", ",") || text.starts_with("ms,d")) refuse_kind("a Margolus rule");
+  const bool begins_with_counts = has_only(text.substr(0, text.find_first_not_of(kSmallLetters)), "bsvh");
+  const std::vector<std::string_view> parts = split(text, "/_");
+  if (is_letter_and_number(text, "g", "bs/") ||
+      (begins_with_counts && parts.size() == 3 && has_only(parts[2], "0123456789cgvh"))) {
     refuse_kind("a Generations rule, with more than two states");
   }
+  if (!begins_with_counts)
+    throw BadValue("is unknown: no rule has that name; write it like B3/S23, B2-a/S12 or HighLife");
   if (has_any_of(text, kDigits) && has_any_of(text.substr(std::max<std::size_t>(text.size(), 2) - 2), "l")) {
     refuse_kind("a rule on a triangular grid");
   }
 }
 
-// The blocks that one side of a rule, such as "2-a34q", accepts.
+// The blocks that one side of a rule, such as "2-a34q", accepts. As in Golly, where a digit comes
+// again, its letters are added to what it has so far, or after '-' taken away.
 RuleTable parse_conditions(std::string_view text, const Neighbourhood& neighbourhood) {
   RuleTable accepted;
+  unsigned counts_seen = 0;
   while (!text.empty()) {
     if (!is_digit(text[0])) refuse_spelling("expected a digit and found " + describe_character(text));
     const int count = text[0] - '0';
     if (count > neighbourhood.size())
       refuse_spelling(fmt::format("a cell has only {} neighbours", neighbourhood.size()));
     text.remove_prefix(1);
+    // B1-3 is surely meant as a range, which no program reads.
+    if (text.size() > 1 && text[0] == '-' && is_digit(text[1]))
+      refuse_spelling("'-' between digits is no range; list each digit");
     const bool all_but = take_prefix(text, "-");
-    const std::string_view letters = take_run(text, "abcdefghijklmnopqrstuvwxyz");
+    const std::string_view letters = take_run(text, kSmallLetters);
     if (!letters.empty() && !neighbourhood.suffix.empty()) {
       refuse_spelling("letters are read only for the eight-cell neighbourhood");
     }
-    if (all_but && letters.empty()) refuse_spelling("letters must follow '-'");
     if (!has_only(letters, hensel_letters(count))) {
       refuse_spelling(fmt::format("the letters for {} neighbours are '{}'", count, hensel_letters(count)));
     }
+    const bool starts_from_all = (counts_seen >> count & 1U) == 0 && (all_but || letters.empty());
+    counts_seen |= 1U << count;
     for (unsigned block = 0; block < kBlockPatterns; ++block) {
       if (neighbourhood.count(block) != count) continue;
-      if (letters.empty() || is_one_of(hensel_letter(block), letters) != all_but) accepted[block] = true;
+      accepted[block] =
+          is_one_of(hensel_letter(block), letters) ? !all_but : accepted[block] || starts_from_all;
     }
   }
   return accepted;
@@ -176,13 +193,13 @@ RuleTable parse_map(std::string_view code) {
 }
 
 RuleTable parse_table(std::string_view text) {
+  if (is_history_rule(text)) text.remove_suffix(kHistorySuffix.size());
   if (has_prefix(text, "map")) {
     if (lower(text) == text)
       refuse_spelling("a MAP rule depends on letter case, and this one has lost its capitals");
     return parse_map(text.substr(3));
   }
   std::string lowered = lower(text);
-  if (lowered.ends_with(kHistorySuffix)) lowered.resize(lowered.size() - kHistorySuffix.size());
   if (lowered.empty()) refuse_spelling("it is empty");
   for (const auto& [name, spelling] : kRuleNames) {
     if (name_key(lowered) == name) return parse_birth_survival(spelling);
@@ -194,31 +211,40 @@ RuleTable parse_table(std::string_view text) {
   return parse_birth_survival(lowered);
 }
 
+[[noreturn]] void refuse_surface(std::string_view surface) {
+  throw BadValue(fmt::format("is on {}; tilelife runs planes (:P) and plain tori (:T)", surface));
+}
+
+[[noreturn]] void refuse_grid() {
+  throw BadValue(
+      "has a grid that is not understood; write it like :T100,60 for a torus or :P100,60 for a walled plane");
+}
+
+// No digits mean 0, which is endless.
+Coord parse_grid_side(std::string_view text, bool wraps) {
+  const std::string_view size = take_run(text, kDigits);
+  if (!text.empty()) {
+    if (!wraps || !is_one_of(text[0], "+-")) refuse_grid();
+    if (!has_only(text.substr(1), "0")) refuse_surface("a torus with a shifted edge");
+  }
+  try {
+    return size.empty() ? 0 : static_cast<Coord>(parse_count(size, 0, tiles::kCoordinateLimit));
+  } catch (const BadValue&) {
+    throw BadValue("has a grid larger than 2^61 cells a side");
+  }
+}
+
 tiles::Grid parse_grid(std::string_view text) {
-  const auto refuse_surface = [](std::string_view surface) {
-    throw BadValue(fmt::format("is on {}; tilelife runs planes (:P) and plain tori (:T)", surface));
-  };
+  if (text.empty()) return {};
   for (const auto& [letter, surface] : kOtherSurfaces) {
     if (has_prefix(text, letter)) refuse_surface(surface);
   }
   const bool wraps = take_prefix(text, "t");
-  if (wraps && has_any_of(text, "+-")) refuse_surface("a torus with a shifted edge");
   const bool has_letter = wraps || take_prefix(text, "p");
   const std::vector<std::string_view> sizes = split(text, ",xX");
-  const auto is_size = [](std::string_view size) { return !size.empty() && has_only(size, kDigits); };
-  if (!has_letter || sizes.size() > 2 || !std::ranges::all_of(sizes, is_size)) {
-    throw BadValue(
-        "has a grid that is not understood; write it like :T100,60 for a torus or :P100,60 for a walled "
-        "plane");
-  }
-  const auto length = [](std::string_view size) {
-    try {
-      return static_cast<Coord>(parse_count(size, 0, tiles::kCoordinateLimit));
-    } catch (const BadValue&) {
-      throw BadValue("has a grid larger than 2^61 cells a side");
-    }
-  };
-  const tiles::Grid grid = {length(sizes.front()), length(sizes.back()), wraps};
+  if (!has_letter || sizes.size() > 2 || !has_any_of(text, kDigits)) refuse_grid();
+  const std::string_view height = sizes.back().empty() ? sizes.front() : sizes.back();
+  const tiles::Grid grid = {parse_grid_side(sizes.front(), wraps), parse_grid_side(height, wraps), wraps};
   return grid.bounded() ? grid : tiles::Grid{};
 }
 
@@ -247,6 +273,15 @@ tiles::Rule parse_rule(std::string_view text) {
   thread_local std::optional<std::pair<std::string, tiles::Rule>> latest;
   if (!latest || latest->first != text) latest.emplace(std::pair(std::string(text), parse_afresh(text)));
   return latest->second;
+}
+
+bool is_rule(std::string_view text) {
+  try {
+    parse_rule(text);
+    return true;
+  } catch (const BadValue&) {
+    return false;
+  }
 }
 
 bool is_history_rule(std::string_view text) {

@@ -11,6 +11,9 @@ namespace tilelife::driver {
 // Throws BadValue, naming the kind of rule if it is one that cannot be run.
 tiles::Rule parse_rule(std::string_view text);
 
+// Whether parse_rule would succeed.
+bool is_rule(std::string_view text);
+
 // Whether this is LifeHistory or its like, whose patterns use further states as annotations.
 bool is_history_rule(std::string_view text);
 
