@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <poll.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -36,6 +37,8 @@ class FileSource final : public ByteSource {
   std::size_t read_some(std::span<char> bytes) override {
     ssize_t count = 0;
     while ((count = ::read(descriptor_, bytes.data(), bytes.size())) < 0) {
+      // A parent may have left standard input non-blocking.
+      if (pollfd input = {descriptor_, POLLIN, 0}; errno == EAGAIN && poll(&input, 1, -1) >= 0) continue;
       if (errno != EINTR) throw IoError("read", name(), errno);
     }
     total_ += static_cast<std::uint64_t>(count);
@@ -91,10 +94,13 @@ class GzipSource final : public ByteSource {
     return stream_.avail_in != 0;
   }
 
-  // Members may follow one another, and tape tools pad the last with zeros.
+  // Members may follow one another, and tape tools pad the last with zeros. Text after it is passed
+  // over, but anything else could be a damaged member.
   bool begin_next_member() {
     for (; has_input() && *stream_.next_in == 0; --stream_.avail_in) ++stream_.next_in;
     if (!has_input()) return false;
+    const auto is_text = [](Bytef byte) { return byte >= '\t' && byte != kGzipMagic[0]; };
+    if (std::all_of(stream_.next_in, stream_.next_in + stream_.avail_in, is_text)) return false;
     inflateReset(&stream_);
     return true;
   }
@@ -108,6 +114,7 @@ class GzipSource final : public ByteSource {
       const bool more_input = has_input();
       const int status = inflate(&stream_, Z_NO_FLUSH);
       between_members_ = status == Z_STREAM_END;
+      if (status == Z_MEM_ERROR) throw std::bad_alloc();
       if (status == Z_BUF_ERROR && !more_input)
         fail("the gzip data is cut short; copy or download the file again");
       if (status != Z_OK && !between_members_) {
