@@ -88,6 +88,8 @@ constexpr auto kAtTwoSizes = [](auto* benchmark) {
 BENCHMARK(make_soup)->Apply(kAtTwoSizes);
 BENCHMARK_CAPTURE(read_soup, rle, driver::write_rle)->Apply(kAtTwoSizes);
 BENCHMARK_CAPTURE(read_soup, snapshot, driver::write_snapshot)->Apply(kAtTwoSizes);
+BENCHMARK_CAPTURE(read_soup, life_106, driver::write_life_106)->Arg(4096)->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(write_soup, life_106, driver::write_life_106)->Arg(4096)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(write_soup, rle, driver::write_rle)->Apply(kAtTwoSizes);
 BENCHMARK_CAPTURE(write_soup, snapshot, driver::write_snapshot)->Apply(kAtTwoSizes);
 BENCHMARK_CAPTURE(write_soup, page, write_page)->Apply(kAtTwoSizes);

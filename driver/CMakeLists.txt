@@ -6,7 +6,8 @@ add_library(tilelife_patterns STATIC
   base/density_map.cpp base/errors.cpp base/escape.cpp base/numbers.cpp base/record.cpp base/row_scan.cpp
   base/stamp.cpp base/text.cpp
   formats/apgcode_reader.cpp formats/apgcode_writer.cpp formats/canvas.cpp formats/coordinate_reader.cpp
-  formats/detect.cpp formats/job_reader.cpp formats/known_patterns.cpp formats/list_writers.cpp
+  formats/columns.cpp formats/detect.cpp formats/golly.cpp
+  formats/job_reader.cpp formats/known_patterns.cpp formats/list_writers.cpp
   formats/load.cpp formats/macrocell_reader.cpp formats/macrocell_writer.cpp formats/pattern_info.cpp
   formats/picture_reader.cpp formats/preamble.cpp formats/rle_header.cpp formats/rle_reader.cpp
   formats/rle_stream.cpp formats/rle_writer.cpp formats/save.cpp formats/snapshot.cpp

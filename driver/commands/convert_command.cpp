@@ -33,9 +33,7 @@ int convert(const Arguments& arguments) {
     return kDone;
   }
   format->save(universe, info, *path);
-  if (const std::string lost = format->losses(universe); !lost.empty()) {
-    console.note(fmt::format("tilelife: this format does not keep the pattern's {}; .rle does", lost));
-  }
+  format->tell_caveats(universe, *path, console);
   return kDone;
 }
 

@@ -5,6 +5,7 @@
 #include "driver/base/escape.hpp"
 #include "driver/base/text.hpp"
 #include "driver/rules/rule_text.hpp"
+#include "driver/system/console.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -41,6 +42,14 @@ Point default_corner(const tiles::Grid& grid, Size size) {
   return grid.bounded() ? Point{-(size.width / 2), -(size.height / 2)} : Point{};
 }
 
+std::string_view rule_caveat(const tiles::Rule& rule) {
+  if (!rule.table()[0] || !rule.grid().bounded()) return {};
+  return rule.table()[kernel::kBlockPatterns - 1]
+             ? "under B0 with S8, every generation is shown and counted inverted, on a bounded grid too, as "
+               "in Golly"
+             : "under B0, odd generations are shown and counted inverted, on a bounded grid too, as in Golly";
+}
+
 std::string off_grid_message(const Box& cells, const tiles::Grid& grid) {
   const auto range = [](Coord size, Coord first, Coord last) {
     return size == 0 ? "any" : fmt::format("{}..{}", first, last);
@@ -59,7 +68,7 @@ Canvas::Canvas(Universe& universe, std::optional<tiles::Rule> forced_rule)
   universe.set_rule({});
 }
 
-void Canvas::set_rule(std::string_view text, const Place& place) {
+void Canvas::set_rule(std::string_view text, const Place& place, bool golly_obeys) {
   has_history_states_ = is_history_rule(text);
   if (rule_is_forced_) return;
   const tiles::Rule rule = parse_at(place, [&] { return parse_rule(text); });
@@ -67,11 +76,26 @@ void Canvas::set_rule(std::string_view text, const Place& place) {
     warn(place, fmt::format("this rule replaces {}, given before it", rule_name(*rule_)));
   rule_ = rule;
   rule_place_ = place;
+  if (golly_obeys) golly_.rule = rule;
+}
+
+void Canvas::place_rle(std::optional<Point> position) {
+  position_fixed_ = position.has_value();
+  rle_corner_ = position.value_or(Point{});
 }
 
 void Canvas::set_name(std::string_view text) {
-  if (!info_.name.empty()) info_.comments.push_back(printable(trim(text)));
-  if (info_.name.empty()) info_.name = printable(trim(text));
+  has_name_ = true;
+  if (info_.name.empty()) {
+    info_.name = printable(trim(text));
+  } else if (!trim(text).empty()) {
+    info_.comments.push_back(printable(trim(text)));
+  }
+}
+
+void Canvas::set_author(std::string_view text) {
+  has_author_ = true;
+  info_.author = printable(trim(text));
 }
 
 void Canvas::add_comment(std::string_view text, const Place& place) {
@@ -80,10 +104,10 @@ void Canvas::add_comment(std::string_view text, const Place& place) {
     throw InputError(place, "the comments pass the limit of " + bytes_text(kMostCommentBytes));
   // Formats with only one kind of comment line label the name and the author.
   std::string_view labelled = trim(text);
-  if (info_.name.empty() && take_prefix(labelled, "name:")) {
+  if (!has_name_ && take_prefix(labelled, "name:")) {
     set_name(labelled);
-  } else if (info_.author.empty() && take_prefix(labelled, "author:")) {
-    info_.author = printable(trim(labelled));
+  } else if (!has_author_ && take_prefix(labelled, "author:")) {
+    set_author(labelled);
   } else {
     take_prefix(text, " ");
     info_.comments.push_back(printable(trim_end(text)));
@@ -94,6 +118,12 @@ void Canvas::warn(const Place& place, std::string_view message) {
   constexpr std::size_t kMostWarnings = 20;
   if (info_.warnings.size() < kMostWarnings)
     info_.warnings.push_back(fmt::format("{}: warning: {}", place.text(), message));
+}
+
+void Canvas::warn_once(const Place& place, std::string_view message) {
+  if (std::ranges::find(caveats_given_, message) != caveats_given_.end()) return;
+  caveats_given_.emplace_back(message);
+  info_.warnings.push_back(caveat(place.text(), message));
 }
 
 void Canvas::add_long_run(Point start, Coord length, const Place& place) {
@@ -128,6 +158,25 @@ void Canvas::centre_on_grid() {
   universe_.clear();
   universe_.set_generation(generation);
   stamp.put(universe_, corner + cells.corner());
+  if (rle_corner_) rle_corner_ = corner;
+}
+
+void Canvas::compare_with_golly(const Place& start) {
+  if (rule_ && !rule_is_forced_ && *rule_ != (golly_.rule ? *golly_.rule : tiles::Rule()))
+    warn_once(rule_place_.value_or(start), "this rule is obeyed, but Golly would not take it from here");
+  if (!rle_corner_) return;
+  if (universe_.generation() != golly_.generation)
+    warn_once(start, "the generation is obeyed, but Golly takes one only from #CXRLE on the first line");
+  // Golly has no counterpart of placing a pattern on a grid that an option gives.
+  if ((rule_is_forced_ && rule_->grid().bounded()) || *rle_corner_ == golly_.corner(declared_size_) ||
+      universe_.tile_count() == 0)
+    return;
+  warn_once(
+      start,
+      position_fixed_
+          ? "the position is obeyed, but Golly takes one only from #CXRLE on the first line"
+          : "the header's size does not suit the cells or the grid, so the cells are centred; Golly centres "
+            "that size if it fits, and otherwise starts at the grid's corner");
 }
 
 PatternInfo Canvas::finish(const Place& start) {
@@ -138,6 +187,8 @@ PatternInfo Canvas::finish(const Place& start) {
     if (!rule_->grid().box().contains(cells))
       throw InputError(rule_place_.value_or(start), off_grid_message(cells, rule_->grid()));
   }
+  compare_with_golly(start);
+  if (rule_ && !rule_caveat(*rule_).empty()) warn_once(rule_place_.value_or(start), rule_caveat(*rule_));
   if (rule_) universe_.set_rule(*rule_);
   return std::move(info_);
 }

@@ -2,6 +2,7 @@
 
 #include "driver/base/errors.hpp"
 #include "driver/base/stamp.hpp"
+#include "driver/formats/golly.hpp"
 #include "driver/formats/pattern_info.hpp"
 
 namespace tilelife::driver {
@@ -19,17 +20,26 @@ class Canvas {
   [[nodiscard]] Universe& universe() { return universe_; }
   [[nodiscard]] PatternInfo& info() { return info_; }
 
-  void set_rule(std::string_view text, const Place& place);
+  // Readers keep this up, and finish() tells the user where it has come out differently.
+  [[nodiscard]] GollyReading& golly() { return golly_; }
+
+  void set_rule(std::string_view text, const Place& place, bool golly_obeys = true);
+  [[nodiscard]] bool has_rule() const { return rule_.has_value(); }
   [[nodiscard]] bool has_history_states() const { return has_history_states_; }
 
   // Says that the cells' coordinates are meant as they stand.
   void fix_position() { position_fixed_ = true; }
+  // Says that the cells are those of an RLE, drawn from its position if it has one.
+  void place_rle(std::optional<Point> position);
   // The size of the rectangle to centre, if the cells turn out to lie in it.
   void declare_size(Size size) { declared_size_ = size; }
 
   void set_name(std::string_view text);
+  void set_author(std::string_view text);
   void add_comment(std::string_view text, const Place& place);
   void warn(const Place& place, std::string_view message);
+  // For what holds of many files alike, such as a difference from Golly.
+  void warn_once(const Place& place, std::string_view message);
 
   // A few bytes can ask for a run longer than memory, so these wait until all are known to fit.
   static constexpr Coord kLongRun = 1024;
@@ -46,6 +56,7 @@ class Canvas {
 
   void draw_long_runs();
   void centre_on_grid();
+  void compare_with_golly(const Place& start);
 
   Universe& universe_;
   PatternInfo info_;
@@ -54,6 +65,12 @@ class Canvas {
   std::optional<Place> rule_place_;
   bool has_history_states_ = false;
   bool position_fixed_ = false;
+  std::optional<Point> rle_corner_;
+  GollyReading golly_;
+  std::vector<std::string> caveats_given_;
+  // Even an empty one, after which a comment with the same label stays a comment.
+  bool has_name_ = false;
+  bool has_author_ = false;
   Size declared_size_;
   std::size_t comment_bytes_ = 0;
   std::vector<Run> long_runs_;
@@ -62,6 +79,9 @@ class Canvas {
 
 // The corner that centres a rectangle on a bounded grid, and the origin on the open plane.
 Point default_corner(const tiles::Grid& grid, Size size);
+
+// What a user should know of a rule, wherever it came from; empty if nothing.
+std::string_view rule_caveat(const tiles::Rule& rule);
 
 // Says that cells with these bounds do not all lie on the grid.
 std::string off_grid_message(const Box& cells, const tiles::Grid& grid);

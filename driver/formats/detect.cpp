@@ -35,10 +35,17 @@ constexpr std::pair<std::string_view, std::string_view> kBinaryFormats[] = {
     {"{\\rtf", "rich text (RTF); save it as plain text"},
     {"\xff\xfe\0\0"sv, "UTF-32 text; save it as UTF-8"}};
 
-bool is_picture_row(std::string_view line) { return has_only(line, kPictureCharacters); }
+bool is_picture_row(std::string_view line) { return find_non_picture(line) == kNowhere; }
 
 bool is_coordinate_line(std::string_view line) {
-  return has_any_of(line, kDigits) && has_only(line.substr(0, line.find('#')), kCoordinateCharacters);
+  // NumPy writes exponents.
+  const auto is_number = [](std::string_view word) {
+    const std::size_t exponent = word.find_first_of("eE");
+    return has_only(word, "0123456789+-.eE") &&
+           (exponent == kNowhere || (exponent > 0 && is_digit(word.back())));
+  };
+  return has_any_of(line, kDigits) &&
+         std::ranges::all_of(words(line.substr(0, line.find('#')), kCoordinateSeparators), is_number);
 }
 
 // Prose has a word that no pattern format could spell, and does not begin as data does.
@@ -66,12 +73,12 @@ class Detector {
       const std::size_t end = rest.find('\n');
       if (end == kNowhere && !whole_ && (rest.size() < kLongestLook || rest[0] == '#')) return std::nullopt;
       if (const auto layout = examine(trim(rest.substr(0, end)), end == kNowhere ? "" : rest.substr(end)))
-        return layout;
+        return labelled(*layout);
       if (end == kNowhere) break;
       rest.remove_prefix(end + 1);
     }
     if (!whole_) return std::nullopt;
-    return without_data();
+    return labelled(without_data());
   }
 
  private:
@@ -79,12 +86,17 @@ class Detector {
     throw InputError(reader_.place(static_cast<std::size_t>(part.data() - head_.data())), message);
   }
 
+  [[nodiscard]] Layout labelled(Layout layout) const {
+    layout.says_life = says_life_;
+    return layout;
+  }
+
   std::optional<Layout> examine(std::string_view whole_line, std::string_view following) {
     const std::string_view line = whole_line.substr(0, kLongestLook);
     if (line.empty()) return std::nullopt;
     if (line[0] == '#' && !is_picture_row(line)) {
       note_comment(whole_line);
-    } else if (line[0] == '#' && !(has_any_of(line, kLiveMarks) && !has_prefix(line, "#o"))) {
+    } else if (line[0] == '#' && !(has_live_mark(line) && !has_prefix(line, "#o"))) {
       if (!first_hash_row_ && has_only(line, "#. ")) first_hash_row_ = lines_;
     } else if (line[0] == '!') {
       plaintext_from_ = lines_ + 1;
@@ -136,6 +148,7 @@ class Detector {
     if (is_job_statement(line) && !(has_prefix(line, "page") && comes_before_header(following)))
       return untitled({TextFormat::kJob, lines_});
     if (is_apgcode(line)) return titled({TextFormat::kApgcode, lines_});
+    if (const auto layout = table_layout(line)) return layout;
     // A header or label still to come makes whatever looks like data before it a title after all.
     if (line.size() < 80 && !has_any_of(line, "$!") && comes_before_header(following)) return std::nullopt;
     if (is_picture_row(line)) return titled(picture_layout(line, following));
@@ -146,6 +159,26 @@ class Detector {
       return Layout{TextFormat::kCoordinates, lines_};
     if (is_rle_body(line)) return titled({TextFormat::kRle, lines_});
     return std::nullopt;
+  }
+
+  // Where x and y are not the only columns, only the names above show that this row is data.
+  [[nodiscard]] std::optional<Layout> table_layout(std::string_view row) const {
+    const auto names = std::find_if_not(titles_.rbegin(), titles_.rend(), is_ruled_line);
+    const std::optional<CellColumns> columns =
+        names == titles_.rend() ? std::nullopt : CellColumns::named_by(*names);
+    if (!columns || !columns->has_others()) return std::nullopt;
+    const std::vector<std::string_view> fields = columns->fields(row);
+    const auto is_number = [&](std::size_t i) { return i < fields.size() && is_coordinate_line(fields[i]); };
+    const bool could_be_title = columns->separator == ' ' && fields.size() < columns->count;
+    if (could_be_title || !is_number(columns->x) || !is_number(columns->y)) return std::nullopt;
+    return Layout{.format = TextFormat::kCoordinates, .preamble_lines = lines_, .columns = *columns};
+  }
+
+  static bool is_ruled_line(std::string_view line) { return has_only(line, "=-_`~,; \t\""); }
+
+  static std::optional<CellColumns> two_columns(std::string_view line) {
+    const std::optional<CellColumns> columns = CellColumns::named_by(line);
+    return columns && !columns->has_others() ? columns : std::nullopt;
   }
 
   static bool comes_before_header(std::string_view following) {
@@ -162,9 +195,7 @@ class Detector {
         has_only(near.substr(0, near.find('!')), "0123456789bo$ \n")) {
       return {TextFormat::kRle, lines_};
     }
-    const auto other_marks = [](std::string_view row) {
-      return is_picture_row(row) && has_any_of(row, kLiveMarks);
-    };
+    const auto other_marks = [](std::string_view row) { return is_picture_row(row) && has_live_mark(row); };
     const bool hash = !other_marks(line) && std::ranges::none_of(split(near, "\n"), other_marks);
     const std::uint64_t first_row = hash ? first_hash_row_.value_or(lines_) : lines_;
     if (plaintext_from_ && titles_.empty()) return {TextFormat::kPlaintext, *plaintext_from_, 0, hash};
@@ -172,14 +203,15 @@ class Detector {
   }
 
   // Where no header marks the start of the data, only plain prose is passed over as a title.
-  [[nodiscard]] Layout titled(const Layout& layout) const {
-    bool after_column_names = false;
+  [[nodiscard]] Layout titled(Layout layout) const {
+    std::optional<CellColumns> columns;
     for (const std::string_view title : titles_) {
-      if (has_only(title, "=-_`~,; \t\"")) continue;
-      if (after_column_names) fail(title, "expected two whole numbers here, below the names of the columns");
-      after_column_names = layout.format == TextFormat::kCoordinates && names_two_columns(title).has_value();
-      if (!is_prose(title) && !after_column_names) refuse_title(title);
+      if (is_ruled_line(title)) continue;
+      if (columns) fail(title, "expected two whole numbers here, below the names of the columns");
+      if (layout.format == TextFormat::kCoordinates) columns = two_columns(title);
+      if (!is_prose(title) && !columns) refuse_title(title);
     }
+    layout.columns = columns.value_or(CellColumns{});
     return layout;
   }
 
@@ -196,14 +228,13 @@ class Detector {
     if (resembles_job_statement(line)) fail(line, job_keyword_message(words(line)[0]));
     if (has_only(line, "01 ,"))
       fail(line, "rows of 0 and 1 could be numbers or a picture; draw the picture with '.' and 'o'");
-    if (names_two_columns(line).has_value())
-      fail(line, "no rows of two whole numbers follow these names of columns");
+    if (CellColumns::named_by(line)) fail(line, "no rows of two whole numbers follow these names of columns");
     // Blame the first character that does not suit the format which the line most resembles.
     const bool like_rle = has_any_of(line, "$!");
     const bool like_list = !like_rle && !has_any_of(line, kLiveMarks) && has_any_of(line, kDigits);
-    const std::size_t odd = line.find_first_not_of(like_rle    ? "0123456789bo$ "
-                                                   : like_list ? kCoordinateCharacters
-                                                               : kPictureCharacters);
+    const std::size_t odd = like_rle || like_list
+                                ? line.find_first_not_of(like_rle ? "0123456789bo$ " : kCoordinateCharacters)
+                                : find_non_picture(line);
     if (odd != kNowhere && !is_prose(line)) {
       fail(line.substr(odd),
            fmt::format("{} does not belong in {}", describe_character(line.substr(odd)),

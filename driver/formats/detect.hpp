@@ -1,6 +1,7 @@
 // Tells a pattern's format from its content.
 #pragma once
 
+#include "driver/formats/columns.hpp"
 #include "driver/io/text_reader.hpp"
 
 namespace tilelife::driver {
@@ -15,6 +16,10 @@ struct Layout {
   std::size_t header_offset = 0;
   // Whether the rows of a picture are drawn with `#`.
   bool draws_with_hash = false;
+  // Whether a line begins with `#Life`.
+  bool says_life = false;
+  // Where x and y stand in a list of coordinates.
+  CellColumns columns = {};
 };
 
 // Throws an InputError that names a zip, an image or another kind of file that is not text.

@@ -39,8 +39,7 @@ void write_plaintext(const Universe& universe, const PatternInfo& info, Output& 
   const std::vector<TileView> views = universe.tiles();
   refuse_vast_plaintext(views, bounds);
   // Golly knows the format by its first character.
-  if (info.name.empty()) output.write("!Name:\n");
-  write_comments(info, {"!Name: ", "!Author: ", "! "}, output);
+  write_comments(info, {"!Name: ", "!Author: ", "! ", true}, output);
   if (universe.rule() != tiles::Rule()) output.write(fmt::format("!Rule: {}\n", rule_name(universe.rule())));
 
   const std::string dots(kTileSide, '.');

@@ -68,8 +68,14 @@ PatternInfo read_picked_rle(TextReader& reader, LoadOptions options, Universe& u
 
 PatternInfo read_text_pattern(TextReader& reader, const LoadOptions& options, Universe& universe) {
   if (options.pick > 1) return read_picked_rle(reader, options, universe);
+  const bool encoded = is_encoded_unlike_golly(reader.source().peek(2));
   const Layout layout = detect_layout(reader);
   Canvas canvas(universe, options.rule);
+  // Golly reads only the first pattern of a file.
+  const bool golly_tries = is_golly_format(layout) && reader.place().line == 1;
+  if (golly_tries && (encoded || !golly_recognises(reader.peek(), layout.format)))
+    canvas.warn_once(reader.place(),
+                     "Golly tells a format by a file's first bytes, and would mistake this one");
   const Preamble preamble = read_preamble(reader, layout, canvas);
   const Place start = reader.place();
   return with_limits([&] { return reader.place(); }, universe,
@@ -86,7 +92,7 @@ PatternInfo read_text_pattern(TextReader& reader, const LoadOptions& options, Un
                            read_blocks(reader, canvas);
                            break;
                          case TextFormat::kCoordinates:
-                           read_coordinates(reader, preamble, canvas);
+                           read_coordinates(reader, layout, canvas);
                            break;
                          case TextFormat::kMacrocell:
                            read_macrocell(reader, canvas);
@@ -99,6 +105,9 @@ PatternInfo read_text_pattern(TextReader& reader, const LoadOptions& options, Un
                            break;
                        }
                        reader.source().verify_rest();
+                       if (golly_tries && layout.format != TextFormat::kMacrocell &&
+                           !kGollyPlane.contains(universe.summary().bounds))
+                         canvas.warn_once(start, kBeyondGollyPlane);
                        return canvas.finish(start);
                      });
 }

@@ -8,6 +8,12 @@
 namespace tilelife::driver {
 namespace {
 
+constexpr std::string_view kBullet = "•";
+
+bool has_only_marks(std::string_view row, char live) {
+  return std::ranges::all_of(row, [live](char mark) { return mark == '.' || mark == live; });
+}
+
 // As in ". o ." where each cell is followed by a blank.
 bool looks_spaced_out(std::string_view row) {
   row = trim(row);
@@ -18,6 +24,18 @@ bool looks_spaced_out(std::string_view row) {
 }
 
 }  // namespace
+
+std::size_t find_non_picture(std::string_view text) {
+  constexpr std::string_view kPictureCharacters = ". \t#oO*xX@";
+  std::size_t at = text.find_first_not_of(kPictureCharacters);
+  while (at != std::string_view::npos && text.substr(at).starts_with(kBullet))
+    at = text.find_first_not_of(kPictureCharacters, at + kBullet.size());
+  return at;
+}
+
+bool has_live_mark(std::string_view text) {
+  return has_any_of(text, kLiveMarks) || text.find(kBullet) != std::string_view::npos;
+}
 
 void PictureRows::add(const Line& line, std::string_view row) {
   const Point start = next_;
@@ -34,20 +52,22 @@ void PictureRows::add(const Line& line, std::string_view row) {
     line.fail(row, "this row passes the largest coordinate, 2^61 - 1");
 
   Word cells = 0;
-  for (std::size_t x = 0; x < row.size(); ++x) {
-    if (const char mark = row[x]; mark != '.' && mark != ' ') {
+  for (std::size_t x = 0, at = 0; at < row.size(); ++x, ++at) {
+    if (const char mark = row[at]; mark != '.' && mark != ' ') {
       const bool hash = mark == '#';
-      const bool known = mark == 'O' || hash || is_one_of(mark, kLiveMarks);
+      const bool bullet = mark == kBullet[0] && row.substr(at).starts_with(kBullet);
+      const bool known = mark == 'O' || hash || bullet || is_one_of(mark, kLiveMarks);
       if (!known || hash != hash_is_live_.value_or(hash)) {
         line.fail(
-            row.substr(x),
+            row.substr(at),
             fmt::format("{} does not belong in this picture, where '.' and blanks are dead and '{}' is alive",
-                        describe_character(row.substr(x)), hash_is_live_.value_or(false) ? '#' : 'o'));
+                        describe_character(row.substr(at)), hash_is_live_.value_or(false) ? '#' : 'o'));
       }
       hash_is_live_ = hash;
+      if (bullet) at += kBullet.size() - 1;
       cells |= Word{1} << x % kTileSide;
     }
-    if (x % kTileSide == kTileSide - 1 || x + 1 == row.size()) {
+    if (x % kTileSide == kTileSide - 1 || at + 1 == row.size()) {
       add_bits(universe_, start + Point{static_cast<Coord>(x - x % kTileSide), 0}, std::exchange(cells, 0));
     }
   }
@@ -62,15 +82,21 @@ void read_picture(TextReader& reader, const Layout& layout, Canvas& canvas) {
   bool has_dead_mark = false;
   while (const std::optional<Line> line = reader.next_line()) {
     const std::string_view text = trim(line->text);
-    const bool hash_comment = text.starts_with('#') && !has_only(text, kPictureCharacters);
+    const bool hash_comment = text.starts_with('#') && find_non_picture(text) != std::string_view::npos;
     if (text.starts_with('!') || hash_comment) {
       canvas.add_comment(text.substr(1), line->place_of(text));
+      if (hash_comment || layout.format == TextFormat::kPicture)
+        canvas.warn_once(line->place_of(text), "Golly reads this comment as a row of cells");
       continue;
     }
     if (looks_spaced_out(text) && !std::exchange(warned, true)) {
       canvas.warn(line->place_of(text), "the blanks between these marks count as dead cells");
     }
     rows.add(*line, line->text);
+    if (layout.format == TextFormat::kPlaintext && !has_only_marks(trim_end(line->text), 'O'))
+      canvas.warn_once(line->place_of(text), "Golly reads only '.' and 'O' as cells in plaintext");
+    if (layout.format == TextFormat::kPicture && text.find(kBullet) != std::string_view::npos)
+      canvas.warn_once(line->place_of(text), "Golly reads each bullet as three cells");
     has_dead_mark = has_dead_mark || has_any_of(text, ". ");
     if (has_dead_mark) continue;
     has_x = has_x || has_any_of(text, "xX");
@@ -91,6 +117,8 @@ void read_blocks(TextReader& reader, Canvas& canvas) {
       if (block.position) rows.emplace(canvas.universe(), *block.position, false);
     } else if (!text.empty()) {
       rows->add(*line, text);
+      if (!has_only_marks(trim_end(line->text), '*'))
+        canvas.warn_once(line->place_of(text), "Golly reads only '.' and '*', with no indent, in Life 1.05");
     }
   }
 }

@@ -4,6 +4,7 @@
 #include "driver/base/escape.hpp"
 #include "driver/base/text.hpp"
 #include "driver/formats/readers.hpp"
+#include "driver/rules/rule_text.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -19,20 +20,37 @@ Point parse_position(const Line& line, std::string_view text) {
 }
 
 void set_generation(const Line& line, std::string_view text, Canvas& canvas) {
-  canvas.universe().set_generation(
-      line.parse(text, [](std::string_view number) { return parse_count(number); }));
+  const bool negative = text.starts_with('-');
+  const Generation generation =
+      line.parse(text.substr(negative ? 1 : 0), [](std::string_view number) { return parse_count(number); });
+  if (negative) canvas.warn_once(line.place_of(text), "a negative generation is read as 0");
+  canvas.universe().set_generation(negative ? 0 : generation);
 }
 
-// "Pos=x,y Gen=n", either of which may be absent.
+// "Pos=x,y Gen=n", either of which may be absent, among any other keys.
 void read_extension(const Line& line, std::string_view text, Canvas& canvas, Preamble& preamble) {
+  const bool golly_looks = preamble.only_extensions_so_far && line.text.starts_with("#CXRLE");
+  const auto is_known = [](std::string_view item) {
+    return (take_prefix(item, "pos") || take_prefix(item, "gen")) && (item.empty() || !is_letter(item[0]));
+  };
   while (!(text = trim_start(text)).empty()) {
     const std::string_view item = text;
-    const bool position = take_prefix(text, "pos");
-    if (!position && !take_prefix(text, "gen")) line.fail(item, "expected Pos=x,y or Gen=n after #CXRLE");
-    text = trim_start(text, " \t=");
-    const std::string_view value = trim(take_run(text, "0123456789+-, \t"), ", \t");
-    if (position) preamble.position = parse_position(line, value);
-    if (!position) set_generation(line, value, canvas);
+    if (!is_known(item)) {
+      text.remove_prefix(std::min(text.find_first_of(" \t;"), text.size() - 1) + 1);
+      continue;
+    }
+    text = trim_start(text.substr(3), " \t=");
+    const std::string_view run = take_run(text, "0123456789+-, \t");
+    const std::string_view value = trim(run, ", \t");
+    if (run.ends_with(value) && !text.empty() && text[0] != ';' && !is_known(text))
+      line.fail(item, "expected Pos=x,y or Gen=n, with whole numbers");
+    if (has_prefix(item, "pos")) {
+      preamble.position = parse_position(line, value);
+      if (golly_looks && item.starts_with("Pos")) canvas.golly().position = preamble.position;
+    } else {
+      set_generation(line, value, canvas);
+      if (golly_looks && item.starts_with("Gen")) canvas.golly().generation = canvas.universe().generation();
+    }
   }
 }
 
@@ -51,15 +69,51 @@ std::pair<char, std::string_view> split_code(std::string_view text) {
   return has_code ? std::pair(to_lower(text[1]), text.substr(2)) : std::pair(' ', text.substr(1));
 }
 
-void read_title(const Line& line, std::string_view text, TextFormat format, Canvas& canvas,
-                Preamble& preamble) {
-  if (const auto y_first = names_two_columns(text); y_first && format == TextFormat::kCoordinates) {
-    preamble.y_comes_first = *y_first;
-    return;
+// "#R" gives the rule to Golly in Life 1.0x and macrocell, and "#r" in RLE, where "#R" is a comment.
+void read_rule_line(const Line& line, std::string_view text, TextFormat format, Canvas& canvas) {
+  const std::string_view rule = trim(text.substr(2));
+  const bool golly_obeys =
+      format == TextFormat::kJob || (format != TextFormat::kPicture && format != TextFormat::kPlaintext &&
+                                     text[1] == (format == TextFormat::kRle ? 'r' : 'R'));
+  if (golly_obeys || !is_remark(rule)) return canvas.set_rule(rule, line.place_of(rule), golly_obeys);
+  if (words(rule).size() == 1)
+    canvas.warn(line.place_of(rule),
+                in_quotes(rule) + " is no rule that can be run, and is taken for a comment");
+  canvas.add_comment(text.substr(1), line.place_of(text));
+}
+
+// In Life 1.0x, "#N" means the normal rule, and Golly takes it so even if a name follows.
+void read_name_line(const Line& line, std::string_view name, TextFormat format, Canvas& canvas) {
+  if (format == TextFormat::kBlocks || format == TextFormat::kCoordinates) {
+    canvas.golly().rule.reset();
+    if (name.empty() && canvas.has_rule()) canvas.set_rule("B3/S23", line.place_of(line.text));
+    if (name.empty()) return;
   }
+  canvas.set_name(name);
+}
+
+// Our own plaintext opens with "!Name:", and sets a blank before each comment and none before the rule.
+void read_plaintext_line(const Line& line, std::string_view text, bool spaces_comments, Canvas& canvas) {
+  const Place place = line.place_of(text);
+  std::string_view rule = trim_start(text, "! ");
+  if (!take_prefix(rule, "rule:") || (is_remark(rule) && words(rule).size() > 1))
+    return canvas.add_comment(text.substr(1), place);
+  if (!spaces_comments || has_prefix(text, "!rule:"))
+    return canvas.set_rule(trim(rule), line.place_of(trim(rule)), false);
+  canvas.add_comment(text.substr(1), place);
+  if (is_rule(rule))
+    canvas.warn_once(place, "this is a comment, as in Golly; '!Rule:' with no blank before it gives a rule");
+}
+
+void read_title(const Line& line, std::string_view text, const Layout& layout, Canvas& canvas,
+                Preamble& preamble) {
+  const TextFormat format = layout.format;
+  if (const auto columns = CellColumns::named_by(text);
+      columns && format == TextFormat::kCoordinates && columns->count == layout.columns.count)
+    return;
   if (std::string_view rule = text;
       format == TextFormat::kRle && take_prefix(rule, "rule") && trim_start(rule).starts_with('=')) {
-    canvas.set_rule(trim(rule, " \t="), line.place_of(text));
+    canvas.set_rule(trim(rule, " \t="), line.place_of(text), false);
     return;
   }
   if (format == TextFormat::kRle && (has_prefix(text, "pos=") || has_prefix(text, "gen=")))
@@ -73,6 +127,12 @@ void read_title(const Line& line, std::string_view text, TextFormat format, Canv
 
 }  // namespace
 
+bool is_remark(std::string_view text) {
+  // What is spelled like a rule is no remark even if it cannot be run, lest the pattern run under another.
+  const std::string_view first_word = trim(text).substr(0, trim(text).find(' '));
+  return !(has_any_of(first_word, kDigits) && has_any_of(first_word, "/,")) && !is_rule(text);
+}
+
 void read_hash_line(const Line& line, TextFormat format, Canvas& canvas, Preamble& preamble) {
   std::string_view text = trim(line.text);
   const Place place = line.place_of(text);
@@ -84,39 +144,42 @@ void read_hash_line(const Line& line, TextFormat format, Canvas& canvas, Preambl
   refuse_false_comments(line, text);
 
   const auto [code, rest] = split_code(text);
+  const bool has_word =
+      std::ranges::any_of(words(rest), [](std::string_view word) { return is_letter(word[0]); });
   const bool begins_with_number = has_any_of(trim(rest).substr(0, 1), "0123456789+-");
-  if ((code == 'p' && (begins_with_number || format == TextFormat::kBlocks)) ||
+  const bool is_prose = has_word && !has_any_of(rest, "$!");
+  if ((code == 'p' && ((begins_with_number && !is_prose) || format == TextFormat::kBlocks)) ||
       (code == 'r' && is_position(rest))) {
     const Point position = rest.empty() ? Point{} : parse_position(line, trim(rest));
     if (!preamble.position || format == TextFormat::kBlocks) preamble.position = position;
   } else if (code == 'r') {
-    canvas.set_rule(trim(rest), line.place_of(trim(rest)));
+    read_rule_line(line, text, format, canvas);
   } else if (code == 'g' && format == TextFormat::kMacrocell) {
     set_generation(line, trim(rest), canvas);
   } else if (code == 'n') {
-    if (!trim(rest).empty()) canvas.set_name(rest);
-  } else if (code == 'o') {
-    canvas.add_comment(canvas.info().author.empty() ? "Author:" + std::string(rest) : std::string(rest),
-                       place);
+    read_name_line(line, rest, format, canvas);
+  } else if (code == 'o' && canvas.info().author.empty()) {
+    canvas.set_author(rest);
   } else {
-    canvas.add_comment(code == 'c' || code == 'd' ? rest : text.substr(1), place);
+    canvas.add_comment(is_one_of(code, "cdo") ? rest : text.substr(1), place);
   }
 }
 
 Preamble read_preamble(TextReader& reader, const Layout& layout, Canvas& canvas) {
   Preamble preamble;
+  const bool spaces_comments = reader.peek().starts_with("!Name:");
+  const bool golly_reads_rle = layout.format == TextFormat::kRle && reader.place().line == 1 &&
+                               golly_recognises(reader.peek(), layout.format);
+  constexpr std::string_view kTakenForCells =
+      "Golly reads a line that begins with neither '#' nor 'x' as cells";
   const auto take_in = [&](const Line& line) {
     const std::string_view text = trim(line.text);
-    if (text.starts_with('#')) {
-      read_hash_line(line, layout.format, canvas, preamble);
-    } else if (std::string_view rule = trim_start(text, "! ");
-               text.starts_with('!') && take_prefix(rule, "rule:")) {
-      canvas.set_rule(trim(rule), line.place_of(trim(rule)));
-    } else if (text.starts_with('!')) {
-      canvas.add_comment(text.substr(1), line.place_of(text));
-    } else if (!text.empty()) {
-      read_title(line, text, layout.format, canvas, preamble);
-    }
+    if (text.empty()) return;
+    if (golly_reads_rle && !line.text.starts_with('#')) canvas.warn_once(line.place_of(text), kTakenForCells);
+    if (!text.starts_with("#CXRLE")) preamble.only_extensions_so_far = false;
+    if (text.starts_with('#')) return read_hash_line(line, layout.format, canvas, preamble);
+    if (text.starts_with('!')) return read_plaintext_line(line, text, spaces_comments, canvas);
+    read_title(line, text, layout, canvas, preamble);
   };
   for (std::uint64_t count = 0; count < layout.preamble_lines; ++count) {
     if (const std::optional<Line> line = reader.next_line()) take_in(*line);
@@ -131,8 +194,12 @@ Preamble read_preamble(TextReader& reader, const Layout& layout, Canvas& canvas)
       take_in({part, joined.file, joined.number, joined.place_of(part).column});
       rest.remove_prefix(part.size());
     }
+    canvas.warn_once(place, "Golly does not see a header that has other text before it on its line");
     reader.consume(layout.header_offset);
   }
+  if (const std::string_view next = reader.peek();
+      golly_reads_rle && is_rle_header(trim_start(next)) && next[0] != 'x')
+    canvas.warn_once(reader.place(), kTakenForCells);
   return preamble;
 }
 

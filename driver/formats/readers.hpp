@@ -9,30 +9,37 @@
 namespace tilelife::driver {
 
 inline constexpr std::string_view kLiveMarks = "oO*xX@";
-inline constexpr std::string_view kPictureCharacters = ". \t#oO*xX@";
 inline constexpr std::string_view kCoordinateSeparators = " \t,;()[]{}\"'";
 inline constexpr std::string_view kCoordinateCharacters = " \t,;()[]{}\"'0123456789+-.";
 
 // What the lines before a pattern say that only its reader can act on.
 struct Preamble {
   std::optional<Point> position;
-  bool y_comes_first = false;
+  // Golly looks for #CXRLE only at the very top.
+  bool only_extensions_so_far = true;
 };
 
 Preamble read_preamble(TextReader& reader, const Layout& layout, Canvas& canvas);
 // Takes in a line that begins with `#`: a comment, name, rule, generation or position.
 void read_hash_line(const Line& line, TextFormat format, Canvas& canvas, Preamble& preamble);
 
+// Whether what follows a rule's label is only a remark, as in "#R found by someone".
+bool is_remark(std::string_view text);
+
 // Stops just after the closing `!`.
 void read_rle(TextReader& reader, const Preamble& preamble, Canvas& canvas);
 void read_picture(TextReader& reader, const Layout& layout, Canvas& canvas);
 void read_blocks(TextReader& reader, Canvas& canvas);
-void read_coordinates(TextReader& reader, const Preamble& preamble, Canvas& canvas);
+void read_coordinates(TextReader& reader, const Layout& layout, Canvas& canvas);
 void read_macrocell(TextReader& reader, Canvas& canvas);
 
 // Loads what a job's PLACE names into an empty universe.
 using PatternLoader = std::function<void(std::string_view name, Universe& universe)>;
 void read_job(TextReader& reader, const PatternLoader& load, Canvas& canvas);
+
+// The first character that no picture has, or npos.
+std::size_t find_non_picture(std::string_view text);
+bool has_live_mark(std::string_view text);
 
 // Draws rows one below another.
 class PictureRows {
@@ -53,8 +60,6 @@ class PictureRows {
 
 // Adds the cells that one line of a list gives. `text` is a part of `line`.
 void add_coordinate_line(const Line& line, std::string_view text, bool y_comes_first, Universe& universe);
-// For a header row such as "x,y" or "row;col", whether y comes first.
-std::optional<bool> names_two_columns(std::string_view line);
 
 bool is_job_statement(std::string_view line);
 // Whether the line could be a statement with a mistake in it, and what to say of its first word.

@@ -83,6 +83,11 @@ class BodyReader {
 
   [[noreturn]] void fail(std::string_view message) const { throw InputError(reader_.place(at_), message); }
 
+  // Finding a place means counting lines, so it is not done again.
+  void warn_once(std::string_view message, bool& warned) {
+    if (!std::exchange(warned, true)) canvas_.warn_once(reader_.place(at_), message);
+  }
+
   // The fastest way, for as long as it applies. Near the limit, the slower ones find the place of an error.
   void read_bursts(std::size_t end) {
     if (count_ > 9 || std::max(y_, tile_ * kTileSide) >= kCoordinateLimit / 2) return;
@@ -132,6 +137,8 @@ class BodyReader {
 
   Next read_unusual() {
     const char c = text_[at_];
+    if (count_ != 0 && (c == ' ' || c == '\t'))
+      warn_once("Golly drops a count that a blank follows", split_count_);
     if (c == '\n' || c == ' ' || c == '\t') return Next::kMore;
     if (c == '#') return Next::kComment;
     if (is_digit(c)) {
@@ -169,6 +176,7 @@ class BodyReader {
       if (!next.empty() && next[0] >= 'A' && next[0] <= 'X') refuse_state();
       if (is_rle_header(text_.substr(at_)))
         fail("a second header begins before the pattern has ended with '!'");
+      if (tag == 'z') warn_once("'z' is read as a live cell, but Golly passes over it", uses_z_);
       return true;
     }
     if (canvas_.has_history_states() && tag >= 'A' && tag <= 'F') {
@@ -235,7 +243,8 @@ class BodyReader {
     const Place place = reader_.place();
     const std::optional<Line> line = reader_.next_line();
     if (!line) return;
-    if (has_prefix(line->text, "r ")) throw InputError(place, "a rule must be given before the pattern");
+    if (has_prefix(line->text, "r ") && !is_remark(line->text.substr(2)))
+      throw InputError(place, "a rule must be given before the pattern");
     const std::string_view ending = line->text.substr(line->text.find_last_of(kBlanks) + 1);
     if (is_rle_body(ending) && has_any_of(ending, "$")) {
       line->fail(ending,
@@ -255,6 +264,8 @@ class BodyReader {
   Word count_ = 0;
   bool numbers_states_ = false;
   bool uses_capitals_ = false;
+  bool uses_z_ = false;
+  bool split_count_ = false;
   std::optional<Place> long_run_place_;
 };
 
@@ -262,7 +273,7 @@ class BodyReader {
 
 void read_rle(TextReader& reader, const Preamble& preamble, Canvas& canvas) {
   read_rle_header(reader, canvas);
-  if (preamble.position) canvas.fix_position();
+  canvas.place_rle(preamble.position);
   BodyReader(reader, canvas, preamble.position.value_or(Point{})).read();
 }
 

@@ -1,6 +1,7 @@
 #include "driver/formats/save.hpp"
 
 #include "driver/base/text.hpp"
+#include "driver/formats/canvas.hpp"
 #include "driver/formats/snapshot.hpp"
 
 namespace tilelife::driver {
@@ -37,22 +38,41 @@ void PatternFormat::save(const Universe& universe, const PatternInfo& info, cons
   output->finish();
 }
 
-std::string PatternFormat::losses(const Universe& universe) const {
-  std::vector<std::string> lost;
+void PatternFormat::tell_caveats(const Universe& universe, std::string_view path, Console& console) const {
+  if (write == write_snapshot) return;
+  const auto tell = [&](bool applies, std::string_view message) {
+    if (applies) console.warn(caveat(path == "-" ? "<stdout>" : path, message));
+  };
+  constexpr Coord kLongestGollyGrid = 2'000'000'000;
   const Box bounds = universe.summary().bounds;
-  if (write == write_plaintext && !bounds.empty() && bounds.corner() != Point{})
-    lost.emplace_back("position");
-  if ((write == write_plaintext || write == write_life_106) && universe.generation() != 0)
-    lost.emplace_back("generation");
-  return join(lost, " or ");
+  const tiles::Rule& rule = universe.rule();
+  const bool plaintext = write == write_plaintext;
+  const bool macrocell = write == write_macrocell;
+  tell(plaintext && !bounds.empty() &&
+           bounds.corner() != default_corner(rule.grid(), {bounds.width(), bounds.height()}),
+       "this format does not keep the pattern's position; .rle does");
+  tell((plaintext || write == write_life_106) && universe.generation() != 0,
+       "this format does not keep the pattern's generation; .rle does");
+  tell(plaintext && rule != tiles::Rule(), "Golly ignores the rule in plaintext, though not in .rle");
+  tell(!plaintext && !macrocell && !kGollyPlane.contains(bounds), kBeyondGollyPlane);
+  tell(macrocell && rule.table()[0] && !rule.table()[kernel::kBlockPatterns - 1],
+       "Golly cannot load a rule with B0 and without S8 from macrocell, though it can from .rle");
+  tell(std::max(rule.grid().width, rule.grid().height) > kLongestGollyGrid,
+       "Golly has no grid with a side above 2,000,000,000, and will use another");
 }
 
 void write_comments(const PatternInfo& info, const CommentPrefixes& prefixes, Output& output) {
   const auto write_line = [&](std::string_view prefix, const std::string& text) {
     output.write_line(trim_end(std::string(prefix) + text));
   };
-  if (!info.name.empty()) write_line(prefixes.name, info.name);
-  if (!info.author.empty()) write_line(prefixes.author, info.author);
+  // An empty name or author goes before a comment that would otherwise be taken for one.
+  const auto labels_a_comment = [&](std::string_view label) {
+    return std::ranges::any_of(info.comments,
+                               [&](const std::string& comment) { return has_prefix(trim(comment), label); });
+  };
+  if (!info.name.empty() || prefixes.name_opens_file || labels_a_comment("name:"))
+    write_line(prefixes.name, info.name);
+  if (!info.author.empty() || labels_a_comment("author:")) write_line(prefixes.author, info.author);
   for (const std::string& comment : info.comments) write_line(prefixes.comment, comment);
 }
 

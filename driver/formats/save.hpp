@@ -3,6 +3,7 @@
 
 #include "driver/formats/pattern_info.hpp"
 #include "driver/io/output.hpp"
+#include "driver/system/console.hpp"
 
 namespace tilelife::driver {
 
@@ -19,6 +20,7 @@ struct CommentPrefixes {
   std::string_view name;
   std::string_view author;
   std::string_view comment;
+  bool name_opens_file = false;
 };
 void write_comments(const PatternInfo& info, const CommentPrefixes& prefixes, Output& output);
 
@@ -31,8 +33,8 @@ struct PatternFormat {
   static std::optional<PatternFormat> of_path(std::string_view path);
 
   void save(const Universe& universe, const PatternInfo& info, const std::string& path) const;
-  // What of this pattern the format cannot hold, in words; empty if nothing.
-  [[nodiscard]] std::string losses(const Universe& universe) const;
+  // Says what of this pattern the format drops, and what Golly will misread in it.
+  void tell_caveats(const Universe& universe, std::string_view path, Console& console) const;
 };
 
 inline constexpr std::string_view kPatternSuffixes = ".rle, .cells, .lif, .mc (each also with .gz) or .tiles";

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "driver/base/numbers.hpp"
@@ -38,6 +39,10 @@ class Metronome {
 // The size of the terminal that standard output goes to, if it goes to one.
 std::optional<Size> terminal_size();
 
+// A warning that the console gives only once in a command, however many files or frames call for it.
+// It is plain text so that it can travel among a batch's other messages.
+std::string caveat(std::string_view place, std::string_view message);
+
 // Standard error. Whatever is said is made printable first.
 class Console {
  public:
@@ -59,7 +64,8 @@ class Console {
  private:
   bool quiet_;
   bool on_terminal_;
-  bool progress_shown_ = false;
+  // All consoles share the one line.
+  static inline bool progress_shown_ = false;
   // Where things stood a few seconds ago, since rates drift over a long run.
   std::pair<double, double> older_mark_;
   std::pair<double, double> newer_mark_;

@@ -64,44 +64,54 @@ TEST(Readers, ReadAFileAsPeopleSaveItLikeACleanOne) {
                                  utf16(clean, false),
                                  gzipped(clean),
                                  gzipped(gzipped(clean)),
-                                 gzipped(clean.substr(0, 5)) + gzipped(clean.substr(5))};
+                                 gzipped(clean.substr(0, 5)) + gzipped(clean.substr(5)),
+                                 gzipped(clean) + "\nSent from my terminal\n"};
     for (const std::string& bytes : saved)
       EXPECT_EQ(Loaded(bytes).cells(), picture(kGlider)) << testing::PrintToString(bytes);
   }
 }
 
 TEST(Readers, RepairWhatHasOnlyOneReading) {
-  for (const char* text : {"bo$2bo$3o!",
-                           "BO$2BO$3O!",
-                           "X = 3, Y = 3, RULE = b3/s23\nBO$2BO$3O!",
-                           "x=3,y=3\nbx$2by$3z!",
-                           "x = 3, y = 3\n.A$2.A$3A!",
-                           "x = 0, y = 0\nbo$2bo$3o!",
-                           "x = 99999999999999999999999, y = -1\nbo$2bo$3o!",
-                           "  x = 3, y = 3\n\tbo$ 2 bo\n\n$3\no! and then some prose, with 3o!",
-                           "x = 3, y = 3, rule = B3 / S23, colour = red\nbob$2bo$3o$!",
-                           "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
-                           "x = 3,\ny = 3, rule =\nB3/S23\nbo$2bo$3o!",
-                           "#N Glider #C Pasted into one line x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
-                           "#C A comment that was\nwrapped, 2 times!\nx = 3, y = 3\nbo$\n#C inside\n2bo$3o!",
-                           "#Life 1.05\n#P 0 0\nx = 3, y = 3\nbo$2bo$3o!",
-                           "x = 3, y = 3, rule = LifeHistory\nBA$D.C$E2A!",
-                           "#C Joined x = 3, y = 3, rule = B3/S23 bo$2bo$\n3o!",
-                           "#Life 1.05\n#P\n.*\n..*\n***",
-                           "#Picture\n.o\n..o\nooo",
-                           "Bob\nbo$2bo$3o!",
-                           "Page 3\nx = 3, y = 3\nbo$2bo$3o!",
-                           "```\n1,0\n2,1\n0,2\n1,2\n2,2\n```",
-                           "!Name: g\n.*\n..*\n***",
-                           ".#.\n..#\n###",
-                           "\t.X\n\t..X\n\tXXX",
-                           " o\n  o\nooo",
-                           "[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]",
-                           "row;col\n0;1\n1;2\n2;0\n2;1\n2;2\n;\n",
-                           "\"x\",\"y\"\n1.0,0.0\n+2,1\n0,2\n1,2\n2,2\n2,2",
-                           "#Life 1.06 1 0 2 1 0 2 1 2 2 2",
-                           "XQ4_456",
-                           "  generations: 5e4 # many\n  place GLIDER at (0, 0)"}) {
+  for (const char* text :
+       {"bo$2bo$3o!",
+        "BO$2BO$3O!",
+        "X = 3, Y = 3, RULE = b3/s23\nBO$2BO$3O!",
+        "x=3,y=3\nbx$2by$3z!",
+        "x = 3, y = 3\n.A$2.A$3A!",
+        "x = 0, y = 0\nbo$2bo$3o!",
+        "x = 99999999999999999999999, y = -1\nbo$2bo$3o!",
+        "  x = 3, y = 3\n\tbo$ 2 bo\n\n$3\no! and then some prose, with 3o!",
+        "x = 3, y = 3, rule = B3 / S23, colour = red\nbob$2bo$3o$!",
+        "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
+        "x = 3,\ny = 3, rule =\nB3/S23\nbo$2bo$3o!",
+        "#N Glider #C Pasted into one line x = 3, y = 3, rule = B3/S23 bo$2bo$3o!",
+        "#C A comment that was\nwrapped, 2 times!\nx = 3, y = 3\nbo$\n#C inside\n2bo$3o!",
+        "#Life 1.05\n#P 0 0\nx = 3, y = 3\nbo$2bo$3o!",
+        "x = 3, y = 3, rule = LifeHistory\nBA$D.C$E2A!",
+        "#C Joined x = 3, y = 3, rule = B3/S23 bo$2bo$\n3o!",
+        "#Life 1.05\n#P\n.*\n..*\n***",
+        "#Picture\n.o\n..o\nooo",
+        "Bob\nbo$2bo$3o!",
+        "Page 3\nx = 3, y = 3\nbo$2bo$3o!",
+        "```\n1,0\n2,1\n0,2\n1,2\n2,2\n```",
+        "!Name: g\n.*\n..*\n***",
+        ".#.\n..#\n###",
+        "\t.X\n\t..X\n\tXXX",
+        " o\n  o\nooo",
+        "[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]",
+        "row;col\n0;1\n1;2\n2;0\n2;1\n2;2\n;\n",
+        "\"x\",\"y\"\n1.0,0.0\n+2,1\n0,2\n1,2\n2,2\n2,2",
+        "#Life 1.06 1 0 2 1 0 2 1 2 2 2",
+        ".•\n..•\n•••",
+        "1.000000000000000000e+00 0.000000000000000000e+00\n2e0 1E0\n-0.0e+00 2\n1.000000 2\n2 2",
+        "x,y,Remarks\n1,0,first\n2,1,\"a, b\"\n0,2\n,,\n1,2,\n2,2,#5",
+        "Glider\nNote;row;col\n\"a;b\";0;1\n;1;2\nc;2;0\nd;2;1\ne;2;2",
+        ",x,y\n0,1,0\n1,2,1\n2,0,2\n3,1,2\n4,2,2",
+        "x y coordinates\n1 0\n2 1\n0 2\n1 2\n2 2",
+        "#R found by someone\n#P 30 guns make it\nx = 3, y = 3\nbo$\n#R seen again\n2bo$3o!",
+        "#CXRLE Zoom=4 Pos=0,0 Generator=mine\nbo$2bo$3o!",
+        "XQ4_456",
+        "  generations: 5e4 # many\n  place GLIDER at (0, 0)"}) {
     EXPECT_EQ(Loaded(text).cells(), picture(kGlider)) << text;
   }
 }
@@ -162,6 +172,14 @@ TEST(Readers, NameTheCauseAndThePlaceOfWhatTheyRefuse) {
       {"x,y\nNaN,-7\n1,2", "in:2:1: expected two whole numbers"},
       {"x,y\n#VALUE!,-7\n1,2", "in:2:1: a spreadsheet's error"},
       {"1,2\n#N/A,3", "in:2:1: a spreadsheet's error"},
+      {"x,y,alive\n1,0,0", "expected two numbers"},
+      {"x,y,note\n1,0,a\n2", "in:3:1: this row ends before"},
+      {"1 2\n1.5e+00 2", "in:2:1: '1.5e+00' is not a coordinate"},
+      {"1 2\n3 4\n1.000 2\n", "in:3:1: '1.000' is not a coordinate"},
+      {"#CXRLE Pos=1,2.5\no!", "in:1:8: expected Pos=x,y"},
+      {"#R 345/2/4\no!", "Generations"},
+      {".•\n•…", "in:2:2: '…' (U+2026)"},
+      {gzipped("x = 3, y = 1\n") + "?" + gzipped("3o!").substr(1), "gzip data is damaged"},
       {"5,(7)", "spreadsheet's negative"},
       {"#Life 1.06\nO 5\n1 2", "in:2:1: 'O' is not a coordinate"},
       {"PLACE glider", "like PLACE glider AT 10 -20"},
@@ -227,6 +245,90 @@ TEST(Readers, FindTheRuleWhereverPastingHasLeftIt) {
     EXPECT_EQ(driver::rule_name(Loaded(text).universe.rule()), "B36/S23") << text;
   }
   EXPECT_EQ(Loaded("#CXRLE Pos=5,5\nGen=7\nx = 1, y = 1\no!").universe.generation(), 7);
+}
+
+TEST(Readers, TellARuleFromAComment) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"#Life 1.05\n#R 23/36\n#N\n#P 0 0\n***", "B3/S23"},
+      {"#Life 1.05\n#N\n#R 23/36\n#P 0 0\n***", "B36/S23"},
+      {"#R Day & Night\n3o!", "B3678/S34678"},
+      {"! Rule: B36/S23\nOOO", "B36/S23"},
+      {"!Rule: be kind to gliders\nOOO", "B3/S23"},
+      // As every release has written them.
+      {"!Name:\n! Rule: B36/S23\nOOO\n", "B3/S23"},
+      {"!Name:\n! Rule: works in HighLife too\n!Rule: B38/S23\nOOO\n", "B38/S23"}};
+  for (const auto& [text, rule] : cases)
+    EXPECT_EQ(driver::rule_name(Loaded(text).universe.rule()), rule) << text;
+}
+
+TEST(Readers, SayWhereTheyDifferFromGolly) {
+  const std::pair<const char*, const char*> cases[] = {
+      {"#N a\n#CXRLE Pos=1,2\nx = 1, y = 1\no!", "the position is obeyed"},
+      {"#N a\n#CXRLE Pos=0,0 Gen=3\nx = 1, y = 1\no!", "the generation is obeyed"},
+      {"#C a\n#P 1 2\nx = 1, y = 1\no!", "the position is obeyed"},
+      {"#R 0 0\nx = 2, y = 1, rule = B3/S23:T8,8\n2o!", "the position is obeyed"},
+      {"#R 23/36\nx = 1, y = 1\no!", "in:1:4: warning: this rule is obeyed"},
+      {"x = 1, y = 1, Rule = B36/S23\no!", "this rule is obeyed"},
+      {"!Name:\n!Rule: B36/S23\nO", "this rule is obeyed"},
+      {"#Life 1.05\n#R 23/36\n#N a name\n*", "this rule is obeyed"},
+      {"x = 0, y = 0, rule = B3/S23:P20,20\nb2o$2o$bo!", "the cells are centred"},
+      {"x = 30, y = 3, rule = B3/S23:P20,20\nb2o$2o$bo!", "the cells are centred"},
+      {"x = 1, y = 1, rule = B3/S23:P20,20\nb2o$2o$bo!", "the cells are centred"},
+      {"x = 1, y = 1, rule = B0/S:T8,8\no!", "odd generations"},
+      {"#CXRLE Gen=-4\nx = 1, y = 1\no!", "read as 0"},
+      {"x = 1, y = 1, rule = B3 / S23\no!", "first blank"},
+      {"x = 1, y = 1 o!", "header's line"},
+      {"#C a comment that\nwas wrapped\nx = 1, y = 1\no!", "in:2:1: warning: Golly reads a line"},
+      {"#C a\n x = 1, y = 1\no!", "in:2:1: warning: Golly reads a line"},
+      {"x = 2, y = 1\nzz!", "'z'"},
+      {"x = 3, y = 1\n3 o!", "drops a count"},
+      {"#P 0 0\nx = 1, y = 1\no!", "first bytes"},
+      {"\xef\xbb\xbfx = 1, y = 1\no!", "first bytes"},
+      {"!Name: a\n*\n*", "only '.' and 'O'"},
+      {"#Life 1.05\no\no", "only '.' and '*'"},
+      {"#Life 1.06\n1 1\n+2 2\n 3 3\n", "in:3:1: warning: Golly misreads"},
+      {"#Life 1.06\n2147483648 0\n", "32 bits"}};
+  for (const auto& [text, warning] : cases) {
+    const std::vector<std::string> warnings = Loaded(text).info.warnings;
+    ASSERT_EQ(warnings.size(), 1) << text;
+    EXPECT_TRUE(contains(warnings[0], warning)) << text;
+  }
+  EXPECT_EQ(Loaded("#CXRLE Gen=-4\no!").universe.generation(), 0);
+}
+
+TEST(Readers, AreSilentWhereGollyComesToTheSame) {
+  for (const char* text :
+       {"\n#CXRLE Pos=1,2\n#CXRLE Gen=5\nx = 1, y = 1\no!",
+        "#N a\n#CXRLE Pos=0,0 Gen=0\n#R 23/3\nx = 1, y = 1\no!", "#r 23/36\nx = 1, y = 1\no!",
+        "#R 23/36\nx = 1, y = 1, rule = B36/S23\no!", "#R -1 0\nx = 2, y = 1, rule = B3/S23:T8,8\n2o!",
+        "x = 3, y = 3, rule = B3/S23:P20,0\nb2o$2o$bo!", "#Life 1.05\n#N\n#R 23/36\n*",
+        "#Life 1.06\n-2147483648 0\n", "#R found by someone\no!", "x,y,Remarks\n5000000000,0,far"}) {
+    EXPECT_EQ(Loaded(text).info.warnings, std::vector<std::string>{}) << text;
+  }
+}
+
+TEST(Readers, LetAFailedAllocationThrough) {
+  class FailingSource final : public driver::ByteSource {
+   public:
+    explicit FailingSource(std::string bytes) : ByteSource("in"), bytes_(std::move(bytes)) {}
+    [[nodiscard]] std::uint64_t stored_bytes_read() const override { return 0; }
+
+   private:
+    std::size_t read_some(std::span<char> bytes) override {
+      if (bytes_.empty()) throw std::bad_alloc();
+      const std::size_t count = bytes_.copy(bytes.data(), bytes.size());
+      bytes_.erase(0, count);
+      return count;
+    }
+    std::string bytes_;
+  };
+  for (const std::string text : kGliderInEveryFormat) {
+    Universe universe;
+    const std::string unfinished = replaced(text, "3o!", "3o") + std::string(20'000, '\n');
+    EXPECT_THROW(driver::read_pattern(std::make_unique<FailingSource>(unfinished), {}, universe),
+                 std::bad_alloc)
+        << text;
+  }
 }
 
 TEST(Readers, ReadDenseRleHoweverItsItemsAndLinesFall) {

@@ -46,7 +46,9 @@ TEST(Writers, AreUndoneByTheirReaders) {
       EXPECT_EQ(loaded.universe.generation(), write == driver::write_life_106 ? 0 : universe.generation());
       EXPECT_EQ(std::tie(loaded.info.name, loaded.info.author, loaded.info.comments),
                 std::tie(info.name, info.author, info.comments));
-      EXPECT_TRUE(loaded.info.warnings.empty());
+      const bool beyond_golly =
+          far && !cells.empty() && (write == driver::write_rle || write == driver::write_life_106);
+      EXPECT_EQ(loaded.info.warnings.size(), beyond_golly ? 1 : 0);
     }
     if (far || cells.empty()) continue;
     const Loaded loaded(written(driver::write_plaintext, universe, info));
@@ -55,6 +57,65 @@ TEST(Writers, AreUndoneByTheirReaders) {
         cells)
         << round;
     EXPECT_EQ(loaded.info.comments, info.comments);
+  }
+}
+
+// Writing what was read gives the same text, name, author and comments, so any chain of formats is safe.
+void expect_text_kept(const Universe& universe, const driver::PatternInfo& info) {
+  for (const PatternWriter write : {driver::write_rle, driver::write_plaintext, driver::write_life_106,
+                                    driver::write_macrocell, driver::write_snapshot}) {
+    const std::string text = written(write, universe, info);
+    const Loaded loaded(text);
+    EXPECT_EQ(written(driver::write_rle, loaded.universe, loaded.info),
+              written(driver::write_rle, universe, info))
+        << text;
+    EXPECT_EQ(std::tie(loaded.info.name, loaded.info.author, loaded.info.comments),
+              std::tie(info.name, info.author, info.comments))
+        << text;
+  }
+}
+
+TEST(Writers, KeepTextAsTextWhateverItResembles) {
+  for (const char* pattern : {"bo$2bo$3o!", "x = 1, y = 1, rule = B38/S23\no!", "x = 0, y = 0\n!"}) {
+    const Loaded start(pattern);
+    for (const std::string text : {"Rule: B36/S23",
+                                   "Rule: works in HighLife too",
+                                   "!Rule: B36/S23",
+                                   "rule = B36/S23",
+                                   "RULE B36/S23",
+                                   "Rule: 345/2/4",
+                                   "Name: other",
+                                   "name:",
+                                   "Author: other",
+                                   "#N other",
+                                   "#O other",
+                                   "#R 23/36",
+                                   "#r 23/36",
+                                   "#P 5 5",
+                                   "#G 7",
+                                   "#CXRLE Pos=5,5 Gen=7",
+                                   "Pos=5,5",
+                                   "x = 3, y = 3",
+                                   "x = 3, y = 3, rule = B36/S23 3o!",
+                                   "3o$3o!",
+                                   "....",
+                                   ".O.O",
+                                   "**",
+                                   "O",
+                                   "5 5",
+                                   "y,x",
+                                   "[M2]",
+                                   "#Life 1.06 5 5",
+                                   "#MCell",
+                                   "#FRAMES",
+                                   "```",
+                                   "•",
+                                   "xs4_33"}) {
+      expect_text_kept(start.universe, {.comments = {text}});
+      expect_text_kept(start.universe, {.comments = {"  " + text, "", text}});
+      expect_text_kept(start.universe, {.name = text});
+      expect_text_kept(start.universe, {.author = text});
+    }
   }
 }
 

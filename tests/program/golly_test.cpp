@@ -22,14 +22,14 @@ class Golly : public Shell {
   // Both results go through our RLE writer, so equal cells give equal text. bgolly's RLE has no position.
   void expect_same_cells(const std::string& path, const std::string& bgolly_options = "") const {
     const std::string file = driver::shell_word(path);
-    const std::string body = " --to rle | sed '/^[#x]/d' | cksum";
-    const std::string ours =
-        out("tilelife run " + file +
-            " -g +101 -f csv -o ours.rle >ours.csv; tilelife convert ours.rle - -r Life" + body);
-    EXPECT_EQ(ours, out("rm -f theirs.rle; bgolly -q -q " + bgolly_options +
-                        " -m $(tail -n 1 ours.csv | cut -d, -f1) -o theirs.rle " + file +
-                        " >&2\ntilelife convert theirs.rle - -r Life" + body))
-        << path;
+    out("tilelife run " + file + " -g +101 -f csv -o ours.rle >ours.csv\nrm -f theirs.rle\nbgolly -q -q " +
+        bgolly_options + " -m $(tail -n 1 ours.csv | cut -d, -f1) -o theirs.rle " + file);
+    const auto body_of = [&](const std::string& name) {
+      return out("tilelife convert " + name + " plain.rle -r Life\nsed '/^[#x]/d' plain.rle");
+    };
+    const std::string ours = body_of("ours.rle");
+    EXPECT_TRUE(ours.ends_with("!\n")) << path;
+    EXPECT_TRUE(ours == body_of("theirs.rle")) << path;
   }
 };
 
@@ -42,7 +42,8 @@ TEST_P(GollyFolder, EverySupportedPatternGivesTheSameCells) {
     const std::string suffix = entry.path().extension();
     if (!entry.is_regular_file() || suffix == ".py" || suffix == ".lua" || suffix == ".pl") continue;
     const std::string file = driver::shell_word(entry.path().string());
-    if (const Result loaded = shell("tilelife run -g +0 -f none " + file); loaded.status != 0) {
+    const Result loaded = shell("tilelife run -q -g +0 -f none " + file);
+    if (loaded.status != 0) {
       write("refusal", loaded.err);
       EXPECT_EQ(shell("grep -qE 'MCell|zip archive|Klein|cross-surface|sphere|shifted|state "
                       "6|one-dimensional' refusal")
@@ -51,6 +52,7 @@ TEST_P(GollyFolder, EverySupportedPatternGivesTheSameCells) {
           << loaded.err;
       continue;
     }
+    EXPECT_EQ(loaded.err.find("Golly"), std::string::npos) << loaded.err;
     const auto mentions = [&](const std::string& text) {
       return shell("gzip -dcf " + file + " | grep -q '" + text + "'").status == 0;
     };
@@ -67,17 +69,13 @@ INSTANTIATE_TEST_SUITE_P(Patterns, GollyFolder, testing::Values("Life", "Life-Li
 
 TEST_F(Golly, AgreesOnSoupsUnderEveryFamilyOfRules) {
   Random random(11);
-  std::vector<std::string> rules = {"B3/S23:T70,65",
-                                    "B3/S23:P70,65",
-                                    "B3/S23:T0,64",
-                                    "B2/S34H",
-                                    "B13/S012V",
-                                    "B026/S1",
-                                    "B017/S1:T66,66",
-                                    "B0123478/S34678",
-                                    "B02/S1H",
-                                    "B01/S4V",
-                                    "MAPFgFoF2gXgH5oF4B+gH4A6A",
+  std::vector<std::string> rules = {"B3/S23:T70,65",   "B3/S23:P70,65",
+                                    "B3/S23:T0,64",    "B2/S34H",
+                                    "B2-a2-e/S12",     "B2a2/S2e2-a",
+                                    "B3-/S23:T,64",    "B13/S012V",
+                                    "B026/S1",         "B017/S1:T66,66",
+                                    "B0123478/S34678", "B02/S1H",
+                                    "B01/S4V",         "MAPFgFoF2gXgH5oF4B+gH4A6A",
                                     "MAPa5KU2Q"};
   for (const auto make_table : {random_isotropic_table, random_isotropic_table, random_table}) {
     rules.push_back(driver::rule_name(tiles::Rule(make_table(random).reset(0), {})));
@@ -100,6 +98,22 @@ TEST_F(Golly, ReadsBackWhatWeWriteInItsPlace) {
     EXPECT_EQ(out("tilelife run back.mc" + digest),
               out("tilelife run " + (name.starts_with("a.cells") ? name : "start.rle") + digest))
         << name;
+  }
+}
+
+TEST_F(Golly, PlacesAnRleElsewhereExactlyWhenWeWarn) {
+  for (const std::string above :
+       {"", "#CXRLE Pos=2,1\n", "#C\n#CXRLE Pos=2,1\n", "#C\n#P -1 -1\n", "#R 0 0\n"}) {
+    for (const std::string size :
+         {"x = 3, y = 3", "x = 0, y = 0", "x = 30, y = 3", "x = 1, y = 1", "x = 8, y = 5"}) {
+      for (const char* grid : {"", ":P20,20", ":T0,20"}) {
+        write("a.rle", above + size + ", rule = B3/S23" + grid + "\nb2o$2o$bo!\n");
+        const Result ours = shell("tilelife run -q a.rle -g 0 -f csv");
+        const std::string theirs =
+            out("rm -f b.mc; bgolly -q -q -h -m 0 -o b.mc a.rle >&2; tilelife run b.mc -g 0 -f csv");
+        EXPECT_EQ(ours.out == theirs, ours.err.empty()) << read("a.rle") << ours.err;
+      }
+    }
   }
 }
 
