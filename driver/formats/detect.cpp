@@ -168,9 +168,13 @@ class Detector {
         names == titles_.rend() ? std::nullopt : CellColumns::named_by(*names);
     if (!columns || !columns->has_others()) return std::nullopt;
     const std::vector<std::string_view> fields = columns->fields(row);
-    const auto is_number = [&](std::size_t i) { return i < fields.size() && is_coordinate_line(fields[i]); };
-    const bool could_be_title = columns->separator == ' ' && fields.size() < columns->count;
-    if (could_be_title || !is_number(columns->x) || !is_number(columns->y)) return std::nullopt;
+    const std::size_t least =
+        columns->separator == ' ' ? columns->count : std::max(columns->x, columns->y) + 1;
+    // One number is enough, so that the reader can say what is wrong with the other.
+    const auto is_number = [&](std::size_t i) {
+      return has_any_of(fields[i], kDigits) && has_only(fields[i], "0123456789+-.eE");
+    };
+    if (fields.size() < least || (!is_number(columns->x) && !is_number(columns->y))) return std::nullopt;
     return Layout{.format = TextFormat::kCoordinates, .preamble_lines = lines_, .columns = *columns};
   }
 

@@ -180,6 +180,7 @@ TEST(Readers, NameTheCauseAndThePlaceOfWhatTheyRefuse) {
       {"#R 345/2/4\no!", "Generations"},
       {".•\n•…", "in:2:2: '…' (U+2026)"},
       {gzipped("x = 3, y = 1\n") + "?" + gzipped("3o!").substr(1), "gzip data is damaged"},
+      {"x,y,note\nNaN,0,a\n1,2,b", "in:2:1: 'NaN' is not a coordinate"},
       {"5,(7)", "spreadsheet's negative"},
       {"#Life 1.06\nO 5\n1 2", "in:2:1: 'O' is not a coordinate"},
       {"PLACE glider", "like PLACE glider AT 10 -20"},
