@@ -33,7 +33,7 @@ int convert(const Arguments& arguments) {
     return kDone;
   }
   format->save(universe, info, *path);
-  format->tell_caveats(universe, *path, console);
+  format->tell_caveats(universe, info, *path, console);
   return kDone;
 }
 

@@ -102,6 +102,7 @@ void Canvas::add_comment(std::string_view text, const Place& place) {
   comment_bytes_ += text.size() + sizeof(std::string);
   if (comment_bytes_ > kMostCommentBytes)
     throw InputError(place, "the comments pass the limit of " + bytes_text(kMostCommentBytes));
+  if (text.size() > kLongestGollyComment) warn_once(place, kBeyondGollyComment);
   // Formats with only one kind of comment line label the name and the author.
   std::string_view labelled = trim(text);
   if (!has_name_ && take_prefix(labelled, "name:")) {

@@ -12,6 +12,11 @@ inline constexpr Box kGollyPlane = {INT32_MIN, INT32_MIN, INT32_MAX, INT32_MAX};
 inline constexpr std::string_view kBeyondGollyPlane =
     "Golly misplaces cells beyond 32 bits in this format, though not in .mc";
 
+// Golly breaks a line at 20,000 bytes, of which a label may take a few.
+inline constexpr std::size_t kLongestGollyComment = 19'988;
+inline constexpr std::string_view kBeyondGollyComment =
+    "Golly may read the end of so long a comment as cells";
+
 // What Golly takes from the lines that a reader has met.
 struct GollyReading {
   std::optional<tiles::Rule> rule;

@@ -43,6 +43,13 @@ std::string_view take_value(std::string_view& text) {
   return trim(line.substr(0, end), " \t,;");
 }
 
+// Golly looks only for "rule =", in small letters and on the header's first line.
+void set_header_rule(std::string_view before, std::string_view rule, const Place& place, Canvas& canvas) {
+  const bool plain_key = trim_end(before).ends_with('=') && trim_end(before, " \t=").ends_with("rule");
+  canvas.set_rule(rule, place, plain_key && !has_any_of(before, "\n"));
+  if (has_any_of(rule, kBlanks)) canvas.warn_once(place, "Golly reads a rule only up to its first blank");
+}
+
 }  // namespace
 
 void read_rle_header(TextReader& reader, Canvas& canvas) {
@@ -83,15 +90,8 @@ void read_rle_header(TextReader& reader, Canvas& canvas) {
            "this could be the rest of the rule or the start of the pattern; join it to the one that it "
            "belongs to");
     }
-    const Place place = reader.place(offset_of(value));
-    const std::string_view before = head.substr(0, offset_of(value));
-    const bool plain_key = trim_end(before).ends_with('=') && trim_end(before, " \t=").ends_with("rule");
-    canvas.set_rule(value, place, plain_key && !has_any_of(before, "\n"));
-    if (has_any_of(value, kBlanks)) canvas.warn_once(place, "Golly reads a rule only up to its first blank");
+    set_header_rule(head.substr(0, offset_of(value)), value, reader.place(offset_of(value)), canvas);
   }
-  const std::string_view same_line = trim(rest.substr(0, rest.find_first_of("\n#")), " \t,;");
-  if (offset_of(rest) != 0 && !same_line.empty())
-    canvas.warn_once(reader.place(offset_of(same_line)), "Golly loses cells that are on the header's line");
   canvas.declare_size(size);
   reader.consume(offset_of(trim_start(rest, " \t,;")));
 }

@@ -272,7 +272,10 @@ class BodyReader {
 }  // namespace
 
 void read_rle(TextReader& reader, const Preamble& preamble, Canvas& canvas) {
+  const bool has_header = is_rle_header(trim_start(reader.peek()));
   read_rle_header(reader, canvas);
+  if (has_header && !has_only(reader.peek().substr(0, 1), "\n#"))
+    canvas.warn_once(reader.place(), "Golly loses cells that are on the header's line");
   canvas.place_rle(preamble.position);
   BodyReader(reader, canvas, preamble.position.value_or(Point{})).read();
 }

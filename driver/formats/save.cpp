@@ -38,7 +38,8 @@ void PatternFormat::save(const Universe& universe, const PatternInfo& info, cons
   output->finish();
 }
 
-void PatternFormat::tell_caveats(const Universe& universe, std::string_view path, Console& console) const {
+void PatternFormat::tell_caveats(const Universe& universe, const PatternInfo& info, std::string_view path,
+                                 Console& console) const {
   if (write == write_snapshot) return;
   const auto tell = [&](bool applies, std::string_view message) {
     if (applies) console.warn(caveat(path == "-" ? "<stdout>" : path, message));
@@ -57,6 +58,9 @@ void PatternFormat::tell_caveats(const Universe& universe, std::string_view path
   tell(!plaintext && !macrocell && !kGollyPlane.contains(bounds), kBeyondGollyPlane);
   tell(macrocell && rule.table()[0] && !rule.table()[kernel::kBlockPatterns - 1],
        "Golly cannot load a rule with B0 and without S8 from macrocell, though it can from .rle");
+  const auto is_long = [](const std::string& text) { return text.size() > kLongestGollyComment; };
+  tell(is_long(info.name) || is_long(info.author) || std::ranges::any_of(info.comments, is_long),
+       kBeyondGollyComment);
   tell(std::max(rule.grid().width, rule.grid().height) > kLongestGollyGrid,
        "Golly has no grid with a side above 2,000,000,000, and will use another");
 }

@@ -34,7 +34,8 @@ struct PatternFormat {
 
   void save(const Universe& universe, const PatternInfo& info, const std::string& path) const;
   // Says what of this pattern the format drops, and what Golly will misread in it.
-  void tell_caveats(const Universe& universe, std::string_view path, Console& console) const;
+  void tell_caveats(const Universe& universe, const PatternInfo& info, std::string_view path,
+                    Console& console) const;
 };
 
 inline constexpr std::string_view kPatternSuffixes = ".rle, .cells, .lif, .mc (each also with .gz) or .tiles";

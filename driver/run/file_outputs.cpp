@@ -112,7 +112,7 @@ void GenerationFile::save(const Universe& universe, const PatternInfo& info, con
   if (!format) return save_png(universe, window, path_);
   try {
     format->save(universe, info, path_);
-    format->tell_caveats(universe, path_, console);
+    format->tell_caveats(universe, info, path_, console);
   } catch (const BadValue& error) {
     // The result of a long run must not be lost for want of a better suffix.
     const std::string instead = path_ + ".rle";

@@ -48,7 +48,7 @@ class RleReport final : public Report {
   void show(const Frame& frame) override {
     if (frame.digest) info_.comments.push_back(fmt::format("digest {:016x}", *frame.digest));
     write_rle(*frame.universe, info_, output_);
-    PatternFormat{write_rle, false}.tell_caveats(*frame.universe, "-", console_);
+    PatternFormat{write_rle, false}.tell_caveats(*frame.universe, info_, "-", console_);
     info_.comments.clear();
   }
 

@@ -68,6 +68,7 @@ void Console::show_progress(std::string_view position, double done, std::optiona
   progress_shown_ = true;
 }
 
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): callers need not know that it is shared
 void Console::clear_progress() {
   if (std::exchange(progress_shown_, false)) put_on_standard_error("\r\x1b[K");
 }
