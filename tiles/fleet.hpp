@@ -6,7 +6,8 @@
 namespace tilelife::tiles {
 
 // The ships that are *coasting*: lifted out of the tiles, and not stepped, for as long as nothing
-// can reach them. docs/internals.md says why that is exact. Only for the open plane.
+// can reach them. docs/internals.md says why that is exact. Only for the open plane. Whatever
+// throws, each ship is left either whole in the tiles or whole in the fleet.
 class Fleet {
  public:
   // A run goes in legs of this many generations, and the fleet changes only between them.
@@ -15,8 +16,8 @@ class Fleet {
   static constexpr Generation kShortestVoyage = 6 * kLeg;
 
   // `rule` must not change while any ship is coasting.
-  Fleet(Team& team, Store& store, Stepper& stepper, const Rule& rule)
-      : team_(team), store_(store), stepper_(stepper), rule_(rule), traffic_(team, store) {}
+  Fleet(Team& team, Store& store, Stepper& stepper, const Rule& rule, Interrupt interrupt)
+      : team_(team), store_(store), stepper_(stepper), rule_(rule), interrupt_(interrupt) {}
 
   [[nodiscard]] bool empty() const { return ships_.empty(); }
   // What the ships would take if they landed.
@@ -29,8 +30,10 @@ class Fleet {
   // Lands the ships that might meet anything in the leg from `generation`.
   void begin_leg(Generation generation);
   void land_all(Generation generation);
-  // Makes a search due, to go with Stepper::clear.
-  void forget_searches() { next_search_ = 0; }
+  // The generation up to which the ships are known to stay alone.
+  [[nodiscard]] Generation leg_end() const { return leg_end_; }
+  // Drops the ships and makes a search due, to go with Stepper::clear.
+  void clear();
 
   // The cells of all ships in a generation of the present leg.
   Summary summary(Generation generation);
@@ -54,7 +57,8 @@ class Fleet {
   Store& store_;
   Stepper& stepper_;
   const Rule& rule_;
-  Traffic traffic_;
+  Interrupt interrupt_;
+  Generation leg_end_ = 0;
   std::vector<Ship> ships_;
   std::uint64_t ship_legs_ = 0;
   std::uint64_t next_search_ = 0;                 // in the units of earnings()

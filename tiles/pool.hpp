@@ -1,37 +1,48 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <memory>
 #include <mutex>
 #include <new>
+#include <span>
 #include <type_traits>
 #include <vector>
 
 namespace tilelife::tiles {
 
-// Equal-sized pieces of memory, cut from slabs that are kept until the pool goes.
+// Equal-sized pieces of memory, cut from chunks that are kept until the pool goes.
 class Pool {
  public:
-  explicit Pool(std::size_t piece_bytes) : piece_bytes_(piece_bytes) {}
+  // The pool grows only while `headroom` more bytes could still be had, so that a pattern that has
+  // filled the memory can be saved.
+  Pool(std::size_t piece_bytes, const std::size_t& headroom)
+      : piece_bytes_(piece_bytes), headroom_(headroom) {}
 
-  // Moves `count` pieces, the most recently returned first, to or from a worker's own stack.
-  void lend(std::vector<void*>& stack, std::size_t count);
-  void take_back(std::vector<void*>& stack, std::size_t count);
+  // Fills the start of `pieces`, the best last, and returns how many: at least one, or it throws.
+  std::size_t lend(std::span<void*> pieces);
+  void take_back(std::span<void* const> pieces) noexcept;
 
   [[nodiscard]] std::size_t reserved_bytes() const { return reserved_bytes_.load(std::memory_order_relaxed); }
 
  private:
-  struct FreeSlab {
-    void operator()(std::byte* slab) const;
+  struct FreeChunk {
+    std::align_val_t alignment;
+    void operator()(std::byte* chunk) const { ::operator delete(chunk, alignment); }
+  };
+  struct Returned {
+    Returned* next;
   };
 
-  void add_slab();
+  void add_chunk();
 
   std::size_t piece_bytes_;
+  const std::size_t& headroom_;
   std::mutex mutex_;
-  std::vector<std::unique_ptr<std::byte, FreeSlab>> slabs_;
-  std::vector<void*> returned_;
+  std::vector<std::unique_ptr<std::byte, FreeChunk>> chunks_;
+  Returned* returned_ = nullptr;
   std::byte* uncut_ = nullptr;
   std::size_t uncut_pieces_ = 0;
   std::atomic<std::size_t> reserved_bytes_ = 0;
@@ -46,17 +57,20 @@ class Stock {
   explicit Stock(Pool& pool) : pool_(&pool) {}
 
   T* make() {
-    if (stack_.empty()) pool_->lend(stack_, kTransfer);
-    void* piece = stack_.back();
-    stack_.pop_back();
+    if (size_ == 0) size_ = pool_->lend(std::span(stack_).first(kTransfer));
     ++balance_;
-    return new (piece) T;
+    return new (stack_[--size_]) T;
   }
 
-  void retire(T* object) {
-    stack_.push_back(object);
+  // The object's first word may be overwritten at once.
+  void retire(T* object) noexcept {
+    if (size_ == stack_.size()) {
+      pool_->take_back(std::span(stack_).first(kTransfer));
+      std::copy(stack_.begin() + kTransfer, stack_.end(), stack_.begin());
+      size_ -= kTransfer;
+    }
+    stack_[size_++] = object;
     --balance_;
-    if (stack_.size() > 3 * kTransfer) pool_->take_back(stack_, kTransfer);
   }
 
   // Made less retired here. Objects wander between workers, so only the sum over all means anything.
@@ -66,7 +80,8 @@ class Stock {
   static constexpr std::size_t kTransfer = 32768 / sizeof(T);
 
   Pool* pool_;
-  std::vector<void*> stack_;
+  std::array<void*, 3 * kTransfer> stack_{};
+  std::size_t size_ = 0;
   std::ptrdiff_t balance_ = 0;
 };
 

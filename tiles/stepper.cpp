@@ -27,8 +27,13 @@ constexpr std::uint64_t kPassesBetweenRetirements = 32;
 
 }  // namespace
 
-Stepper::Stepper(const kernel::Kernel& kernel, Team& team, Store& store)
-    : kernel_(kernel), team_(team), store_(store), agendas_(team.size()), members_(team.size()) {}
+Stepper::Stepper(const kernel::Kernel& kernel, Team& team, Store& store, Interrupt interrupt)
+    : kernel_(kernel),
+      team_(team),
+      store_(store),
+      interrupt_(interrupt),
+      agendas_(team.size()),
+      members_(team.size()) {}
 
 template <class List>
 std::size_t Stepper::total(List Agenda::*list) const {
@@ -47,13 +52,44 @@ void Stepper::share(bool parallel, const Job& job) {
 }
 
 bool Stepper::asleep() const {
-  return edited_.empty() &&
+  return !starting_over_ && edited_.empty() &&
          std::ranges::all_of(agendas_, [](const Agenda& agenda) { return agenda.next.empty(); });
 }
 
 void Stepper::note_edit(Group& group) {
   back_is_previous_ = false;
-  if (!std::exchange(group.edited, true)) edited_.push_back(&group);
+  if (!group.edited) edited_.push_back(&group);
+  group.edited = true;
+}
+
+void Stepper::start_over() {
+  clear();
+  for (Member& member : members_) member.worker.reset();
+  store_.relink();
+  store_.for_each_group(false, [this](int, Group& group) {
+    Plane& back = group.planes[front_ ^ 1];
+    for_each_bit(back.present, [&](int index) { store_.retire_tile(0, back, index); });
+    back.forget_memos(~Word{0});
+    back.changes = {};
+    group.listed_for = 0;
+    group.edited = group.idle = false;
+    starting_over_ = true;
+  });
+}
+
+// With the back plane empty, just the blocks that hold life need marks.
+void Stepper::edit_everything() {
+  store_.for_each_group(false, [this](int, Group& group) {
+    Plane& plane = group.planes[front_];
+    plane.changes = {};
+    for_each_bit(plane.present, [&](int index) {
+      for (int row = 0; row < kTileSide; ++row)
+        plane.mark_edited(index, Word{1} << row / kStripRows,
+                          occupied_eighths(plane.tiles[index]->rows[row]));
+    });
+    note_edit(group);
+  });
+  starting_over_ = false;
 }
 
 void Stepper::wake_around(Agenda& agenda, Group& group, const Grid& grid) const {
@@ -92,13 +128,17 @@ void Stepper::wake_edited(const Grid& grid) {
 }
 
 Stop Stepper::prepare(const Rule& rule, std::size_t memory_limit) {
+  if (starting_over_) edit_everything();
   if (!edited_.empty()) wake_edited(rule.grid());
   if (rule.grid().wraps) carry_over_seams(rule.grid());
 
   const std::size_t missing = total(&Agenda::missing);
   if (store_.used_bytes() + missing * Store::kGroupBytes > memory_limit) return Stop::kOutOfMemory;
   if (missing == 0) return Stop::kArrived;
-  if (std::ranges::any_of(agendas_, &Agenda::out_of_range)) return Stop::kOutOfRange;
+  if (std::ranges::any_of(agendas_, &Agenda::out_of_range)) {
+    start_over();  // so that the next attempt judges the cells as they then are
+    return Stop::kOutOfRange;
+  }
   share(upkeep_is_shared(missing), [this](bool parallel) {
     store_.create_groups(
         parallel, [this](std::size_t member) { return std::span(agendas_[member].missing); },
@@ -162,8 +202,13 @@ void Stepper::run_pass(const Rule& rule, Generation generation, int generations,
   ++next_pass_;
   front_ = pass.to();
   back_is_previous_ = generations == 1;
-  if (rule.grid().wraps) carry_over_seams(rule.grid());
-  if (next_pass_ % kPassesBetweenRetirements == 0) retire_idle_groups();
+  // The pass stands from here on, whatever becomes of the upkeep.
+  try {
+    if (rule.grid().wraps) carry_over_seams(rule.grid());
+    if (next_pass_ % kPassesBetweenRetirements == 0) retire_idle_groups();
+  } catch (const std::bad_alloc&) {
+    start_over();
+  }
 }
 
 void Stepper::work(int member, const Pass& pass, const Rule& rule) {
@@ -177,7 +222,10 @@ void Stepper::work(int member, const Pass& pass, const Rule& rule) {
     const std::size_t chunk = sharing_ ? std::clamp<std::size_t>(groups.size() / 64, 1, 32) : groups.size();
     while (agenda.taken.load(std::memory_order_relaxed) < groups.size()) {
       const std::size_t first = agenda.taken.fetch_add(chunk, std::memory_order_relaxed);
-      for (std::size_t i = first; i < std::min(first + chunk, groups.size()); ++i) worker->take(*groups[i]);
+      for (std::size_t i = first; i < std::min(first + chunk, groups.size()); ++i) {
+        interrupt_.throw_if_raised();
+        worker->take(*groups[i]);
+      }
     }
   }
   worker->end_pass();
@@ -220,9 +268,11 @@ void Stepper::clear() {
     agenda.next.clear();
     agenda.missing.clear();
     agenda.idle.clear();
+    agenda.on_seam.clear();
     agenda.out_of_range = false;
   }
   edited_.clear();
+  starting_over_ = false;
   last_cells_stepped_ = 0;
   // What comes next must not depend on what went before, even in when groups are retired.
   next_pass_ = 1;

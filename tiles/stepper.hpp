@@ -22,7 +22,7 @@ struct Effort {
 // Runs passes: keeps the work lists, decides when threads pay, and creates and retires groups.
 class Stepper {
  public:
-  Stepper(const kernel::Kernel& kernel, Team& team, Store& store);
+  Stepper(const kernel::Kernel& kernel, Team& team, Store& store, Interrupt interrupt);
 
   // Which plane holds the present generation.
   [[nodiscard]] int front() const { return front_; }
@@ -43,6 +43,10 @@ class Stepper {
 
   void retire_idle_groups();
 
+  // Drops all that can be worked out again from the front plane. That serves when the rule changes, and
+  // after any of the functions above has thrown: none of them writes the front plane's cells.
+  void start_over();
+
   // Forgets all groups, to go with Store::clear.
   void clear();
 
@@ -52,6 +56,7 @@ class Stepper {
   template <class Job>
   void share(bool parallel, const Job& job);
   [[nodiscard]] bool upkeep_is_shared(std::size_t groups) const;
+  void edit_everything();
   void wake_edited(const Grid& grid);
   void wake_around(Agenda& agenda, Group& group, const Grid& grid) const;
   void carry_over_seams(const Grid& grid);
@@ -68,9 +73,11 @@ class Stepper {
   const kernel::Kernel& kernel_;
   Team& team_;
   Store& store_;
+  Interrupt interrupt_;
   std::vector<Agenda> agendas_;
   std::vector<Member> members_;
   std::vector<Group*> edited_;
+  bool starting_over_ = false;
   std::uint64_t next_pass_ = 1;
   int front_ = 0;
   bool back_is_previous_ = false;

@@ -33,11 +33,17 @@ Group& Store::obtain(Point key) {
 Group* Store::insert(int member, Point key) {
   Shard& shard = shards_[shard_of(key)];
   const std::scoped_lock lock(shard.mutex);
-  if (shard.groups.contains(key)) return nullptr;
-  Group* group = stocks_[member].groups.make();
+  const auto [entry, is_new] = shard.groups.try_emplace(key);
+  if (!is_new) return nullptr;
+  try {
+    entry->second = stocks_[member].groups.make();
+  } catch (...) {
+    shard.groups.erase(entry);
+    throw;
+  }
+  Group* group = entry->second;
   group->key = key;
   group->unlinked = true;
-  shard.groups.emplace(key, group);
   return group;
 }
 
@@ -84,11 +90,19 @@ void Store::retire_group(int member, Group& group) {
     if (&neighbour != &empty_group && !neighbour.unlinked)
       neighbour.neighbours[opposite(direction)] = &empty_group;
   }
-  // A retired group stays readable, since nothing is made before this job ends.
-  stocks_[member].groups.retire(&group);
   Shard& shard = shards_[shard_of(group.key)];
   const std::scoped_lock lock(shard.mutex);
   shard.groups.erase(group.key);
+  // Its flags stay readable, since nothing is made before this job ends.
+  stocks_[member].groups.retire(&group);
+}
+
+void Store::relink() {
+  for (Stocks& stocks : stocks_) stocks.created.clear();
+  for_each_group(false, [this](int, Group& group) {
+    link(group);
+    group.unlinked = false;
+  });
 }
 
 void Store::retire_tile(int member, Plane& plane, int index) {

@@ -31,8 +31,9 @@ class Store {
   void retire_groups(bool parallel, const Lists<Group*>& groups);
 
   Tile& add_tile(int member, Plane& plane, int index) {
+    plane.tiles[index] = stocks_[member].tiles.make();
     plane.present |= Word{1} << index;
-    return *(plane.tiles[index] = stocks_[member].tiles.make());
+    return *plane.tiles[index];
   }
 
   // The rows of a tile, made if need be, with the blocks that are about to be written marked as changed.
@@ -43,8 +44,13 @@ class Store {
   }
 
   void retire_tile_if_empty(int member, Plane& plane, int index);
+  void retire_tile(int member, Plane& plane, int index);
 
   void clear();
+  // Makes all links true again, after creating or retiring groups was cut short.
+  void relink();
+  // From now on, the store grows only while so many more bytes could still be allocated.
+  void leave_free(std::size_t bytes) { headroom_ = bytes; }
 
   template <class Visit>
   void for_each_group(bool parallel, const Visit& visit) const {
@@ -94,11 +100,11 @@ class Store {
   Group* insert(int member, Point key);
   void link(Group& group) const;
   void retire_group(int member, Group& group);
-  void retire_tile(int member, Plane& plane, int index);
 
   Team& team_;
-  Pool tile_pool_{sizeof(Tile)};
-  Pool group_pool_{sizeof(Group)};
+  std::size_t headroom_ = 0;
+  Pool tile_pool_{sizeof(Tile), headroom_};
+  Pool group_pool_{sizeof(Group), headroom_};
   std::vector<Stocks> stocks_;
   std::vector<Shard> shards_;
 };

@@ -8,6 +8,23 @@
 
 namespace tilelife::tiles {
 
+// A flag that any thread may raise to have long work abandoned.
+class Interrupt {
+ public:
+  struct Raised {};
+
+  Interrupt() = default;
+  explicit Interrupt(const std::atomic<bool>& flag) : flag_(&flag) {}
+
+  [[nodiscard]] bool raised() const { return flag_ != nullptr && flag_->load(std::memory_order_relaxed); }
+  void throw_if_raised() const {
+    if (raised()) throw Raised();
+  }
+
+ private:
+  const std::atomic<bool>* flag_ = nullptr;
+};
+
 // The only door to threads. None is started before the first parallel call.
 class Team {
  public:

@@ -20,39 +20,40 @@ Universe::Universe(const EngineOptions& options)
     : options_(with_kernel(options)),
       team_(options.threads),
       store_(team_),
-      stepper_(kernel(), team_, store_),
-      fleet_(team_, store_, stepper_, rule_) {}
+      stepper_(kernel(), team_, store_, options.interrupt),
+      fleet_(team_, store_, stepper_, rule_, options.interrupt) {}
 
 void Universe::set_rule(const Rule& rule) {
   if (rule == rule_) return;
   if (!rule.grid().box().contains(summary().bounds))
     throw std::out_of_range("live cells lie outside the grid");
+  land_ships();
   rule_ = rule;
-  wake_everything();
+  start_over();
 }
 
 void Universe::set_generation(Generation generation) {
-  if (rule_.alternates() && ((generation ^ generation_) & 1) != 0) wake_everything();
+  land_ships();
+  fleet_.clear();
+  if (rule_.alternates() && ((generation ^ generation_) & 1) != 0) start_over();
   generation_ = generation;
 }
 
-// The back plane is dropped, as it follows the old rule and may lie off the new grid.
-void Universe::wake_everything() {
-  store_.for_each_group(false, [this](int, Group& group) {
-    Plane& front = group.planes[stepper_.front()];
-    Plane& back = group.planes[stepper_.front() ^ 1];
-    for_each_bit(back.present, [&](int index) {
-      back.tiles[index]->rows.fill(0);
-      store_.retire_tile_if_empty(0, back, index);
-    });
-    back.forget_memos(~Word{0});
-    for_each_bit(front.present, [&](int index) { front.mark_edited(index, kAllStrips); });
-    stepper_.note_edit(group);
-  });
+void Universe::start_over() {
+  stepper_.start_over();
+  last_edited_ = nullptr;
+  tiles_after_pass_ = 0;
   forget_totals();
 }
 
-void Universe::forget_totals() {
+void Universe::land_ships() const {
+  if (fleet_.empty()) return;
+  forget_totals();
+  store_.leave_free(0);
+  fleet_.land_all(generation_);
+}
+
+void Universe::forget_totals() const {
   summaries_ = {};
   digests_ = {};
 }
@@ -60,7 +61,8 @@ void Universe::forget_totals() {
 void Universe::clear() {
   store_.clear();
   stepper_.clear();
-  fleet_.forget_searches();
+  fleet_.clear();
+  tiles_after_pass_ = 0;
   generation_ = 0;
   last_edited_ = nullptr;
   forget_totals();
@@ -70,16 +72,21 @@ void Universe::check_on_grid(const Box& cells) const {
   if (!rule_.grid().box().contains(cells)) throw std::out_of_range("a live cell lies outside the grid");
 }
 
+// A tile added since the last pass will soon have a twin in the other plane; the rest already have.
 void Universe::check_room_for(double tiles, double groups) const {
-  const double bytes = bytes_to_step(static_cast<double>(store_.tile_count()) + tiles,
-                                     static_cast<double>(store_.group_count()) + groups);
+  const auto single =
+      static_cast<double>(std::max(store_.tile_count(), tiles_after_pass_) - tiles_after_pass_);
+  const double bytes =
+      static_cast<double>(store_.used_bytes()) + single * sizeof(Tile) + bytes_to_step(tiles, groups);
   if (bytes > static_cast<double>(options_.memory_limit)) throw MemoryLimitError();
 }
 
 Group& Universe::group_to_edit(Point tile) {
   if (last_edited_ == nullptr || last_edited_->key != group_of_tile(tile)) {
-    last_edited_ = &store_.obtain(group_of_tile(tile));
-    stepper_.note_edit(*last_edited_);
+    land_ships();
+    Group& group = store_.obtain(group_of_tile(tile));
+    stepper_.note_edit(group);
+    last_edited_ = &group;
   }
   forget_totals();
   return *last_edited_;
@@ -149,6 +156,7 @@ void Universe::add_area(const Box& area, const std::function<void(Point, TileRow
 }
 
 const TileRows& Universe::tile(Point tile) const {
+  land_ships();
   return store_.find(group_of_tile(tile)).planes[stepper_.front()].tiles[index_in_group(tile)]->rows;
 }
 
@@ -158,6 +166,7 @@ bool Universe::cell(Point cell) const {
 
 std::vector<TileView> Universe::tiles() const {
   std::vector<TileView> views;
+  views.reserve(tile_count());
   store_.for_each_group(false, [&](int, const Group& group) {
     const Plane& plane = group.planes[stepper_.front()];
     for_each_bit(plane.present, [&](int index) {
@@ -169,6 +178,7 @@ std::vector<TileView> Universe::tiles() const {
 }
 
 std::size_t Universe::tile_count() const {
+  land_ships();
   std::size_t count = 0;
   store_.for_each_group(false, [&](int, const Group& group) {
     count += static_cast<std::size_t>(std::popcount(group.planes[stepper_.front()].present));
@@ -184,10 +194,13 @@ Summary Universe::summary() const {
         [this](const Group& group) { return summarise(kernel(), group, stepper_.front()); },
         [](Summary& total, const Summary& part) { total.include(part); });
   }
-  return *known;
+  Summary total = fleet_.summary(generation_);
+  total.include(*known);
+  return total;
 }
 
 std::uint64_t Universe::digest() const {
+  land_ships();
   std::optional<std::uint64_t>& known = digests_[stepper_.front()];
   if (!known) {
     known = store_.reduce<std::uint64_t>(

@@ -15,6 +15,7 @@ struct EngineOptions {
   int threads = 1;
   std::size_t memory_limit = std::numeric_limits<std::size_t>::max();
   bool coasting = true;  // whether lone ships and oscillators may be left unstepped
+  Interrupt interrupt;   // ends `advance` with Stop::kAsked, in the middle of a pass if need be
 };
 
 // Thrown when cells are added that could not be stepped within the memory limit.
@@ -23,8 +24,8 @@ class MemoryLimitError : public std::runtime_error {
   MemoryLimitError() : std::runtime_error("the pattern does not fit in the memory limit") {}
 };
 
-// How a caller follows and ends a run. Either may be left empty. Neither may look at the universe's
-// cells, as some are elsewhere until `advance` returns.
+// How a caller follows and ends a run. Either function may be left empty. Neither may look at the
+// universe's cells.
 struct Watch {
   using OnGeneration = std::function<void(Generation, const Summary&)>;
 
@@ -32,6 +33,8 @@ struct Watch {
   std::function<bool()> keep_going;
   // Told of every generation after the first, in order.
   OnGeneration on_generation;
+  // A hint that until then the caller will ask only for summaries, so ships may coast through short strides.
+  Generation cells_unread_until = 0;
 };
 
 // A tile that holds live cells, valid until the universe next changes.
@@ -63,12 +66,14 @@ class Universe {
   // Adds what `draw` puts, from any thread, into each zeroed tile that meets `area`, cut to `area`.
   void add_area(const Box& area, const std::function<void(Point tile, TileRows& rows)>& draw);
 
-  // The total must not pass the largest Generation.
+  // The total must not pass the largest Generation. Memory running out leaves a whole generation.
   Stop advance(Generation generations, const Watch& watch = {});
 
   // True once it is known that every cell repeats with period 2, after which advancing is free.
-  [[nodiscard]] bool asleep() const { return stepper_.asleep(); }
+  [[nodiscard]] bool asleep() const { return stepper_.asleep() && fleet_.empty(); }
 
+  // Coasting ships are put back in the tiles only when cells are read or edited, which does this.
+  void land_ships() const;
   [[nodiscard]] bool cell(Point cell) const;
   [[nodiscard]] const TileRows& tile(Point tile) const;
   // In reading order.
@@ -83,8 +88,6 @@ class Universe {
   [[nodiscard]] std::uint64_t ship_legs_coasted() const { return fleet_.ship_legs(); }
   [[nodiscard]] const EngineOptions& options() const { return options_; }
   [[nodiscard]] const kernel::Kernel& kernel() const { return *options_.kernel; }
-  // For sharing other work, such as formatting, among the same threads.
-  [[nodiscard]] Team& team() const { return team_; }
 
   // The memory that so many tiles in so many groups need once they are being stepped.
   static constexpr double bytes_to_step(double tiles, double groups) {
@@ -96,21 +99,24 @@ class Universe {
   TileRows& rows_to_edit(Point tile, Word strips);
   void check_on_grid(const Box& cells) const;
   void check_room_for(double tiles, double groups) const;
-  void wake_everything();
-  void forget_totals();
+  void start_over();
+  void forget_totals() const;
+  template <class Work>
+  Stop attempt(const Work& work);
   Stop coast(Generation goal, const Watch& watch);
   Stop step_tiles(Generation generations, const Watch& watch);
   Stop repeat_sleeping(Generation generations, const Watch& watch);
 
   EngineOptions options_;
   mutable Team team_;
-  Store store_;
-  Stepper stepper_;
+  mutable Store store_;
+  mutable Stepper stepper_;
   Rule rule_;
-  Fleet fleet_;
+  mutable Fleet fleet_;
+  std::size_t tiles_after_pass_ = 0;
   Generation generation_ = 0;
   Group* last_edited_ = nullptr;
-  // By plane.
+  // Of the tiles, by plane.
   mutable std::array<std::optional<Summary>, 2> summaries_;
   mutable std::array<std::optional<std::uint64_t>, 2> digests_;
 };

@@ -161,6 +161,33 @@ TEST(Coasting, WorksAtTheSpeedOfLightAndUnderRulesThatAlternate) {
   }
 }
 
+// Changing Life only in blocks that a glider never meets gives rules that it still flies in.
+TEST(Coasting, WorksUnderIsotropicAndMapRules) {
+  constexpr unsigned kBothSides = 0b101'101'101;
+  constexpr unsigned kTopAndBottom = 0b111'000'111;
+  for (const bool isotropic : {true, false}) {
+    kernel::RuleTable table = kernel::conway_table();
+    table[kBothSides] = true;
+    table[kTopAndBottom] = isotropic;
+    Lockstep lockstep(Rule(table, {}), united(picture(kGlider), picture("o.o/o.o/o.o", {3000, 0})));
+    lockstep.advance(kVoyage + 5, isotropic);
+    EXPECT_GT(lockstep.universe().ship_legs_coasted(), 5);
+  }
+}
+
+TEST(Coasting, GoesOnThroughShortStridesUntilCellsAreRead) {
+  Universe universe;
+  Cells cells = united(picture(kGlider, {-430, -430}), picture("oo/oo", {10, 8}));
+  add_cells(universe, cells);
+  for (int stride = 1; universe.generation() < 1900; stride += 7) {
+    universe.advance(stride, {.cells_unread_until = 5'000});
+    cells = reference_run(cells, stride);
+    ASSERT_EQ(universe.summary(), reference_summary(cells));
+  }
+  EXPECT_LT(universe.effort().passes, 200);
+  EXPECT_EQ(cells_of(universe), cells);
+}
+
 TEST(Coasting, LeavesADenseFlotillaToBeStepped) {
   Cells cells;
   for (Coord i = 0; i < 64; ++i) cells = united(cells, picture(kGlider, {i % 8 * 8, i / 8 * 8}));

@@ -22,6 +22,16 @@ void add_torus_soup(Universe& universe) {
   add_soup(universe);
 }
 
+void add_walled_soup(Universe& universe) {
+  universe.set_rule(tiles::Rule(kernel::conway_table(), {2100, 2101, false}));
+  add_soup(universe);
+}
+
+void add_flashing_soup(Universe& universe) {
+  universe.set_rule(tiles::Rule(kernel::totalistic_table(0b1001, 0b1100), {}));
+  add_soup(universe);
+}
+
 // They all cross corners together, so that groups are created and retired in parallel.
 void add_glider_fleet(Universe& universe) {
   for (Coord i = 0; i < 2'100; ++i)
@@ -52,6 +62,8 @@ void expect_same_on_any_threads(Fill fill, Generation last_stride) {
 
 TEST(Threads, AgreeOnASoup) { expect_same_on_any_threads(add_soup, 12); }
 TEST(Threads, AgreeOnATorus) { expect_same_on_any_threads(add_torus_soup, 12); }
+TEST(Threads, AgreeBetweenWalls) { expect_same_on_any_threads(add_walled_soup, 12); }
+TEST(Threads, AgreeUnderB0) { expect_same_on_any_threads(add_flashing_soup, 12); }
 TEST(Threads, AgreeOnAFleetOfGliders) { expect_same_on_any_threads(add_glider_fleet, 350); }
 
 TEST(Threads, AgreeOnASoupLargeEnoughToPrefetch) {
