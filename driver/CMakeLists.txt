@@ -14,7 +14,8 @@ add_library(tilelife_patterns STATIC
   generate/scatter.cpp generate/soup.cpp
   io/byte_source.cpp io/output.cpp io/text_decoder.cpp io/text_reader.cpp
   rules/hensel.cpp rules/parse_rule.cpp rules/rule_name.cpp
-  system/console.cpp system/machine.cpp system/signals.cpp)
+  system/console.cpp system/machine.cpp system/memory_budget.cpp system/stopping.cpp
+  io/file_identity.cpp io/part_file.cpp)
 target_compile_definitions(tilelife_patterns PUBLIC ZLIB_CONST TILELIFE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tilelife_patterns PUBLIC tilelife_tiles fmt::fmt ZLIB::ZLIB)
 
@@ -31,7 +32,6 @@ if(NOT PROJECT_IS_TOP_LEVEL)
   return()
 endif()
 
-find_package(CLI11 2 REQUIRED)
 find_package(PNG REQUIRED)
 find_package(GIF 5.1 REQUIRED)
 
@@ -42,20 +42,20 @@ add_library(tilelife_commands STATIC
   bench/measurement.cpp bench/tables.cpp bench/workloads.cpp
   commands/batch_command.cpp commands/batch_options.cpp commands/bench_command.cpp commands/command.cpp
   commands/common_options.cpp commands/convert_command.cpp commands/fate_command.cpp commands/help.cpp
-  commands/program.cpp commands/run_command.cpp
+  commands/parse_arguments.cpp commands/program.cpp commands/run_command.cpp
   pages/clusters.cpp pages/edge_labels.cpp pages/overview.cpp pages/page_printer.cpp pages/panels.cpp pages/scene.cpp
   pictures/animation.cpp pictures/bitmap.cpp pictures/chart.cpp pictures/png_writer.cpp
   run/expectations.cpp run/file_outputs.cpp run/runner.cpp run/stream_reports.cpp)
-target_link_libraries(tilelife_commands PUBLIC tilelife_patterns PRIVATE CLI11::CLI11 PNG::PNG GIF::GIF)
+target_link_libraries(tilelife_commands PUBLIC tilelife_patterns PRIVATE PNG::PNG GIF::GIF)
 
-add_executable(tilelife_program main.cpp)
+add_executable(tilelife_program main.cpp system/counting_allocator.cpp)
 set_target_properties(tilelife_program PROPERTIES OUTPUT_NAME tilelife)
 target_link_libraries(tilelife_program PRIVATE tilelife_commands)
 
 set(MPI_CXX_SKIP_MPICXX ON)
 find_package(MPI COMPONENTS CXX QUIET)
 if(MPI_CXX_FOUND)
-  add_executable(tilelife-mpi cluster/mpi_main.cpp cluster/ranks.cpp)
+  add_executable(tilelife-mpi cluster/mpi_main.cpp cluster/ranks.cpp system/counting_allocator.cpp)
   target_link_libraries(tilelife-mpi PRIVATE tilelife_commands MPI::MPI_CXX)
 endif()
 

@@ -9,7 +9,6 @@ dependencies:
   - make
   - tbb-devel
   - xsimd
-  - cli11
   - fmt
   - zlib
   - libpng

@@ -5,6 +5,7 @@
 #include <csignal>
 #include <system_error>
 
+#include "driver/system/memory_budget.hpp"
 #include "tiles/universe.hpp"
 
 namespace tilelife::driver {
@@ -16,12 +17,15 @@ IoError::IoError(std::string_view action, std::string_view path, int error_numbe
 ClosedPipe::ClosedPipe() : Failure(kSignalBase + SIGPIPE, "the pipe was closed") {}
 
 Failure current_failure() {
+  const Overdraft overdraft;
   try {
     throw;
   } catch (const Failure& failure) {
     return failure;
   } catch (const tiles::MemoryLimitError& error) {
     return {kBadInput, fmt::format("{} (see --max-memory)", error.what())};
+  } catch (const OverBudget&) {
+    return {kStoppedAtLimit, "stopped at the memory limit (see --max-memory)"};
   } catch (const std::bad_alloc&) {
     return {kStoppedAtLimit,
             "the system has no more memory to give; a lower --max-memory stops cleanly before that"};

@@ -9,6 +9,7 @@
 #include "driver/formats/canvas.hpp"
 #include "driver/formats/rle_stream.hpp"
 #include "driver/rules/rule_text.hpp"
+#include "driver/system/memory_budget.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -38,7 +39,7 @@ std::string batch_header(const BatchJob& job) {
 
 Clerk::Clerk(const BatchJob& job)
     : job_(job),
-      universe_({job.engine.kernel, 1, job.engine.memory_limit, job.engine.coasting}),
+      universe_({job.engine.kernel, 1, job.engine.memory_limit, job.engine.coasting, job.engine.interrupt}),
       analyst_(job.limit, job.engine) {
   if (job.source == Source::kSoups && job.soup.density != Soup().density)
     options_to_repeat_ += fmt::format(" --density {}", job.soup.density);
@@ -50,7 +51,7 @@ Clerk::Clerk(const BatchJob& job)
 
 ChunkResult Clerk::process(const Chunk& chunk) {
   ChunkResult result = {.totals = {.numbers_used = chunk.count, .fingerprint = fingerprint_of(chunk)}};
-  for (std::uint64_t offset = 0; offset < chunk.count; ++offset) {
+  for (std::uint64_t offset = 0; offset < chunk.count && !job_.engine.interrupt.raised(); ++offset) {
     const Input input = {chunk, chunk.first + offset};
     if (job_.source == Source::kBox && !stands_for_its_class(input.number, job_.box, job_.skips_turns))
       continue;
@@ -59,6 +60,7 @@ ChunkResult Clerk::process(const Chunk& chunk) {
     try {
       examine(input, outcome, result);
     } catch (const std::exception&) {
+      const Overdraft overdraft;
       const Failure failure = current_failure();
       ++result.totals.bad_inputs;
       result.totals.status = std::max(result.totals.status, static_cast<std::uint64_t>(failure.status()));

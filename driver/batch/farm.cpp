@@ -3,28 +3,64 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include "driver/system/memory_budget.hpp"
+
 namespace tilelife::driver {
+
+// The threads share one budget, and rows must not depend on them. So a chunk that may have failed for
+// the others' sake is run again with all the memory to itself.
+ChunkResult LocalFarm::process(const Chunk& chunk) {
+  std::unique_ptr<Clerk>& clerk = clerks_.at(tbb::this_task_arena::current_thread_index());
+  try {
+    std::unique_lock turn(turnstile_);
+    const std::shared_lock side_by_side(memory_);
+    turn.unlock();
+    const std::uint64_t failures = failed_allocations();
+    if (!clerk) clerk = std::make_unique<Clerk>(job_);
+    ChunkResult result = clerk->process(chunk);
+    if (result.totals.bad_inputs == 0 || failed_allocations() == failures) return result;
+  } catch (const std::bad_alloc&) {
+    // Not even the clerk could be made.
+  }
+  const std::scoped_lock turn(turnstile_);
+  const std::scoped_lock alone(memory_);
+  std::ranges::generate(clerks_, [] { return nullptr; });
+  return Clerk(job_).process(chunk);
+}
 
 void LocalFarm::run(const NextChunk& next, const TakeResult& take) {
   // Enough for the other threads to keep going for a second or two behind a soup that never settles.
   constexpr std::size_t kChunksPerThread = 256;
   constexpr std::size_t kFilesPerThread = 8;
+  std::atomic<std::size_t> bytes_in_hand = 0;
   const auto supply = [&](tbb::flow_control& control) {
+    // Whatever is in hand is being processed by another thread.
+    for (std::size_t bytes = 0; (bytes = bytes_in_hand) > job_.engine.memory_limit / 16;)
+      bytes_in_hand.wait(bytes);
+    const Overdraft overdraft;
     std::optional<Chunk> chunk = next();
     if (!chunk) control.stop();
+    if (chunk) bytes_in_hand += chunk->bytes.size();
     return std::move(chunk).value_or(Chunk());
   };
-  const auto process = [this](const Chunk& chunk) {
-    std::unique_ptr<Clerk>& clerk = clerks_.at(tbb::this_task_arena::current_thread_index());
-    if (!clerk) clerk = std::make_unique<Clerk>(job_);
-    return clerk->process(chunk);
+  const auto work = [&](const Chunk& chunk) {
+    const auto release = [&](const Chunk* done) {
+      bytes_in_hand -= done->bytes.size();
+      bytes_in_hand.notify_one();
+    };
+    const std::unique_ptr<const Chunk, decltype(release)> in_hand(&chunk, release);
+    return process(chunk);
+  };
+  const auto deliver = [&](ChunkResult result) {
+    const Overdraft overdraft;
+    take(std::move(result));
   };
   team_.host([&] {
     tbb::parallel_pipeline(
         clerks_.size() * (job_.source == BatchJob::Source::kFiles ? kFilesPerThread : kChunksPerThread),
         tbb::make_filter<void, Chunk>(tbb::filter_mode::serial_in_order, supply) &
-            tbb::make_filter<Chunk, ChunkResult>(tbb::filter_mode::parallel, process) &
-            tbb::make_filter<ChunkResult, void>(tbb::filter_mode::serial_in_order, take));
+            tbb::make_filter<Chunk, ChunkResult>(tbb::filter_mode::parallel, work) &
+            tbb::make_filter<ChunkResult, void>(tbb::filter_mode::serial_in_order, deliver));
   });
 }
 

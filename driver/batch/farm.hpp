@@ -2,6 +2,8 @@
 
 #include <functional>
 #include <memory>
+#include <mutex>
+#include <shared_mutex>
 
 #include "driver/batch/clerk.hpp"
 
@@ -21,9 +23,13 @@ class LocalFarm {
   void run(const NextChunk& next, const TakeResult& take);
 
  private:
+  ChunkResult process(const Chunk& chunk);
+
   const BatchJob& job_;
   tiles::Team team_;
   std::vector<std::unique_ptr<Clerk>> clerks_;
+  std::shared_mutex memory_;  // shared while chunks run side by side
+  std::mutex turnstile_;      // keeps new chunks from starving one that waits to run alone
 };
 
 }  // namespace tilelife::driver

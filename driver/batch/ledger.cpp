@@ -8,6 +8,8 @@
 #include "driver/batch/packing.hpp"
 #include "driver/io/byte_source.hpp"
 #include "driver/io/checksum.hpp"
+#include "driver/system/console.hpp"
+#include "driver/system/stopping.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -34,10 +36,16 @@ void read_blocks(const std::string& path, std::uint64_t limit, const Use& use) {
 
 Ledger::Ledger(std::optional<std::string> path, std::string settings, bool resume)
     : path_(path == "-" ? std::nullopt : std::move(path)), state_{.settings = std::move(settings)} {
-  keeps_resume_file_ = path_ && is_plain_file(*path_);
-  if (resume && !keeps_resume_file_) throw BadValue("--resume needs -o FILE, naming an ordinary file");
-  if (!path_ || !keeps_resume_file_) return;
-  check_writable(resume_path(*path_));
+  writes_in_place_ = path_ && is_plain_file(*path_);
+  if (resume && !writes_in_place_) throw BadValue("--resume needs -o FILE, naming an ordinary file");
+  if (!path_ || !writes_in_place_) return;
+  try {
+    check_writable(resume_path(*path_));
+    keeps_resume_file_ = true;
+  } catch (const IoError& error) {
+    if (resume) throw;
+    Console(false).warn(fmt::format("tilelife: warning: {}, so the batch cannot be resumed", error.what()));
+  }
   if (!resume) return;
   std::error_code ignored;
   if (std::filesystem::exists(resume_path(*path_), ignored)) {
@@ -83,8 +91,8 @@ void Ledger::write_resume_file() const {
 // The resume file goes first, so that an old one never describes new rows.
 void Ledger::open(const std::string& header) {
   write_resume_file();
-  rows_ = path_ && keeps_resume_file_ ? continue_file(*path_, state_.row_bytes)
-                                      : create_file(path_.value_or("-"));
+  rows_ =
+      path_ && writes_in_place_ ? continue_file(*path_, state_.row_bytes) : create_file(path_.value_or("-"));
   if (state_.row_bytes == 0) write_rows(header);
 }
 
@@ -94,15 +102,32 @@ void Ledger::write_rows(std::string_view text) {
   state_.row_checksum = checksum_of(text, static_cast<std::uint32_t>(state_.row_checksum));
 }
 
+// Rows that may wait on a pipe are written without holding off a stop.
 void Ledger::add(const ChunkResult& result) {
-  write_rows(result.rows);
+  if (!keeps_resume_file_) write_rows(result.rows);
+  const StopHold hold = hold_off_stop();
+  if (keeps_resume_file_) write_rows(result.rows);
   state_.totals.append(result.totals);
 }
 
-void Ledger::commit() {
-  if (keeps_resume_file_) rows_->sync();
+void Ledger::flush() {
+  const StopHold hold = keeps_resume_file_ ? hold_off_stop() : StopHold();
   rows_->flush();
+}
+
+void Ledger::commit() {
+  if (!keeps_resume_file_) return;
+  const StopHold hold = hold_off_stop();
+  if (finished_) return;
+  rows_->sync();
   write_resume_file();
+}
+
+void Ledger::finish() {
+  const StopHold hold = keeps_resume_file_ ? hold_off_stop() : StopHold();
+  commit();
+  rows_->finish();
+  finished_ = true;
 }
 
 }  // namespace tilelife::driver

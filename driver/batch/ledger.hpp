@@ -22,9 +22,10 @@ class Ledger {
   // Cuts the rows back to what is final, and writes the header if there is none yet.
   void open(const std::string& header);
   void add(const ChunkResult& result);
-  void flush() { rows_->flush(); }
-  // Makes everything so far final.
+  void flush();
+  // Makes everything so far final. Where the batch can be resumed, any thread may call it.
   void commit();
+  void finish();
 
  private:
   struct State {
@@ -43,7 +44,9 @@ class Ledger {
   void write_rows(std::string_view text);
 
   std::optional<std::string> path_;
+  bool writes_in_place_ = false;
   bool keeps_resume_file_ = false;
+  bool finished_ = false;
   State state_;
   std::unique_ptr<Output> rows_;
 };

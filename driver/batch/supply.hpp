@@ -12,6 +12,7 @@ class Supply {
   Supply(const BatchJob& job, std::vector<std::string> own_outputs);
 
   std::optional<Chunk> next();
+  [[nodiscard]] std::uint64_t numbers_used() const { return used_; }
 
   // Passes over what an earlier run has done. Throws BadValue if that had other inputs.
   void skip(const Totals& done);

@@ -21,7 +21,9 @@ int main(int argc, char** argv) try {
     dismiss_ranks(status);
   } else if (wait_to_be_called()) {
     batch.run = [](const Arguments& arguments) -> int {
-      serve_leader(parse_batch_job(arguments));
+      Arguments untimed = arguments;  // the leader says when to stop
+      untimed.erase("--max-time");
+      serve_leader(parse_batch_job(untimed));
       return kDone;
     };
     status = run_program("tilelife-mpi", {batch}, argc, argv);

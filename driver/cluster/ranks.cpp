@@ -9,7 +9,7 @@
 
 #include "driver/base/errors.hpp"
 #include "driver/batch/packing.hpp"
-#include "driver/system/signals.hpp"
+#include "driver/system/stopping.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -83,7 +83,7 @@ class Leader {
 
   // A signal may mean that a rank has died, so it does not wait for what is out.
   void run(const TakeResult& take) {
-    while (stop_signal() == 0 &&
+    while (!stop_flag() &&
            (!supply_ended_ || !waiting_.empty() || std::ranges::count(ranks_, 0U, &Rank::threads) != 0)) {
       deal();
       if (!collect()) std::this_thread::sleep_for(kPollInterval);
@@ -152,7 +152,7 @@ class Leader {
 void lead_ranks(const BatchJob& job, const NextChunk& next, const TakeResult& take) {
   parcels_are_out = true;
   Leader(job, next).run(take);
-  parcels_are_out = stop_signal() != 0;
+  parcels_are_out = stop_flag();
 }
 
 void dismiss_ranks(int status) {

@@ -7,8 +7,13 @@
 #include "driver/base/text.hpp"
 #include "driver/batch/ledger.hpp"
 #include "driver/batch/supply.hpp"
-#include "driver/system/console.hpp"
-#include "driver/system/signals.hpp"
+#include "driver/commands/common_options.hpp"
+#include "driver/formats/detect.hpp"
+#include "driver/formats/save.hpp"
+#include "driver/formats/snapshot.hpp"
+#include "driver/io/file_identity.hpp"
+#include "driver/system/memory_budget.hpp"
+#include "driver/system/stopping.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -24,25 +29,41 @@ std::string row_settings(const Arguments& arguments) {
                             "--min-lifespan"});
 }
 
-std::vector<std::string> own_outputs(const Arguments& arguments) {
-  std::vector<std::string> paths = arguments.all("--census");
-  if (const auto rows = arguments.text("--output"))
-    paths.insert(paths.end(), {*rows, Ledger::resume_path(*rows)});
+// As when `-o` has lost its value and taken the first input, or names a file in an input folder. Any
+// table of numbers could be coordinates, so that alone is no sign.
+bool holds_pattern(const std::string& path) {
+  if (std::error_code ignored; !is_plain_file(path) || !std::filesystem::exists(path, ignored)) return false;
+  try {
+    std::unique_ptr<ByteSource> source = open_file(path);
+    for (const std::string_view ours :
+         {"input,name,", "{\"input\":", "apgcode,name,", "tilelife batch resume"}) {
+      if (source->peek(ours.size()) == ours) return false;
+    }
+    if (is_snapshot(*source) || (PatternFormat::of_path(path) && !source->peek(1).empty())) return true;
+    TextReader reader(std::move(source));
+    return detect_layout(reader).format != TextFormat::kCoordinates;
+  } catch (const Failure&) {
+    return false;
+  }
+}
+
+std::vector<std::string> own_outputs(const Arguments& arguments, const BatchJob& job) {
+  std::vector<std::string> paths = {arguments.text("--output").value_or("-")};
+  if (paths[0] != "-") paths.push_back(Ledger::resume_path(paths[0]));
+  if (const auto census = arguments.text("--census")) paths.push_back(*census);
+  refuse_shared_outputs({paths.begin() + (job.format || paths[0] != "-" ? 0 : 1), paths.end()});
   for (const std::string& path : paths) {
+    if (path == "-") continue;
     if (lower(path).ends_with(".gz"))
       throw BadValue(path + ": a batch writes plain text; pipe its rows through gzip instead");
-    check_writable(path);
-    const auto is_same_file = [&](const std::string& other) {
-      return std::filesystem::weakly_canonical(std::filesystem::absolute(other)) ==
-             std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+    const auto is_it = [&](const std::string& input) {
+      return is_same_file(path, input == "-" ? "/dev/stdin" : input);
     };
-    if (is_plain_file(path) && std::ranges::count_if(paths, is_same_file) > 1)
-      throw BadValue(path + " is named for two outputs");
-    for (const std::string& input : arguments.all("FILE")) {
-      if (std::error_code ignored; std::filesystem::equivalent(path, input, ignored))
-        throw BadValue(path + " is both an input and an output");
-    }
+    if (std::ranges::any_of(job.paths, is_it)) throw BadValue(path + " is both an input and an output");
+    if (path != Ledger::resume_path(paths[0])) check_writable(path);
+    if (holds_pattern(path)) throw BadValue(path + " holds a pattern, so a batch will not write over it");
   }
+  std::ranges::replace(paths, std::string("-"), std::string("/dev/stdout"));
   return paths;
 }
 
@@ -64,9 +85,10 @@ std::string batch_summary(const Totals& totals, std::uint64_t inputs_before, dou
 }  // namespace
 
 int run_batch(const Arguments& arguments, const Farm& farm) {
-  const BatchJob job = parse_batch_job(arguments);
+  BatchJob job = parse_batch_job(arguments);
+  job.engine = interruptible(job.engine);
   Console console(arguments.has("--quiet"));
-  Supply supply(job, own_outputs(arguments));
+  Supply supply(job, own_outputs(arguments, job));
   Ledger ledger(arguments.text("--output"), row_settings(arguments), arguments.has("--resume"));
   const Totals& totals = ledger.totals();
   supply.skip(totals);
@@ -78,6 +100,8 @@ int run_batch(const Arguments& arguments, const Farm& farm) {
   Metronome commits(kCommitSeconds);
   const bool shares_terminal = terminal_size() && !arguments.has("--output");
   const auto take = [&](const ChunkResult& result) {
+    // From the request on, results may be those of interrupted runs.
+    if (stop_flag()) return;
     for (const std::string& message : result.messages) console.warn(message);
     if (shares_terminal && !result.rows.empty()) console.clear_progress();
     ledger.add(result);
@@ -91,19 +115,42 @@ int run_batch(const Arguments& arguments, const Farm& farm) {
                           static_cast<double>(totals.numbers_used - before.numbers_used), to_do,
                           job.source == BatchJob::Source::kBox ? "subsets" : "inputs", seconds);
   };
-  // Waiting for a pipe must stay open to Ctrl-C, and there is little to save there.
-  if (ledger.can_resume() && std::ranges::count(job.paths, "-") == 0) catch_stop_signals();
-  farm(
-      job, [&] { return stop_signal() != 0 ? std::nullopt : supply.next(); }, take);
+  const auto write_census = [&] {
+    if (const auto path = arguments.text("--census")) write_result(*path, census_csv(totals));
+  };
+  const auto explain_stop = [&](const Ending& ending) {
+    Console(false).warn(
+        fmt::format("tilelife: stopped {} after {}{}{}", ending.reason, counted(totals.inputs, "input"),
+                    arguments.has("--census") ? ", which the census covers" : "",
+                    ledger.can_resume() ? "; carry on with the same command and --resume" : ""));
+  };
+  const LastResort last_resort([&](const Ending& ending) {
+    ledger.commit();
+    if (is_plain_file(arguments.text("--census").value_or("-"))) write_census();
+    explain_stop(ending);
+  });
+  bool supply_ended = false;
+  const auto next = [&]() -> std::optional<Chunk> {
+    if (stop_flag()) return std::nullopt;
+    std::optional<Chunk> chunk = supply.next();
+    supply_ended = !chunk;
+    return chunk;
+  };
+  farm(job, next, take);
   console.clear_progress();
-  ledger.commit();
-
-  if (const int signal = stop_signal(); signal != 0) {
-    throw Failure(kSignalBase + signal,
-                  fmt::format("stopped after {}; carry on with the same command and --resume",
-                              counted(totals.inputs, "input")));
+  const Overdraft overdraft;
+  try {
+    ledger.finish();
+  } catch (const Failure&) {
+    write_census();
+    throw;
   }
-  if (const auto path = arguments.text("--census")) write_file(*path, census_csv(totals));
+  write_census();
+  if (const auto ending = stop_request();
+      ending && (!supply_ended || totals.numbers_used != supply.numbers_used())) {
+    explain_stop(*ending);
+    return ending->status;
+  }
   console.note(batch_summary(totals, before.inputs, stopwatch.seconds()));
   return static_cast<int>(totals.status);
 }

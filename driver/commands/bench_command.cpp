@@ -6,6 +6,7 @@
 #include "driver/base/text.hpp"
 #include "driver/bench/tables.hpp"
 #include "driver/commands/common_options.hpp"
+#include "driver/io/file_identity.hpp"
 #include "driver/io/output.hpp"
 #include "driver/system/machine.hpp"
 #include "kernel/registry.hpp"
@@ -75,6 +76,7 @@ int bench(const Arguments& arguments) {
   const std::vector<const kernel::Kernel*> kernels = chosen_kernels(arguments);
   const std::optional<std::string> picture = arguments.text("--svg");
   if (picture) check_writable(*picture);
+  if (picture) refuse_shared_outputs({arguments.text("--output").value_or("-"), *picture});
   std::vector<Measurement> all;
   for (const Workload* workload : chosen_workloads(arguments)) {
     for (const kernel::Kernel* kernel : kernels) {
@@ -102,7 +104,7 @@ int bench(const Arguments& arguments) {
                               kernel->name, kOperationsPerVector, metric_text(processor_limit(*kernel))));
   }
   output->finish();
-  if (picture) write_file(*picture, scaling_svg(all, processor, weak));
+  if (picture) write_result(*picture, scaling_svg(all, processor, weak));
 
   Console console(arguments.has("--quiet"));
   const auto wrong = std::ranges::find(all, false, &Measurement::signature_matches);

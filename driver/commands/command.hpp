@@ -19,12 +19,15 @@ struct Option {
   // The long name, by which its value is looked up.
   [[nodiscard]] std::string key() const { return names.substr(names.find(',') + 1); }
   [[nodiscard]] bool is_positional() const { return !names.starts_with('-'); }
+  [[nodiscard]] bool is_flag() const { return value_name.empty(); }
 };
 
 // What the user typed. A flag that was given has no values.
 class Arguments {
  public:
   void set(const std::string& key, std::vector<std::string> values) { values_[key] = std::move(values); }
+  void erase(const std::string& key) { values_.erase(key); }
+  void add(const std::string& key, std::string value) { values_[key].push_back(std::move(value)); }
 
   [[nodiscard]] bool has(const std::string& key) const { return values_.contains(key); }
   [[nodiscard]] std::vector<std::string> all(const std::string& key) const {
@@ -76,6 +79,9 @@ Command bench_command();
 inline std::vector<Command> all_commands() {
   return {run_command(), convert_command(), fate_command(), batch_command(), bench_command()};
 }
+
+// Empty if help was asked for. Throws BadValue.
+std::optional<Arguments> parse_arguments(const Command& command, std::vector<std::string> typed);
 
 // Parses the command line, runs the command, reports any failure and returns the exit status.
 int run_program(const std::string& program, const std::vector<Command>& commands, int argc, char** argv);

@@ -11,6 +11,8 @@
 #include "driver/generate/scatter.hpp"
 #include "driver/rules/rule_text.hpp"
 #include "driver/system/machine.hpp"
+#include "driver/system/memory_budget.hpp"
+#include "driver/system/stopping.hpp"
 #include "kernel/registry.hpp"
 
 namespace tilelife::driver {
@@ -81,6 +83,7 @@ Options engine_options() {
           {"--no-coasting", "",
            "Step lone spaceships and oscillators too, rather than work out where they will be. Same results"},
           {"--max-memory", "SIZE", "Such as 512M or 8G. Default: three quarters of what is available"},
+          {"--max-time", "SECONDS", "Stop cleanly after this long; 10m, 2h and 1d work too"},
           {"-q,--quiet", "", "Leave out progress and the closing summary"}};
 }
 
@@ -96,10 +99,18 @@ const kernel::Kernel* parse_kernel(std::string_view name) {
 
 tiles::EngineOptions parse_engine_options(const Arguments& arguments) {
   const CgroupLimits limits = cgroup_limits();
+  const std::uint64_t memory =
+      arguments.get("--max-memory", parse_bytes).value_or(default_memory_limit(limits));
+  limit_heap(memory);
+  if (const auto seconds = arguments.get("--max-time", parse_seconds)) set_time_limit(*seconds);
   return {arguments.get("--kernel", parse_kernel).value_or(nullptr),
           static_cast<int>(arguments.count("--threads", 1, kMostThreads).value_or(default_threads(limits))),
-          arguments.get("--max-memory", parse_bytes).value_or(default_memory_limit(limits)),
-          !arguments.has("--no-coasting")};
+          memory, !arguments.has("--no-coasting")};
+}
+
+tiles::EngineOptions interruptible(tiles::EngineOptions options) {
+  options.interrupt = tiles::Interrupt(stop_flag());
+  return options;
 }
 
 Options soup_options() {

@@ -13,9 +13,12 @@ using Options = std::vector<Option>;
 
 Options joined(const std::vector<Options>& groups);
 
-// --rule, --threads, --kernel, --max-memory and --quiet.
+// --rule, --threads, --kernel, --max-memory, --max-time and --quiet.
 Options engine_options();
+// Also puts the process under its limits of memory and time.
 tiles::EngineOptions parse_engine_options(const Arguments& arguments);
+// For a command that answers a request to stop by itself.
+tiles::EngineOptions interruptible(tiles::EngineOptions options);
 const kernel::Kernel* parse_kernel(std::string_view name);
 
 // --density, --seed and --symmetry.

@@ -26,7 +26,9 @@ int convert(const Arguments& arguments) {
 
   Console console(arguments.has("--quiet"));
   Universe universe(parse_engine_options(arguments));
+  const InputLog inputs;
   const PatternInfo info = load_start(arguments, universe, console);
+  inputs.refuse(*path);
   const std::optional<PatternFormat> format = named ? named : PatternFormat::of_path(*path);
   if (!format) {
     GenerationFile(*path).save(universe, info, info.job.window, console);

@@ -1,7 +1,9 @@
-// The one file that knows CLI11.
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
-#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <csignal>
 
 #include "driver/base/escape.hpp"
 #include "driver/base/text.hpp"
@@ -9,7 +11,7 @@
 #include "driver/commands/help.hpp"
 #include "driver/io/output.hpp"
 #include "driver/system/console.hpp"
-#include "driver/system/signals.hpp"
+#include "driver/system/stopping.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -19,46 +21,12 @@ int print_text(std::string_view text) {
   return kDone;
 }
 
-// Empty if help was asked for.
-std::optional<Arguments> parse_arguments(const Command& command, std::vector<std::string> typed) {
-  CLI::App app;
-  app.allow_extras();
-  std::vector<CLI::Option*> parsed;
-  for (const Option& option : command.options) {
-    if (option.value_name.empty() && !option.is_positional()) {
-      parsed.push_back(app.add_flag(option.names)->disable_flag_override());
-      continue;
-    }
-    parsed.push_back(app.add_option(option.names));
-    if (!option.is_positional()) parsed.back()->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
-    if (option.is_positional() && option.repeats)
-      parsed.back()->expected(1, CLI::detail::expected_max_vector_size)->allow_extra_args();
+// A closed stream's number would go to the next file opened, and messages would land in it. Opened the
+// wrong way round, standard input and output still fail as closed ones do.
+void occupy_closed_streams() {
+  for (const int descriptor : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", descriptor == STDOUT_FILENO ? O_RDONLY : O_WRONLY);
   }
-  try {
-    std::ranges::reverse(typed);
-    app.parse(typed);
-  } catch (const CLI::CallForHelp&) {
-    return std::nullopt;
-  } catch (const CLI::ParseError& error) {
-    throw BadValue(error.what());
-  }
-  for (const std::string& extra : app.remaining()) {
-    if (extra == "--") continue;
-    throw BadValue(fmt::format("{} is {} {}; see 'tilelife {} --help'", in_quotes(extra),
-                               extra.starts_with('-') ? "not an option of" : "one argument too many for",
-                               command.name, command.name));
-  }
-
-  Arguments arguments;
-  for (std::size_t i = 0; i < parsed.size(); ++i) {
-    const Option& option = command.options[i];
-    const bool is_flag = option.value_name.empty() && !option.is_positional();
-    if (parsed[i]->count() > 1 && !option.repeats && !is_flag)
-      throw BadValue(option.key() + " is given more than once");
-    if (parsed[i]->count() != 0)
-      arguments.set(option.key(), is_flag ? std::vector<std::string>() : parsed[i]->results());
-  }
-  return arguments;
 }
 
 int dispatch(const std::string& program, const std::vector<Command>& commands,
@@ -85,7 +53,10 @@ int dispatch(const std::string& program, const std::vector<Command>& commands,
 }  // namespace
 
 int run_program(const std::string& program, const std::vector<Command>& commands, int argc, char** argv) {
-  report_write_signals_as_errors();
+  occupy_closed_streams();
+  // A closed pipe or a limit on file size should fail the write, so that part files are cleared away.
+  for (const int number : {SIGPIPE, SIGXFSZ}) static_cast<void>(std::signal(number, SIG_IGN));
+  const StopWatcher watcher;
   try {
     return dispatch(program, commands, {argv + std::min(argc, 1), argv + argc});
   } catch (...) {

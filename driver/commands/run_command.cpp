@@ -9,7 +9,7 @@
 #include "driver/run/file_outputs.hpp"
 #include "driver/run/runner.hpp"
 #include "driver/system/machine.hpp"
-#include "driver/system/signals.hpp"
+#include "driver/system/memory_budget.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -32,36 +32,70 @@ class RunCommand {
              arguments.get("--page", parse_page_size), arguments.get("--window", parse_rectangle)},
         most_pages_(arguments.count("--max-pages", 1, 1'000'000'000)),
         files_(arguments.all("--output")),
-        universe_(parse_engine_options(arguments)) {
+        universe_(interruptible(parse_engine_options(arguments))) {
     if (format_ != "pages")
       arguments.forbid({"--changes", "--form-feed", "--max-pages"}, "goes only with --format pages");
     if (!arguments.has("--checkpoint"))
       arguments.forbid({"--checkpoint-every"}, "goes only with --checkpoint");
     plan_.shows_digest = arguments.has("--digest");
-    plan_.most_seconds = arguments.get("--max-time", parse_seconds);
     plan_.checkpoint_seconds =
         arguments.get("--checkpoint-every", parse_seconds).value_or(plan_.checkpoint_seconds);
     plan_.checkpoint = arguments.text("--checkpoint");
     if (plan_.checkpoint) check_checkpoint_path(*plan_.checkpoint);
-    if (const auto path = arguments.text("--check")) plan_.expectations.emplace(*path);
   }
 
   int run() {
+    const InputLog inputs;
+    if (const auto path = arguments_.text("--check")) plan_.expectations.emplace(*path);
     info_ = load_start(arguments_, universe_, console_);
     make_schedule();
+    keep_files_apart(inputs);
     make_reports();
-    catch_stop_signals();
     const Stopwatch stopwatch;
-    const Ending ending = Runner(plan_, universe_, info_, *output_, console_).run();
+    Runner runner(plan_, universe_, info_, *output_, console_);
+    const LastResort last_resort([&](const Ending& ending) {
+      if (plan_.checkpoint) runner.save_checkpoint();
+      Console console(false);
+      if (runner.is_writing()) console.warn("tilelife: the output that was being written is cut short");
+      explain_stop(ending, console);
+    });
+    Ending ending;
+    try {
+      ending = runner.run();
+    } catch (const Failure&) {
+      // The last generation is worth keeping even if the rows or the checkpoint have failed.
+      if (universe_.generation() == plan_.schedule.last) save_last_generation();
+      throw;
+    }
     const double seconds = stopwatch.seconds();
+    const bool arrived = universe_.generation() == plan_.schedule.last && ending.status != kCheckDiffers;
+    if (arrived) save_last_generation();
     if (ending.status == kDone) finish_outputs();
+    if (write_status_ != kDone) return write_status_;
     if (ending.status == kCheckDiffers) console_.warn(ending.reason);
-    if (ending.status != kDone && ending.status != kCheckDiffers) explain_stop(ending);
+    const Overdraft overdraft;
+    const StopHold hold = hold_off_stop();
+    if (ending.status != kDone && ending.status != kCheckDiffers) explain_stop(ending, console_);
     if (!arguments_.has("--quiet")) console_.note(summary(seconds));
     return ending.status;
   }
 
  private:
+  // Only a checkpoint may replace the snapshot that it carries on.
+  void keep_files_apart(const InputLog& inputs) {
+    const bool carries_on = info_.is_snapshot && plan_.checkpoint;
+    if (plan_.checkpoint && !carries_on) inputs.refuse(*plan_.checkpoint);
+    std::vector<std::string> outputs = {"-"};
+    if (plan_.checkpoint) outputs.push_back(*plan_.checkpoint);
+    for (const std::string& path : arguments_.all("--output")) {
+      if (std::ranges::count(outputs, path) != 0) continue;
+      inputs.refuse(path);
+      outputs.push_back(path);
+    }
+    refuse_shared_outputs({outputs.begin() + (format_ == "none" ? 1 : 0), outputs.end()});
+    files_.spare_inputs(inputs, plan_.schedule, console_);
+  }
+
   void check_checkpoint_path(const std::string& path) {
     const std::optional<PatternFormat> format = PatternFormat::of_path(path);
     if (!is_plain_file(path) || (format && (format->write != write_snapshot || format->gzipped))) {
@@ -121,34 +155,54 @@ class RunCommand {
   }
 
   // One file that cannot be written is no reason to lose the others.
-  void finish_outputs() {
-    std::optional<Failure> failure;
-    const auto attempt = [&](const auto& write) {
-      try {
-        write();
-      } catch (const Failure& error) {
-        if (failure) console_.warn(fmt::format("tilelife: {}", failure->what()));
-        failure = error;
+  template <class Write>
+  bool attempt(const Write& write) {
+    try {
+      write();
+      return true;
+    } catch (const std::exception&) {
+      write_status_ = report_failure("tilelife");
+      return false;
+    }
+  }
+
+  void save_last_generation() {
+    if (files_.last_generation_files().empty()) return;
+    {
+      const StopHold hold = hold_off_stop();
+      universe_.land_ships();
+    }
+    for (const GenerationFile& file : files_.last_generation_files()) {
+      if (attempt([&] { file.save(universe_, info_, job_.window, console_); })) {
+        const StopHold hold = hold_off_stop();
+        written_.push_back(file.path());
+        continue;
       }
-    };
-    for (const GenerationFile& file : files_.last_generation_files())
-      attempt([&] { file.save(universe_, info_, job_.window, console_); });
+      const Overdraft overdraft;
+      const std::string kept = save_elsewhere(file.path() + ".rle", [this](const std::string& path) {
+        GenerationFile(path).save(universe_, info_, std::nullopt, console_);
+      });
+      if (!kept.empty()) console_.warn("tilelife: the cells have been saved in " + kept + " instead");
+    }
+  }
+
+  void finish_outputs() {
     for (const auto& report : plan_.reports) attempt([&] { report->finish(); });
     attempt([&] { output_->finish(); });
-    if (failure) throw Failure(*failure);
     if (plan_.expectations)
       console_.note(
           fmt::format("tilelife: checked {}; all agree", counted(plan_.expectations->size(), "row")));
   }
 
-  void explain_stop(const Ending& ending) {
-    console_.warn(fmt::format("tilelife: stopped {}, at generation {} of {}", ending.reason,
-                              universe_.generation(), plan_.schedule.last));
+  void explain_stop(const Ending& ending, Console& console) const {
+    console.warn(fmt::format("tilelife: stopped {}, at generation {} of {}", ending.reason,
+                             universe_.generation(), plan_.schedule.last));
     for (const GenerationFile& file : files_.last_generation_files()) {
-      console_.warn(fmt::format("tilelife: {} was not written, as the run is unfinished", file.path()));
+      if (std::ranges::count(written_, file.path()) == 0)
+        console.warn(fmt::format("tilelife: {} was not written, as the run is unfinished", file.path()));
     }
     if (!plan_.checkpoint)
-      return console_.warn("tilelife: no state was saved; with --checkpoint FILE a run can be carried on");
+      return console.warn("tilelife: no state was saved; with --checkpoint FILE a run can be carried on");
     const std::string& path = *plan_.checkpoint;
     std::string command = fmt::format("tilelife run {} -g {}", shell_path(path), plan_.schedule.last);
     if (job_.every) command += fmt::format(" -e {}", *job_.every);
@@ -158,8 +212,8 @@ class RunCommand {
     command += arguments_.retyped({"--format", "--output", "--digest", "--changes", "--form-feed",
                                    "--max-pages", "--check", "--checkpoint", "--checkpoint-every",
                                    "--threads", "--kernel", "--no-coasting", "--quiet"});
-    console_.warn("tilelife: the state is saved; carry on with:");
-    console_.warn("  " + command);
+    console.warn("tilelife: the state is saved; carry on with:");
+    console.warn("  " + command);
   }
 
   [[nodiscard]] std::string summary(double seconds) const {
@@ -182,6 +236,8 @@ class RunCommand {
   Universe universe_;
   PatternInfo info_;
   RunPlan plan_;
+  std::vector<std::string> written_;
+  int write_status_ = kDone;
 };
 
 }  // namespace
@@ -207,8 +263,7 @@ Command run_command() {
       {"--check", "FILE",
        "Compare with a CSV of generation and population or digest, and name the first difference"},
       {"--checkpoint", "FILE", "Keep a .tiles snapshot, from which 'run FILE -g N' carries on"},
-      {"--checkpoint-every", "SECONDS", "Default 60"},
-      {"--max-time", "SECONDS", "Stop cleanly after this long; 10m, 2h and 1d work too"}};
+      {"--checkpoint-every", "SECONDS", "Default 60"}};
   return {"run", "Step a pattern and print every k-th generation",
           joined({pattern_options(), own, engine_options()}),
           "tilelife run glider -g 8 -e 4\n"

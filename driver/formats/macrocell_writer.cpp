@@ -1,17 +1,62 @@
 #include <fmt/format.h>
 
 #include <map>
-#include <unordered_map>
 
 #include "driver/base/stamp.hpp"
 #include "driver/base/text.hpp"
 #include "driver/formats/save.hpp"
 #include "driver/rules/rule_text.hpp"
+#include "driver/system/memory_budget.hpp"
 
 namespace tilelife::driver {
 namespace {
 
 using Quarters = std::array<std::uint32_t, 4>;
+
+// The numbers of the squares written so far. When memory allows it to grow no more it starts afresh,
+// which only makes the file repeat some squares.
+template <class Key>
+class NodeNumbers {
+ public:
+  // 0 for a new key, for the caller to fill in.
+  std::uint32_t& operator[](const Key& key) {
+    if (4 * count_ >= 3 * entries_.size()) make_room();
+    Entry& entry = place_of(key);
+    count_ += entry.number == 0 ? 1 : 0;
+    entry.key = key;
+    return entry.number;
+  }
+
+ private:
+  struct Entry {
+    Key key;
+    std::uint32_t number;
+  };
+
+  Entry& place_of(const Key& key) {
+    std::uint64_t hash = 0;
+    for (std::size_t i = 0; i < key.size(); i += 2)
+      hash = tiles::mix(hash ^ (Word{key[i]} << 32 | key[i + 1]));
+    for (;; ++hash) {
+      Entry& entry = entries_[hash & (entries_.size() - 1)];
+      if (entry.number == 0 || entry.key == key) return entry;
+    }
+  }
+
+  void make_room() {
+    if (2 * entries_.size() * sizeof(Entry) > spare_heap() / 2) {
+      std::ranges::fill(entries_, Entry{});
+      count_ = 0;
+      return;
+    }
+    for (const Entry& entry : std::exchange(entries_, std::vector<Entry>(2 * entries_.size()))) {
+      if (entry.number != 0) place_of(entry.key) = entry;
+    }
+  }
+
+  std::vector<Entry> entries_ = std::vector<Entry>(1024);
+  std::size_t count_ = 0;
+};
 
 // Writes each distinct square once, and gives its number. 0 is an empty square.
 class NodeWriter {
@@ -20,11 +65,10 @@ class NodeWriter {
 
   std::uint32_t branch(int level, const Quarters& quarters) {
     const auto [nw, ne, sw, se] = quarters;
-    const auto pair = [](std::uint32_t a, std::uint32_t b) { return static_cast<Coord>(Word{a} << 32 | b); };
     if (quarters == Quarters{}) return 0;
-    const auto [entry, is_new] = branches_.try_emplace({pair(nw, ne), pair(sw, se)}, count_ + 1);
-    if (is_new) add_line(fmt::format("{} {} {} {} {}", level, nw, ne, sw, se));
-    return entry->second;
+    std::uint32_t& number = branches_[quarters];
+    if (number == 0) number = add_line(fmt::format("{} {} {} {} {}", level, nw, ne, sw, se));
+    return number;
   }
 
   std::uint32_t square(const TileRows& rows, int level, int x, int y) {
@@ -40,27 +84,28 @@ class NodeWriter {
     Word cells = 0;
     for (int row = 0; row < 8; ++row) cells |= ((rows[y + row] >> x) & 0xff) << (8 * row);
     if (cells == 0) return 0;
-    const auto [entry, is_new] = leaves_.try_emplace(cells, count_ + 1);
-    if (is_new) {
+    std::uint32_t& number =
+        leaves_[{static_cast<std::uint32_t>(cells), static_cast<std::uint32_t>(cells >> 32)}];
+    if (number == 0) {
       std::string line;
       for (; cells != 0; cells >>= 8) {
         for (Word row = cells & 0xff; row != 0; row >>= 1) line += (row & 1) != 0 ? '*' : '.';
         line += '$';
       }
-      add_line(line);
+      number = add_line(line);
     }
-    return entry->second;
+    return number;
   }
 
-  void add_line(std::string_view line) {
+  std::uint32_t add_line(std::string_view line) {
     output_.write_line(line);
-    ++count_;
+    return ++count_;
   }
 
   Output& output_;
   std::uint32_t count_ = 0;
-  std::unordered_map<Word, std::uint32_t> leaves_;
-  std::unordered_map<Point, std::uint32_t, tiles::PointHash> branches_;
+  NodeNumbers<std::array<std::uint32_t, 2>> leaves_;
+  NodeNumbers<Quarters> branches_;
 };
 
 // The tree's squares begin one row below the tiles.

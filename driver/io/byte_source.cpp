@@ -12,6 +12,7 @@
 
 #include "driver/base/errors.hpp"
 #include "driver/base/numbers.hpp"
+#include "driver/io/file_identity.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -28,6 +29,7 @@ class FileSource final : public ByteSource {
       : ByteSource(path == "-" ? "<stdin>" : path),
         descriptor_(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) {
     if (descriptor_ < 0) throw IoError("read", name(), errno);
+    InputLog::note(path);
   }
   ~FileSource() override { close(descriptor_); }
 

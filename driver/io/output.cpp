@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -13,6 +12,7 @@
 #include <vector>
 
 #include "driver/base/errors.hpp"
+#include "driver/io/part_file.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -27,7 +27,15 @@ class DescriptorOutput : public Output {
   DescriptorOutput(int descriptor, std::string name) : descriptor_(descriptor), name_(std::move(name)) {
     check(descriptor_ >= 0);
   }
-  ~DescriptorOutput() override { close(descriptor_); }
+  ~DescriptorOutput() override {
+    if (descriptor_ >= 0) close(descriptor_);
+  }
+
+  // A network file system may report a failed write only here.
+  void finish() override {
+    flush();
+    check(close(std::exchange(descriptor_, -1)) == 0 || errno == EINTR);
+  }
 
   void sync() override {
     flush();
@@ -63,40 +71,17 @@ class DescriptorOutput : public Output {
 
 class ReplacingOutput final : public DescriptorOutput {
  public:
-  // `temporary` is a template for mkstemp.
-  ReplacingOutput(const std::string& name, fs::path target, std::string temporary)
-      : DescriptorOutput(mkostemp(temporary.data(), O_CLOEXEC), name),
-        target_(std::move(target)),
-        temporary_(std::move(temporary)) {}
-  ~ReplacingOutput() override {
-    if (!temporary_.empty()) unlink(temporary_.c_str());
-  }
+  ReplacingOutput(std::unique_ptr<PartFile> part, const std::string& name)
+      : DescriptorOutput(dup(part->descriptor()), name), part_(std::move(part)) {}
 
   void finish() override {
-    // Some file systems have no modes, which is no reason to fail.
-    fchmod(descriptor(), mode_for_target());
     sync();
-    check(rename(temporary_.c_str(), target_.c_str()) == 0);
-    temporary_.clear();
-    if (const int folder = open(target_.parent_path().c_str(), O_RDONLY | O_CLOEXEC); folder >= 0) {
-      fsync(folder);
-      close(folder);
-    }
+    DescriptorOutput::finish();
+    part_->put_in_place();
   }
 
  private:
-  [[nodiscard]] mode_t mode_for_target() const {
-    if (struct stat old = {}; stat(target_.c_str(), &old) == 0) return old.st_mode & 0777U;
-    static const mode_t mask = [] {
-      const mode_t current = umask(022);
-      umask(current);
-      return current;
-    }();
-    return kNewFileMode & ~mask;
-  }
-
-  fs::path target_;
-  std::string temporary_;
+  std::unique_ptr<PartFile> part_;
 };
 
 class GzipOutput final : public Output {
@@ -172,11 +157,7 @@ std::unique_ptr<Output> create_file(const std::string& path) {
   fs::path target = file_to_replace(path);
   if (target.empty())
     return std::make_unique<DescriptorOutput>(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC), path);
-  constexpr std::size_t kLongestStem = 200;
-  const fs::path temporary =
-      target.parent_path() /
-      fmt::format(".{}.part-XXXXXX", target.filename().string().substr(0, kLongestStem));
-  return std::make_unique<ReplacingOutput>(path, std::move(target), temporary.string());
+  return std::make_unique<ReplacingOutput>(std::make_unique<PartFile>(std::move(target), path), path);
 }
 
 std::unique_ptr<Output> continue_file(const std::string& path, std::uint64_t length) {
@@ -201,6 +182,34 @@ void write_file(const std::string& path, std::string_view bytes) {
   const std::unique_ptr<Output> file = create_file(path);
   file->write(bytes);
   file->finish();
+}
+
+std::string save_elsewhere(const std::string& path, const std::function<void(const std::string&)>& save) {
+  for (const fs::path& wanted : {fs::path(path), temporary_folder() / fs::path(path).filename()}) {
+    fs::path unused = wanted;
+    std::error_code ignored;
+    for (int number = 2; fs::exists(fs::symlink_status(unused, ignored)); ++number)
+      unused.replace_filename(
+          fmt::format("{}-{}{}", wanted.stem().string(), number, wanted.extension().string()));
+    try {
+      save(unused);
+      return unused;
+    } catch (const IoError&) {
+      continue;
+    }
+  }
+  return "";
+}
+
+void write_result(const std::string& path, std::string_view bytes) {
+  try {
+    write_file(path, bytes);
+  } catch (const IoError& error) {
+    const std::string kept =
+        path == "-" ? "" : save_elsewhere(path, [&](const std::string& other) { write_file(other, bytes); });
+    if (kept.empty()) throw;
+    throw Failure(kIoFailed, fmt::format("{}; it has been saved as {} instead", error.what(), kept));
+  }
 }
 
 }  // namespace tilelife::driver

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -24,6 +25,7 @@ class Output {
     write("\n");
   }
 
+  [[nodiscard]] bool has_pending() const { return !buffer_.empty(); }
   void flush();
   // Flushes, and sees that a file's bytes have reached the disk.
   virtual void sync() { flush(); }
@@ -53,7 +55,7 @@ class StringOutput final : public Output {
 
 std::unique_ptr<Output> standard_output();
 
-// Writes to a temporary name beside `path`, which finish() syncs and renames. Pipes and devices
+// Writes to a PartFile, which finish() syncs and puts in place. Pipes and devices
 // are written directly, and "-" is standard output.
 std::unique_ptr<Output> create_file(const std::string& path);
 
@@ -69,5 +71,11 @@ bool is_plain_file(const std::string& path);
 void check_writable(const std::string& path);
 
 void write_file(const std::string& path, std::string_view bytes);
+
+// For a result that could not be written where it belongs. Calls `save` with an unused name like `path`,
+// and failing that with one in the temporary folder. Returns the name that worked, or nothing.
+std::string save_elsewhere(const std::string& path, const std::function<void(const std::string&)>& save);
+// Like write_file, but where that fails the bytes are saved elsewhere, and the error says where.
+void write_result(const std::string& path, std::string_view bytes);
 
 }  // namespace tilelife::driver

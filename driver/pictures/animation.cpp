@@ -6,6 +6,7 @@
 
 #include "driver/base/errors.hpp"
 #include "driver/io/output.hpp"
+#include "driver/io/part_file.hpp"
 #include "driver/pictures/bitmap.hpp"
 
 namespace tilelife::driver {
@@ -78,9 +79,11 @@ class GifEncoder {
   static void check(int result) {
     if (result != GIF_OK) throw Failure(kIoFailed, "cannot encode the animation");
   }
-  static int append(GifFileType* gif, const GifByteType* bytes, int count) noexcept {
+  static int append(GifFileType* gif, const GifByteType* bytes, int count) noexcept try {
     static_cast<GifEncoder*>(gif->UserData)->bytes_.append(reinterpret_cast<const char*>(bytes), count);
     return count;
+  } catch (const std::bad_alloc&) {
+    return 0;
   }
 
   std::string bytes_;
@@ -89,7 +92,8 @@ class GifEncoder {
 
 }  // namespace
 
-Animation::Animation(const std::optional<Box>& window) : window_(window), spool_(std::tmpfile()) {
+Animation::Animation(const std::optional<Box>& window)
+    : window_(window), spool_(fdopen(open_scratch_file(), "w+")) {
   if (!spool_) throw IoError("write", kSpoolName, errno);
 }
 
@@ -101,15 +105,14 @@ void Animation::add_frame(const Universe& universe) {
   view_.include(box);
   DensityMap map = empty_map(box, window_ ? window_->corner() : Point{});
   map.add(universe.tiles());
-  std::vector<SpooledBin> bins;
-  for (std::uint32_t index = 0; index < map.counts().size(); ++index) {
-    if (map.counts()[index] != 0) bins.push_back({index, static_cast<float>(map.counts()[index])});
-  }
-  const SpooledFrame frame = {map.box(), map.bin().width, map.columns(), bins.size()};
-  if (std::fwrite(&frame, sizeof frame, 1, spool_.get()) != 1 ||
-      (!bins.empty() &&
-       std::fwrite(bins.data(), sizeof(SpooledBin), bins.size(), spool_.get()) != bins.size())) {
-    throw IoError("write", kSpoolName, errno);
+  const auto write = [&]<class Record>(const Record& record) {
+    if (std::fwrite(&record, sizeof record, 1, spool_.get()) != 1) throw IoError("write", kSpoolName, errno);
+  };
+  const std::span<const std::uint64_t> counts = map.counts();
+  write(
+      SpooledFrame{map.box(), map.bin().width, map.columns(), counts.size() - std::ranges::count(counts, 0)});
+  for (std::uint32_t index = 0; index < counts.size(); ++index) {
+    if (counts[index] != 0) write(SpooledBin{index, static_cast<float>(counts[index])});
   }
   ++frames_;
 }
@@ -130,7 +133,8 @@ void Animation::save(const std::string& path) {
       const Point offset = {bin.index % frame.columns * frame.bin, bin.index / frame.columns * frame.bin};
       map.add(frame.box.corner() + offset, static_cast<std::uint64_t>(bin.count));
     }
-    Bitmap bitmap = render(map, kGifSide);
+    Bitmap bitmap;
+    render(map, zoom_to_fill(std::max(map.columns(), map.rows()), kGifSide), map.largest_count(), bitmap);
     if (number == 1) encoder.begin(bitmap.width, bitmap.height);
     encoder.add(std::move(bitmap), number == frames_ ? kLastFrameHundredths : kFrameHundredths);
     if (number == frames_) encoder.end();

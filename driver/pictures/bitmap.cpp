@@ -40,13 +40,15 @@ Coord bin_to_fit(const Box& box, Coord side) {
       std::bit_ceil(static_cast<Word>(divide_up(std::max(box.width(), box.height()), side))));
 }
 
-Bitmap render(const DensityMap& map, Coord side) {
-  const Coord zoom = std::clamp<Coord>(side / std::max(map.columns(), map.rows()), 1, kLargestZoom);
+Coord zoom_to_fill(Coord bins, Coord side) { return std::clamp<Coord>(side / bins, 1, kLargestZoom); }
+
+void render(const DensityMap& map, Coord zoom, std::uint64_t fullest, Bitmap& bitmap) {
   const bool has_grid_lines = zoom >= kZoomForGridLines && map.bin().width == 1;
-  const auto largest = static_cast<double>(map.largest_count());
-  Bitmap bitmap = {static_cast<int>(map.columns() * zoom), static_cast<int>(map.rows() * zoom), {}};
+  const auto largest = static_cast<double>(fullest);
+  bitmap.width = static_cast<int>(map.columns() * zoom);
+  bitmap.height += static_cast<int>(map.rows() * zoom);
   bitmap.pixels.reserve(static_cast<std::size_t>(bitmap.width) * bitmap.height);
-  for (Coord y = 0; y < bitmap.height; ++y) {
+  for (Coord y = 0; y < map.rows() * zoom; ++y) {
     for (const std::uint64_t count : map.counts().subspan(y / zoom * map.columns(), map.columns())) {
       const auto ink = [&] {
         return kFaintestInk +
@@ -60,7 +62,6 @@ Bitmap render(const DensityMap& map, Coord side) {
       if (has_grid_lines) bitmap.pixels.back() = kGridLine;
     }
   }
-  return bitmap;
 }
 
 }  // namespace tilelife::driver

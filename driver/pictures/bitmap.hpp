@@ -30,8 +30,10 @@ Box picture_box(const Box& cells, const tiles::Grid& grid);
 // The smallest power of two that, as the side of a bin, fits `box` into `side` pixels.
 Coord bin_to_fit(const Box& box, Coord side);
 
-// A pixel for each bin, shaded by its share of the fullest; or, if that would be much smaller
-// than `side`, a square of pixels.
-Bitmap render(const DensityMap& map, Coord side);
+// How many pixels each of so many bins may take, to come near `side`.
+Coord zoom_to_fill(Coord bins, Coord side);
+
+// Adds rows to the bottom of `bitmap`: a square for each bin, shaded by its share of the `fullest`.
+void render(const DensityMap& map, Coord zoom, std::uint64_t fullest, Bitmap& bitmap);
 
 }  // namespace tilelife::driver

@@ -14,9 +14,23 @@ void save_png(const Universe& universe, const std::optional<Box>& window, const 
   constexpr Coord kMagnifiedSide = 1024;
   const Box box = window.value_or(picture_box(universe.summary().bounds, universe.rule().grid()));
   const Coord bin = bin_to_fit(box, kLargestSide);
-  DensityMap map(box, {bin, bin});
-  map.add(universe.tiles());
-  const Bitmap bitmap = render(map, kMagnifiedSide);
+  const std::vector<TileView> views = universe.tiles();
+  // The counts of all pixels at once would take 20 MB, so they are made in bands, twice.
+  const auto for_each_band = [&](const auto& use) {
+    constexpr Coord kBandRows = 64;
+    for (Coord top = box.top; top <= box.bottom; top += kBandRows * bin) {
+      DensityMap map(box.overlap(Box::at({box.left, top}, box.width(), kBandRows * bin)), {bin, bin});
+      map.add(views);
+      use(map);
+    }
+  };
+  std::uint64_t fullest = 0;
+  for_each_band([&](const DensityMap& map) { fullest = std::max(fullest, map.largest_count()); });
+  const Size bins = {divide_up(box.width(), bin), divide_up(box.height(), bin)};
+  const Coord zoom = zoom_to_fill(std::max(bins.width, bins.height), kMagnifiedSide);
+  Bitmap bitmap;
+  bitmap.pixels.reserve(static_cast<std::size_t>(bins.width * bins.height * zoom * zoom));
+  for_each_band([&](const DensityMap& map) { render(map, zoom, fullest, bitmap); });
 
   png_image image{};
   image.version = PNG_IMAGE_VERSION;

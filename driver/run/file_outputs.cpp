@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+#include <set>
+
 #include "driver/base/errors.hpp"
 #include "driver/base/escape.hpp"
 #include "driver/base/text.hpp"
@@ -29,16 +32,19 @@ std::optional<std::string> numbered_path(std::string_view path, Generation gener
 
 class NumberedFiles final : public Report {
  public:
-  NumberedFiles(std::string path, const PatternInfo& info, const std::optional<Box>& window, Console& console)
-      : path_(std::move(path)), info_(info), window_(window), console_(console) {}
+  NumberedFiles(std::string path, std::vector<std::string> spared, const PatternInfo& info,
+                const std::optional<Box>& window, Console& console)
+      : path_(std::move(path)), spared_(std::move(spared)), info_(info), window_(window), console_(console) {}
 
   void show(const Frame& frame) override {
-    GenerationFile(numbered_path(path_, frame.generation).value_or(path_))
-        .save(*frame.universe, info_, window_, console_);
+    const std::string path = numbered_path(path_, frame.generation).value_or(path_);
+    if (std::ranges::count(spared_, path) == 0)
+      GenerationFile(path).save(*frame.universe, info_, window_, console_);
   }
 
  private:
   std::string path_;
+  std::vector<std::string> spared_;
   const PatternInfo& info_;
   std::optional<Box> window_;
   Console& console_;
@@ -83,7 +89,7 @@ class PopulationPlot final : public Report {
       series.points.push_back(std::min(samples.first, samples.second));
       if (samples.first != samples.second) series.points.push_back(std::max(samples.first, samples.second));
     }
-    write_file(path_, chart_svg({title_, "generation", "live cells", {series}}));
+    write_result(path_, chart_svg({title_, "generation", "live cells", {series}}));
   }
 
  private:
@@ -114,10 +120,6 @@ void GenerationFile::save(const Universe& universe, const PatternInfo& info, con
     format->save(universe, info, path_);
     format->tell_caveats(universe, info, path_, console);
   } catch (const BadValue& error) {
-    // The result of a long run must not be lost for want of a better suffix.
-    const std::string instead = path_ + ".rle";
-    PatternFormat{write_rle, false}.save(universe, info, instead);
-    console.warn("tilelife: the cells have been saved in " + instead + " instead");
     throw BadValue(path_ + ": " + error.what());
   }
 }
@@ -140,6 +142,31 @@ FileOutputs::FileOutputs(const std::vector<std::string>& paths) {
   }
 }
 
+// Any run of digits in an input's path could be the generation that names it.
+void FileOutputs::spare_inputs(const InputLog& inputs, const Schedule& schedule, Console& console) {
+  std::set<Generation> suspects = {schedule.first};
+  for (const std::string& input : inputs.paths()) {
+    std::error_code ignored;
+    const std::string path = input + std::filesystem::canonical(input, ignored).string();
+    for (std::size_t start = 0; start < path.size(); ++start) {
+      Generation number = 0;
+      for (const char digit :
+           std::string_view(path).substr(start, path.find_first_not_of(kDigits, start) - start))
+        suspects.insert(number = 10 * number + static_cast<Generation>(digit - '0'));
+    }
+  }
+  for (const Generation generation : suspects) {
+    if (generation < schedule.first || generation > schedule.last || !schedule.shows(generation)) continue;
+    for (const std::string& pattern : numbered_) {
+      const std::string path = numbered_path(pattern, generation).value_or(pattern);
+      if (generation != schedule.first) inputs.refuse(path);
+      if (!inputs.has(path)) continue;
+      spared_.push_back(path);
+      console.warn("tilelife: warning: " + path + " is an input, and is left as it is");
+    }
+  }
+}
+
 std::vector<std::unique_ptr<Report>> FileOutputs::reports(const Schedule& schedule, const PatternInfo& info,
                                                           const std::optional<Box>& window,
                                                           Console& console) const {
@@ -158,7 +185,7 @@ std::vector<std::unique_ptr<Report>> FileOutputs::reports(const Schedule& schedu
   }
   std::vector<std::unique_ptr<Report>> made;
   for (const std::string& path : numbered_)
-    made.emplace_back(std::make_unique<NumberedFiles>(path, info, window, console));
+    made.emplace_back(std::make_unique<NumberedFiles>(path, spared_, info, window, console));
   for (const std::string& path : animations_)
     made.emplace_back(std::make_unique<AnimationReport>(path, window));
   for (const std::string& path : plots_)

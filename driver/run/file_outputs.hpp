@@ -1,6 +1,7 @@
 // What `-o` writes.
 #pragma once
 
+#include "driver/io/file_identity.hpp"
 #include "driver/run/report.hpp"
 #include "driver/run/schedule.hpp"
 #include "driver/system/console.hpp"
@@ -26,6 +27,9 @@ class FileOutputs {
  public:
   explicit FileOutputs(const std::vector<std::string>& paths);
 
+  // Throws BadValue if a numbered file would replace an input. That of the first generation is just left out.
+  void spare_inputs(const InputLog& inputs, const Schedule& schedule, Console& console);
+
   // Those that cover every generation shown: numbered files, animations and plots.
   [[nodiscard]] std::vector<std::unique_ptr<Report>> reports(const Schedule& schedule,
                                                              const PatternInfo& info,
@@ -36,6 +40,7 @@ class FileOutputs {
  private:
   std::vector<GenerationFile> last_generation_;
   std::vector<std::string> numbered_;
+  std::vector<std::string> spared_;
   std::vector<std::string> animations_;
   std::vector<std::string> plots_;
 };

@@ -2,12 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <csignal>
-
 #include "driver/base/errors.hpp"
 #include "driver/formats/save.hpp"
 #include "driver/formats/snapshot.hpp"
-#include "driver/system/signals.hpp"
+#include "driver/system/memory_budget.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -29,6 +27,41 @@ Runner::Runner(RunPlan& plan, Universe& universe, const PatternInfo& info, Outpu
       checkpoint_timer_(plan.checkpoint_seconds) {}
 
 Ending Runner::run() {
+  StopHold hold = hold_off_stop();
+  hold_ = &hold;
+  Ending ending;
+  try {
+    ending = describe(step_to_last());
+  } catch (const std::bad_alloc&) {
+    const Overdraft overdraft;
+    earlier_.reset();
+    ending = {kStoppedAtLimit, "for want of memory to show a generation"};
+  }
+  console_.clear_progress();
+  const Overdraft overdraft;
+  if (plan_.checkpoint) sync_and_save();
+  flush();
+  return ending;
+}
+
+// Writing may take long or wait on a pipe, and leaves the cells alone, so the watcher may save meanwhile.
+template <class Write>
+void Runner::write_unheld(const Write& write) {
+  writing_ = true;
+  hold_->unlock();
+  const auto hold_again = [](Runner* runner) {
+    runner->hold_->lock();
+    runner->writing_ = false;
+  };
+  const std::unique_ptr<Runner, decltype(hold_again)> afterwards(this, hold_again);
+  write();
+}
+
+void Runner::flush() {
+  if (output_.has_pending()) write_unheld([this] { output_.flush(); });
+}
+
+Stop Runner::step_to_last() {
   deal_with(universe_.generation(), nullptr);
   Stop stop = Stop::kArrived;
   if (summaries_suffice()) {
@@ -40,17 +73,18 @@ Ending Runner::run() {
     stop = step_to(next_stop());
     if (stop == Stop::kArrived) deal_with(universe_.generation(), nullptr);
   }
-  console_.clear_progress();
-  if (plan_.checkpoint) save_checkpoint();
-  output_.flush();
-  return describe(stop);
+  return stop;
+}
+
+bool Runner::reads_cells() const {
+  return (!plan_.reports.empty() && plan_.shows_digest) ||
+         std::ranges::any_of(plan_.reports, &Report::needs_cells) ||
+         (plan_.expectations && plan_.expectations->has_digests());
 }
 
 // Summarising every generation on the way beats stopping at each, if stops would be that close.
 bool Runner::summaries_suffice() const {
-  if (!plan_.reports.empty() && plan_.shows_digest) return false;
-  if (std::ranges::any_of(plan_.reports, &Report::needs_cells)) return false;
-  if (plan_.expectations && plan_.expectations->has_digests()) return false;
+  if (reads_cells()) return false;
   const Schedule& schedule = plan_.schedule;
   const std::uint64_t stops = (plan_.reports.empty() ? 0 : schedule.count_after_first()) +
                               (plan_.expectations ? plan_.expectations->size() : 0);
@@ -75,11 +109,12 @@ Stop Runner::step_to(Generation goal) {
 Stop Runner::advance_to(Generation goal, const tiles::Watch::OnGeneration& on_generation) {
   Generation resumed = 0;
   const tiles::Watch watch = {
-      [&] { return keep_going() && !(checkpoint_due_ && universe_.generation() != resumed); }, on_generation};
+      [&] { return keep_going() && !(checkpoint_due_ && universe_.generation() != resumed); }, on_generation,
+      reads_cells() ? 0 : plan_.schedule.last};
   Stop stop = Stop::kAsked;
   while (stop == Stop::kAsked && keep_going()) {
     if (std::exchange(checkpoint_due_, false)) {
-      save_checkpoint();
+      sync_and_save();
       checkpoint_timer_.restart(stopwatch_.seconds());
     }
     resumed = universe_.generation();
@@ -101,7 +136,10 @@ void Runner::deal_with(Generation generation, const tiles::Summary* summary) {
   if (shown) {
     if (plan_.shows_digest) frame.digest = universe_.digest();
     if (shares_terminal_) console_.clear_progress();
-    for (const auto& report : plan_.reports) report->show(frame);
+    if (reads_cells()) universe_.land_ships();
+    write_unheld([&] {
+      for (const auto& report : plan_.reports) report->show(frame);
+    });
   }
   if (checked) {
     if (plan_.expectations->has_digests()) frame.digest = universe_.digest();
@@ -113,16 +151,12 @@ void Runner::deal_with(Generation generation, const tiles::Summary* summary) {
 bool Runner::keep_going() {
   if (early_ending_) return false;
   const double seconds = stopwatch_.seconds();
-  if (const int signal = stop_signal(); signal != 0) {
-    early_ending_ = {kSignalBase + signal, signal == SIGINT    ? "on SIGINT"
-                                           : signal == SIGTERM ? "on SIGTERM"
-                                                               : "on SIGHUP"};
-  } else if (plan_.most_seconds && seconds >= *plan_.most_seconds) {
-    early_ending_ = {kStoppedAtLimit, "at the time limit of " + duration_text(*plan_.most_seconds)};
+  if (stop_flag()) {
+    early_ending_ = stop_request();
   } else if (plan_.checkpoint && checkpoint_timer_.due(seconds)) {
     checkpoint_due_ = true;
   } else if (refresh_.due(seconds)) {
-    output_.flush();
+    flush();
     const Schedule& schedule = plan_.schedule;
     console_.show_progress(
         fmt::format("generation {} of {}", grouped(universe_.generation()), grouped(schedule.last)),
@@ -133,9 +167,17 @@ bool Runner::keep_going() {
 }
 
 // The rows go first, so that a snapshot is never ahead of the output.
-void Runner::save_checkpoint() {
+void Runner::sync_and_save() {
+  flush();
   output_.sync();
+  save_checkpoint();
+}
+
+void Runner::save_checkpoint() {
+  if (saved_ == universe_.generation()) return;
+  const Overdraft overdraft;
   PatternFormat{write_snapshot, false}.save(universe_, info_, plan_.checkpoint.value_or(""));
+  saved_ = universe_.generation();
 }
 
 Ending Runner::describe(Stop stop) const {

@@ -4,6 +4,7 @@
 #include "driver/run/report.hpp"
 #include "driver/run/schedule.hpp"
 #include "driver/system/console.hpp"
+#include "driver/system/stopping.hpp"
 
 namespace tilelife::driver {
 
@@ -15,12 +16,6 @@ struct RunPlan {
   std::optional<Expectations> expectations;
   std::optional<std::string> checkpoint;
   double checkpoint_seconds = 60;
-  std::optional<double> most_seconds;
-};
-
-struct Ending {
-  int status = 0;
-  std::string reason;  // empty if the run reached its goal
 };
 
 // Steps a universe through a plan: shows and checks generations, keeps the checkpoint, and stops
@@ -30,15 +25,23 @@ class Runner {
   Runner(RunPlan& plan, Universe& universe, const PatternInfo& info, Output& output, Console& console);
 
   Ending run();
+  // These may be called from another thread, under a StopHold.
+  void save_checkpoint();
+  [[nodiscard]] bool is_writing() const { return writing_; }
 
  private:
+  [[nodiscard]] bool reads_cells() const;
   [[nodiscard]] bool summaries_suffice() const;
   [[nodiscard]] Generation next_stop() const;
   tiles::Stop step_to(Generation goal);
   tiles::Stop advance_to(Generation goal, const tiles::Watch::OnGeneration& on_generation = {});
   void deal_with(Generation generation, const tiles::Summary* summary);
   bool keep_going();
-  void save_checkpoint();
+  void flush();
+  void sync_and_save();
+  template <class Write>
+  void write_unheld(const Write& write);
+  tiles::Stop step_to_last();
   [[nodiscard]] Ending describe(tiles::Stop stop) const;
 
   RunPlan& plan_;
@@ -46,6 +49,9 @@ class Runner {
   const PatternInfo& info_;
   Output& output_;
   Console& console_;
+  StopHold* hold_ = nullptr;  // while running
+  bool writing_ = false;
+  std::optional<Generation> saved_;
   Stopwatch stopwatch_;
   Metronome refresh_;
   Metronome checkpoint_timer_;

@@ -29,11 +29,11 @@ std::string first_line_of(const std::string& path) {
   return line;
 }
 
-// From a file of "key: value" lines.
+// From a file of "key: value" or "key value" lines.
 std::string field_of(const std::string& path, std::string_view key) {
   std::ifstream file(path);
   for (std::string line; std::getline(file, line);) {
-    if (line.starts_with(key)) return std::string(trim(std::string_view(line).substr(line.find(':') + 1)));
+    if (line.starts_with(key)) return std::string(trim(std::string_view(line).substr(key.size()), " \t:"));
   }
   return "";
 }
@@ -50,15 +50,36 @@ std::optional<double> quota_in_cores(std::string_view quota, std::string_view pe
   return static_cast<double>(*runs_for) / static_cast<double>(*in_every);
 }
 
+// What a group has left under a limit. Cached files count as used, but give way.
+void tighten_memory(const std::string& folder, const char* limit_file, const char* usage_file,
+                    const std::string& prefix, CgroupLimits& limits) {
+  const auto limit = leading_number(first_line_of(folder + limit_file));
+  if (!limit || *limit >= std::uint64_t{1} << 62) return;
+  std::uint64_t used = leading_number(first_line_of(folder + usage_file)).value_or(0);
+  for (const char* cache : {"active_file", "inactive_file"})
+    used -= std::min(used, leading_number(field_of(folder + "/memory.stat", prefix + cache)).value_or(0));
+  tighten(limits.memory_bytes, {*limit - std::min(used, *limit)});
+}
+
+// As the launchers of Open MPI, MPICH and Slurm tell it.
+std::uint64_t ranks_on_this_machine() {
+  for (const char* name : {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS", "SLURM_STEP_TASKS_PER_NODE"}) {
+    if (const char* value = secure_getenv(name))
+      return std::max<std::uint64_t>(1, leading_number(value).value_or(1));
+  }
+  return 1;
+}
+
 void read_group(const std::string& folder, std::string_view controllers, CgroupLimits& limits) {
   if (controllers.empty()) {
-    tighten(limits.memory_bytes, leading_number(first_line_of(folder + "/memory.max")));
+    for (const char* file : {"/memory.max", "/memory.high"})
+      tighten_memory(folder, file, "/memory.current", "", limits);
     const std::string cpu = first_line_of(folder + "/cpu.max");
     tighten(limits.cores, quota_in_cores(cpu, std::string_view(cpu).substr(cpu.find(' ') + 1)));
   }
   for (const std::string_view controller : words(controllers, ",")) {
     if (controller == "memory")
-      tighten(limits.memory_bytes, leading_number(first_line_of(folder + "/memory.limit_in_bytes")));
+      tighten_memory(folder, "/memory.limit_in_bytes", "/memory.usage_in_bytes", "total_", limits);
     if (controller == "cpu") {
       tighten(limits.cores, quota_in_cores(first_line_of(folder + "/cpu.cfs_quota_us"),
                                            first_line_of(folder + "/cpu.cfs_period_us")));
@@ -96,6 +117,7 @@ std::uint64_t default_memory_limit(const CgroupLimits& limits) {
   std::optional<std::uint64_t> bytes = limits.memory_bytes;
   if (const auto kibibytes = leading_number(field_of("/proc/meminfo", "MemAvailable")))
     tighten(bytes, {*kibibytes * 1024});
+  if (bytes) *bytes /= ranks_on_this_machine();
   // A limit on address space must also cover libraries, stacks and the alignment of slabs.
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)

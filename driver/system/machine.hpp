@@ -10,7 +10,7 @@ namespace tilelife::driver {
 inline constexpr int kMostThreads = 4096;
 
 struct CgroupLimits {
-  std::optional<std::uint64_t> memory_bytes;
+  std::optional<std::uint64_t> memory_bytes;  // what is still free
   std::optional<double> cores;
 };
 
@@ -21,7 +21,7 @@ CgroupLimits cgroup_limits(const std::string& root = "");
 // The cores that the process may run on, or fewer under a quota.
 int default_threads(const CgroupLimits& limits);
 
-// Leaves a quarter of what can be had for output, and for growth within one pass.
+// Three quarters of this process's share of what is free, since the process may pass the limit by a fifth.
 std::uint64_t default_memory_limit(const CgroupLimits& limits);
 
 std::uint64_t peak_memory_bytes();

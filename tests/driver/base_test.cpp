@@ -53,6 +53,15 @@ TEST_F(Cgroups, OfVersion2GiveTheTightestLimitsOfAllAncestors) {
   EXPECT_EQ(driver::default_memory_limit(limits), 300'000'000);
 }
 
+TEST_F(Cgroups, GiveOnlyWhatIsStillFreeBelowTheThrottle) {
+  write("proc/self/cgroup", "0::/\n");
+  write("sys/fs/cgroup/memory.max", "9000\n");
+  write("sys/fs/cgroup/memory.high", "5000\n");
+  write("sys/fs/cgroup/memory.current", "3000\n");
+  write("sys/fs/cgroup/memory.stat", "anon 1000\ninactive_file 1500\nactive_file 500\n");
+  EXPECT_EQ(driver::cgroup_limits(out("printf %s \"$PWD\"")).memory_bytes, 4000);
+}
+
 TEST_F(Cgroups, OfVersion1AreReadToo) {
   write("proc/self/cgroup", "5:cpu,cpuacct:/docker/x\n4:memory:/docker/x\n");
   write("sys/fs/cgroup/cpu,cpuacct/cpu.cfs_quota_us", "250000\n");

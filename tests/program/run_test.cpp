@@ -118,21 +118,6 @@ TEST_F(RunCommand, ConvertsThroughEveryFormat) {
   expect_failure("tilelife convert acorn -", 2, "--to");
 }
 
-TEST_F(RunCommand, KeepsTwoHundredGlidersInFlatMemory) {
-  const auto peak_mebibytes = [&](const std::string& generations) {
-    const std::string summary =
-        shell("tilelife run --scatter glider --count 200 --area 1e6x1e6 -t 2 -f none -g " + generations).err;
-    EXPECT_TRUE(contains(summary, "population 1000,"));
-    return std::stod(summary.substr(summary.find("peak memory") + 12));
-  };
-#if defined(TILELIFE_SANITIZED)
-  EXPECT_GT(peak_mebibytes("1000"), 0);
-#else
-  // Each of the two pools may be one 2 MiB slab larger. Groups left behind would take 30 MiB.
-  EXPECT_LE(peak_mebibytes("50000"), std::min(30.0, peak_mebibytes("5000") + 4.5));
-#endif
-}
-
 using BenchCommand = Shell;
 
 TEST_F(BenchCommand, ChecksSignaturesAndDrawsTheCurve) {

@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <fstream>
 #include <sstream>
 
@@ -37,6 +38,7 @@ Result Shell::shell(const std::string& script) const {
   std::ofstream(scratch_ / "script")
       << "cd '" << folder_.string() << "'; exec </dev/null >../out 2>../err\n"
       << "PATH='" TILELIFE_BINARY_DIR "':$PATH:/usr/games; SOURCE='" TILELIFE_SOURCE_DIR "'\n"
+      << "set -m  # or background jobs would ignore SIGINT\n"
       << "await() { for _ in {1..6000}; do \"$@\" && return; sleep 0.01; done; return 1; }\n"
       << script << '\n';
   std::string program = "bash";
@@ -44,7 +46,14 @@ Result Shell::shell(const std::string& script) const {
   char* const arguments[] = {program.data(), path.data(), nullptr};
   pid_t child = 0;
   int status = 0;
-  if (posix_spawnp(&child, "bash", nullptr, nullptr, arguments, environ) != 0 ||
+  // However the tests were started, the program must not find signals ignored.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t all;
+  sigfillset(&all);
+  posix_spawnattr_setsigdefault(&attributes, &all);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSID);
+  if (posix_spawnp(&child, "bash", nullptr, &attributes, arguments, environ) != 0 ||
       waitpid(child, &status, 0) != child) {
     throw std::runtime_error("cannot run bash");
   }
@@ -53,7 +62,7 @@ Result Shell::shell(const std::string& script) const {
 }
 
 std::string Shell::out(const std::string& script) const {
-  const Result result = shell("set -e\n" + script);
+  const Result result = shell("set -e -o pipefail\n" + script);
   EXPECT_EQ(result.status, 0) << script << '\n' << result.err;
   return result.out;
 }
@@ -63,6 +72,12 @@ void Shell::expect_failure(const std::string& script, int status, const std::str
   EXPECT_EQ(result.status, status) << script;
   EXPECT_TRUE(contains(result.err, message)) << script;
   EXPECT_EQ(result.out, "") << script;
+}
+
+double Shell::peak_megabytes(const std::string& command, int status) const {
+  const Result result = shell("/usr/bin/time -o peak -f %M " + command + " >/dev/null");
+  EXPECT_EQ(result.status, status) << command << '\n' << result.err;
+  return std::stod(out("tail -n 1 peak")) * 1024 / 1e6;
 }
 
 void Shell::write(const std::string& name, const std::string& bytes) const {

@@ -25,11 +25,13 @@ class Shell : public testing::Test {
 
   // Bash, with tilelife on the PATH. `await COMMAND...` repeats a command until it succeeds.
   [[nodiscard]] Result shell(const std::string& script) const;
-  // The standard output of a script that must succeed.
+  // The standard output of a script that must succeed, in every part of every pipeline.
   // NOLINTNEXTLINE(modernize-use-nodiscard): also run for its effects
   std::string out(const std::string& script) const;
   // The script must fail with this status and message, and print no results.
   void expect_failure(const std::string& script, int status, const std::string& message) const;
+  // The most memory that a command held, which must end with this status.
+  [[nodiscard]] double peak_megabytes(const std::string& command, int status = 0) const;
 
   void write(const std::string& name, const std::string& bytes) const;
   [[nodiscard]] std::string read(const std::string& name) const { return read_file(folder_ / name); }

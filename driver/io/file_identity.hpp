@@ -1,0 +1,35 @@
+// Tells when two names mean one file, so that no output lands on an input or on another output.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace tilelife::driver {
+
+// Through any links. Pipes and devices are never the same as anything. "-" is standard output.
+bool is_same_file(const std::string& a, const std::string& b);
+
+// Throws BadValue if two of the outputs are one file. List standard output first.
+void refuse_shared_outputs(const std::vector<std::string>& outputs);
+
+// While this lives, it learns of every file that this thread opens to read.
+class InputLog {
+ public:
+  InputLog();
+  InputLog(const InputLog&) = delete;
+  InputLog& operator=(const InputLog&) = delete;
+  ~InputLog();
+
+  // "-" is standard input.
+  static void note(const std::string& path);
+
+  [[nodiscard]] bool has(const std::string& output) const;
+  // Throws BadValue if `output` is one of them.
+  void refuse(const std::string& output) const;
+  [[nodiscard]] const std::vector<std::string>& paths() const { return paths_; }
+
+ private:
+  std::vector<std::string> paths_;
+};
+
+}  // namespace tilelife::driver
