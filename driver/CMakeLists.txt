@@ -36,8 +36,9 @@ find_package(PNG REQUIRED)
 find_package(GIF 5.1 REQUIRED)
 
 add_library(tilelife_commands STATIC
-  analysis/analyst.cpp analysis/catalogue.cpp analysis/cell_list.cpp analysis/fate_text.cpp analysis/final_state.cpp
-  analysis/recurrence.cpp analysis/separation.cpp analysis/settling.cpp analysis/trend.cpp analysis/vigil.cpp
+  analysis/canonical_code.cpp analysis/cell_bitmap.cpp analysis/cell_list.cpp analysis/convoy.cpp analysis/cycle.cpp
+  analysis/cycle_cache.cpp analysis/fate_finder.cpp analysis/fate_text.cpp analysis/final_state.cpp
+  analysis/recurrence.cpp analysis/separation.cpp analysis/settling.cpp analysis/settling_search.cpp analysis/trend.cpp
   batch/box_patterns.cpp batch/clerk.cpp batch/farm.cpp batch/job.cpp batch/ledger.cpp batch/supply.cpp
   bench/measurement.cpp bench/tables.cpp bench/workloads.cpp
   commands/batch_command.cpp commands/batch_options.cpp commands/bench_command.cpp commands/command.cpp

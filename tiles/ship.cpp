@@ -7,19 +7,20 @@ namespace tilelife::tiles {
 std::optional<Ship> Ship::follow(const Patch& first, const Rule& rule, Generation generation) {
   Patch phase = first;
   Ship ship(first, generation);
-  for (Generation period = 1; period <= kLongestPeriod; ++period) {
+  const auto step = [&](Generation age) -> std::optional<Summary> {
+    if (age == kLongestPeriod) return std::nullopt;
     ship.hull_.include(phase.box());
     ship.phases_.push_back(phase.summary());
-    const std::optional<Patch> next = phase.next(rule.table_from(generation + period - 1));
-    if (!next) break;
+    const std::optional<Patch> next = phase.next(rule.table_from(generation + age));
+    if (!next) return std::nullopt;
     phase = *next;
-    if (!phase.has_shape_of(first) || (rule.alternates() && period % 2 == 1)) continue;
-    const Point shift = phase.box().corner() - first.box().corner();
-    if (period <= 2 && shift == Point{}) break;
-    ship.course_ = {period, shift};
-    return ship;
-  }
-  return std::nullopt;
+    return phase.summary();
+  };
+  const std::optional<Course> course =
+      find_period(rule, first.summary(), step, [&](Point) { return phase.has_shape_of(first); });
+  if (!course || (course->period <= 2 && course->shift == Point{})) return std::nullopt;
+  ship.course_ = *course;
+  return ship;
 }
 
 Patch Ship::at(Generation generation, const Rule& rule) const {

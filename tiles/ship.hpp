@@ -3,29 +3,9 @@
 #include <vector>
 
 #include "tiles/patch.hpp"
-#include "tiles/rule.hpp"
+#include "tiles/period_finder.hpp"
 
 namespace tilelife::tiles {
-
-// Things with equal courses keep their distance for ever.
-struct Course {
-  Generation period;
-  Point shift;  // in one period
-
-  // How far the whole periods in so many generations carry it.
-  [[nodiscard]] Point shift_in(Generation generations) const {
-    const auto periods = static_cast<Coord>(generations / period);
-    return {shift.x * periods, shift.y * periods};
-  }
-
-  // Given a summary for each generation of the first period.
-  [[nodiscard]] Summary summary_after(Generation generations, std::span<const Summary> phases) const {
-    const Summary& phase = phases[generations % period];
-    return {phase.population, phase.bounds.moved(shift_in(generations))};
-  }
-
-  friend bool operator==(const Course&, const Course&) = default;
-};
 
 // A patch that has been seen to repeat when alone, so that its whole future is known. An oscillator
 // is a ship with no shift. Every generation asked about must be at or after the one it was found in.

@@ -5,8 +5,6 @@
 namespace tilelife::tiles {
 namespace {
 
-// Cells further apart than this have no neighbour in common.
-constexpr Coord kInfluence = 2;
 constexpr std::size_t kShipsToShare = 1'024;
 
 constexpr Coord square_of(Coord cell) { return cell >> 7; }
@@ -56,8 +54,8 @@ std::vector<std::size_t> Traffic::near_each_other(std::span<const Ship> ships, G
 
 // Looks far enough to find any ship whose track is no larger. A larger one will find this.
 void Traffic::find_meetings(std::span<const Ship> ships, std::size_t own, std::vector<std::size_t>& found) {
-  const Box reach = entries_[own].track.grown(kInfluence);
-  const Box period_reach = entries_[own].period_track.grown(kInfluence);
+  const Box reach = entries_[own].track.grown(kInteractionRange);
+  const Box period_reach = entries_[own].period_track.grown(kInteractionRange);
   const Coord side = std::max(reach.width(), reach.height());
   for (Coord y = square_of(reach.top - side); y <= square_of(reach.bottom); ++y) {
     for (Coord x = square_of(reach.left - side); x <= square_of(reach.right); ++x) {
@@ -75,7 +73,7 @@ void Traffic::find_meetings(std::span<const Ship> ships, std::size_t own, std::v
 std::vector<std::size_t> Traffic::near_tiles(std::span<const Ship> ships, Generation generation,
                                              Generation leg, int plane) {
   share(ships.size(), [&](int member, std::size_t i) {
-    const Box reach = ships[i].track(generation, leg).grown(static_cast<Coord>(leg) + kInfluence);
+    const Box reach = ships[i].track(generation, leg).grown(static_cast<Coord>(leg) + kInteractionRange);
     if (!kWholePlane.contains(reach) || any_tile_meets(store_, plane, reach)) found_[member].push_back(i);
   });
   return take_found();

@@ -1,27 +1,48 @@
 #pragma once
 
+#include <memory>
+
 #include "driver/analysis/cell_list.hpp"
-#include "driver/analysis/fate.hpp"
 
 namespace tilelife::driver {
 
-// Cells that, alone on the plane, come back as they were.
-struct Cycle {
-  std::vector<CellList> phases;
-  Point shift;  // over one period
-  // The objects that it consists of, each with a count of 1.
-  std::vector<CensusEntry> objects;
+// Cells that, alone on the plane, come back as they were. Times may be before or after phase 0.
+class Cycle {
+ public:
+  // Empty if they take longer than `longest`. `scratch` gives the rule, and must outlive the cycle.
+  static std::optional<Cycle> follow(const CellList& cells, Coord longest, Universe& scratch);
 
-  [[nodiscard]] Coord period() const { return std::ssize(phases); }
+  [[nodiscard]] Coord period() const { return std::ssize(populations_); }
+  [[nodiscard]] Point shift() const { return shift_; }  // over one period
 
-  // At any time before or after phase 0.
-  [[nodiscard]] const CellList& phase_at(Coord time) const {
-    return phases[(time % period() + period()) % period()];
-  }
+  // The cells at a time are its phase, moved by its offset. A phase is valid until the next is asked
+  // for, and they are quickest in order.
+  [[nodiscard]] const CellList& phase_at(Coord time) const;
   [[nodiscard]] Point offset_at(Coord time) const {
-    const Coord periods = time / period() - (time % period() < 0 ? 1 : 0);
-    return {shift.x * periods, shift.y * periods};
+    const Coord periods = (time - phase_number(time)) / period();
+    return {shift_.x * periods, shift_.y * periods};
   }
+  [[nodiscard]] std::uint64_t population_at(Coord time) const { return populations_[phase_number(time)]; }
+  [[nodiscard]] std::uint64_t least_population() const { return std::ranges::min(populations_); }
+
+  // Holds all its cells from time 0 to `span`, which for a ship must be whole periods.
+  [[nodiscard]] Box track(Coord span) const;
+
+  [[nodiscard]] std::size_t cells_kept() const { return cells_kept_; }
+
+ private:
+  explicit Cycle(const Universe& scratch) : scratch_(&scratch) {}
+  [[nodiscard]] Coord phase_number(Coord time) const { return (time % period() + period()) % period(); }
+
+  const Universe* scratch_;
+  Point shift_;
+  Box hull_;  // of the first period
+  std::vector<std::uint64_t> populations_;
+  // The first phases, as many as are cheap to keep. The others are run again when they are wanted.
+  std::vector<CellList> phases_;
+  std::size_t cells_kept_ = 0;
+  mutable std::unique_ptr<Universe> rerun_;
+  mutable CellList rerun_phase_;
 };
 
 // Phase 0 of each of the parts that would run just the same without the others.

@@ -1,47 +1,24 @@
 #include "driver/analysis/final_state.hpp"
 
-#include <map>
+#include <numeric>
+
+#include "driver/analysis/cell_bitmap.hpp"
+#include "driver/analysis/convoy.hpp"
+#include "driver/analysis/saved_state.hpp"
 
 namespace tilelife::driver {
 namespace {
 
-// The cells at the start and the end of a span, and all that lived during it.
-struct Exposure {
-  CellList first;
-  CellList last;
-  CellList envelope;
-};
-
-std::optional<Exposure> expose(Universe& universe, Coord span) {
-  Exposure exposure;
-  std::map<Point, TileRows> envelope;
-  for (Coord step = 0; step <= span; ++step) {
-    if (step > 0 && universe.advance(1) != tiles::Stop::kArrived) return std::nullopt;
-    const std::vector<TileView> views = universe.tiles();
-    if (step == 0) exposure.first = list_cells(views);
-    if (step == span) exposure.last = list_cells(views);
-    for (const auto& [tile, rows] : views) {
-      TileRows& sum = envelope[tile];
-      std::ranges::transform(*rows, sum, sum.begin(), std::bit_or());
-    }
+// Steps the universe, and adds every cell that lives on the way.
+void expose(Universe& universe, Coord generations, CellBitmap& envelope) {
+  for (Coord step = 0; step < generations; ++step) {
+    advance_or_throw(universe, 1);
+    envelope.add(universe);
   }
-  std::vector<TileView> views;
-  views.reserve(envelope.size());
-  for (const auto& [tile, rows] : envelope) views.push_back({tile, &rows});
-  exposure.envelope = list_cells(views);
-  return exposure;
 }
 
-// Lays a torus out twice in each joined direction, so that everything on it appears whole somewhere.
-void unroll(CellList& cells, const tiles::Grid& grid) {
-  for (const Point step : {Point{grid.width, 0}, Point{0, grid.height}}) {
-    const CellList copy = step == Point{} ? CellList() : moved_cells(cells, step);
-    cells.insert(cells.end(), copy.begin(), copy.end());
-  }
-  std::sort(cells.begin(), cells.end());
-}
-
-// Of the copies of a piece on an unrolled torus, just one begins in the first turn and is cut by no edge.
+// Of the copies of a piece on a torus that is laid out twice in each joined direction, just one
+// begins in the first turn and is cut by no edge.
 bool is_the_whole_copy(const Box& piece, const tiles::Grid& grid) {
   const auto along = [](Coord first, Coord last, Coord start, Coord size) {
     return size == 0 || (first >= start + kInteractionRange && first < start + kInteractionRange + size &&
@@ -51,167 +28,172 @@ bool is_the_whole_copy(const Box& piece, const tiles::Grid& grid) {
          along(piece.top, piece.bottom, grid.box().top, grid.height);
 }
 
-// Some of the envelope's cells, sorted by cluster.
-class Clustered {
- public:
-  Clustered(const CellList& cells, const CellList& envelope, const std::vector<std::size_t>& labels,
-            std::size_t clusters)
-      : cells_(cells.size()), ends_(clusters + 1) {
-    std::vector<std::size_t> own_labels(cells.size());
-    for (std::size_t i = 0, at = 0; i < cells.size(); ++i) {
-      while (envelope[at] != cells[i]) ++at;
-      ++ends_[(own_labels[i] = labels[at]) + 1];
-    }
-    std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
-    for (std::size_t i = 0; i < cells.size(); ++i) cells_[ends_[own_labels[i]]++] = cells[i];
+// A cluster of the envelope, with its cells at the start and the end of the span.
+struct Sighting {
+  Box box;
+  CellList before;
+  CellList after;
+
+  void clear() {
+    box = {};
+    before.clear();
+    after.clear();
   }
 
-  std::span<const Point> operator[](std::size_t cluster) const {
-    const std::size_t start = cluster == 0 ? 0 : ends_[cluster - 1];
-    return std::span(cells_).subspan(start, ends_[cluster] - start);
+  const Cycle* find_cycle(Coord span, bool must_return, CycleCache& cycles) {
+    std::sort(before.begin(), before.end());
+    if (!must_return) return cycles.find(before, span);
+    std::sort(after.begin(), after.end());
+    const std::optional<Point> shift = shift_between(before, after);
+    const Cycle* cycle = shift ? cycles.find(before, span) : nullptr;
+    // Something that leans on a wall may do otherwise by itself.
+    return cycle != nullptr && span % cycle->period() == 0 && cycle->offset_at(span) == shift ? cycle : nullptr;
   }
-
- private:
-  CellList cells_;
-  std::vector<std::size_t> ends_;
 };
-
-// A range of whole spans, counted from the one observed.
-struct Spans {
-  Coord first;
-  Coord last;
-};
-
-// The spans in which an interval, moving by `speed` each, is within range of one that stands still.
-Spans spans_in_range(Coord low, Coord high, Coord speed, Coord other_low, Coord other_high) {
-  constexpr Coord kEver = std::numeric_limits<Coord>::max();
-  Coord least = other_low - kInteractionRange - high;
-  Coord most = other_high + kInteractionRange - low;
-  if (speed == 0) return least <= 0 && most >= 0 ? Spans{-kEver, kEver} : Spans{kEver, -kEver};
-  if (speed < 0) {
-    least = -std::exchange(most, -least);
-    speed = -speed;
-  }
-  const auto divide_down = [speed](Coord value) { return value / speed - (value % speed < 0 ? 1 : 0); };
-  return {-divide_down(-least), divide_down(most)};
-}
 
 }  // namespace
 
-std::optional<FinalState> FinalState::observe(Universe& universe, Coord span, Catalogue& catalogue) {
+// Clusters of the envelope cannot have touched, so each ran just as it would alone.
+std::optional<FinalState> FinalState::take_apart(Universe& universe, Coord lead, Coord span, bool must_return,
+                                                 CycleCache& cycles) {
+  CellBitmap envelope;
+  envelope.add(universe);
+  expose(universe, lead, envelope);
   FinalState state;
   state.generation_ = universe.generation();
   state.span_ = span;
-  std::optional<Exposure> exposure = expose(universe, span);
-  if (!exposure || exposure->first.size() != exposure->last.size()) return std::nullopt;
-  auto& [first, last, envelope] = *exposure;
-  std::size_t cells_unexplained = first.size();
-  const tiles::Grid& grid = universe.rule().grid();
-  if (grid.wraps) {
-    for (CellList* cells : {&first, &last, &envelope}) unroll(*cells, grid);
-  }
+  CellBitmap first;
+  first.add(universe);
+  std::uint64_t cells_unexplained = universe.summary().population;
+  expose(universe, span, envelope);
+  if (must_return && universe.summary().population != cells_unexplained) return std::nullopt;
 
-  const std::vector<std::size_t> labels = label_clusters(envelope);
-  const std::size_t clusters = labels.empty() ? 0 : std::ranges::max(labels) + 1;
-  std::vector<Box> boxes(clusters);
-  for (std::size_t i = 0; i < envelope.size(); ++i) boxes[labels[i]].include(envelope[i]);
-  const Clustered before(first, envelope, labels, clusters);
-  const Clustered after(last, envelope, labels, clusters);
-  std::vector<std::span<const Point>> shapes;
-  shapes.reserve(clusters);
-  state.pieces_.reserve(clusters);
-  for (std::size_t cluster = 0; cluster < clusters; ++cluster) {
-    if (grid.wraps && !is_the_whole_copy(boxes[cluster], grid)) continue;
-    const std::optional<Point> shift = shift_between(before[cluster], after[cluster]);
-    if (!shift || before[cluster].empty()) return std::nullopt;
-    shapes.push_back(before[cluster]);
-    state.pieces_.push_back({nullptr, before[cluster][0], boxes[cluster], *shift});
-    cells_unexplained -= before[cluster].size();
-  }
-  if (cells_unexplained != 0) return std::nullopt;
-  // Only something that leans on a wall can fail to recur by itself.
-  for (std::size_t i = 0; i < shapes.size(); ++i) {
-    Piece& piece = state.pieces_[i];
-    piece.cycle = catalogue.find(shapes[i], span);
-    if (piece.cycle == nullptr || span % piece.cycle->period() != 0 ||
-        piece.cycle->offset_at(span) != piece.shift)
-      return std::nullopt;
-  }
+  const tiles::Grid& grid = universe.rule().grid();
+  if (grid.wraps && grid.width != 0) envelope.repeat({grid.width, 0});
+  if (grid.wraps && grid.height != 0) envelope.repeat({0, grid.height});
+  Sighting seen;
+  const auto on_place = [&](Point place) {
+    seen.box.include(place);
+    if (first.contains(grid.wrap(place))) seen.before.push_back(place);
+    if (must_return && universe.cell(grid.wrap(place))) seen.after.push_back(place);
+  };
+  const auto on_cluster = [&] {
+    if (!seen.before.empty() && (!grid.wraps || is_the_whole_copy(seen.box, grid))) {
+      const Cycle* cycle = seen.find_cycle(span, must_return, cycles);
+      if (cycle == nullptr) return false;
+      state.pieces_[cycle].push_back(seen.before[0]);
+      cells_unexplained -= seen.before.size();
+    }
+    seen.clear();
+    return true;
+  };
+  if (!envelope.take_clusters(on_place, on_cluster) || cells_unexplained != 0) return std::nullopt;
   return state;
 }
 
-// Pieces that move alike keep the distance that they were seen to have; the others are judged by their boxes.
-template <class Visit>
-void FinalState::for_each_meeting(const Visit& visit) const {
-  for (const Piece& ship : pieces_) {
-    if (ship.shift == Point{}) continue;
-    for (const Piece& other : pieces_) {
-      if (other.shift == ship.shift || (other.shift != Point{} && &other < &ship)) continue;
-      const Point speed = ship.shift - other.shift;
-      const Box& a = ship.envelope;
-      const Box& b = other.envelope;
-      const Spans across = spans_in_range(a.left, a.right, speed.x, b.left, b.right);
-      const Spans down = spans_in_range(a.top, a.bottom, speed.y, b.top, b.bottom);
-      const Spans both = {std::max(across.first, down.first), std::min(across.last, down.last)};
-      if (both.first <= both.last) visit(both);
-    }
-  }
+std::optional<FinalState> FinalState::observe(Universe& universe, Coord span, CycleCache& cycles) {
+  return take_apart(universe, 0, span, true, cycles);
 }
 
-std::optional<Coord> FinalState::next_meeting() const {
-  std::optional<Coord> soonest;
-  for_each_meeting([&](Spans spans) {
-    const Coord wait = std::clamp<Coord>(spans.first, 1, tiles::kCoordinateLimit / span_) * span_;
-    if (spans.last >= 1) soonest = std::min(wait, soonest.value_or(wait));
-  });
-  return soonest;
+// An oscillator that has shown all its phases has shown all that it can touch. Ships have not, until
+// they have all come round together, which may take a second look.
+std::optional<FinalState> FinalState::discover(Universe& universe, Coord lead, Coord span, CycleCache& cycles) {
+  constexpr Coord kLongestStretch = 4;
+  for (int look = 0; look < 2; ++look) {
+    std::optional<FinalState> state = take_apart(universe, lead, span, false, cycles);
+    const std::optional<Coord> round = state ? state->common_period(true) : std::nullopt;
+    if (!round || *round > kLongestStretch * span) break;
+    if (span % *round == 0) return state;
+    Coord longest = 1;
+    for (const auto& [cycle, origins] : state->pieces_) longest = std::max(longest, cycle->period());
+    span = (longest + *round - 1) / *round * *round;
+  }
+  return std::nullopt;
+}
+
+// Empty if it is too long to count.
+std::optional<Coord> FinalState::common_period(bool of_ships_only) const {
+  Coord period = 1;
+  for (const auto& [cycle, origins] : pieces_) {
+    if (of_ships_only && cycle->shift() == Point{}) continue;
+    if (__builtin_mul_overflow(period, cycle->period() / std::gcd(period, cycle->period()), &period))
+      return std::nullopt;
+  }
+  return period;
+}
+
+// Pieces that move alike keep the distance that they were seen to have; the others are judged by their boxes.
+std::optional<Coord> FinalState::first_meeting(Coord direction) const {
+  constexpr Coord kNever = std::numeric_limits<Coord>::max();
+  const auto for_each_track = [this](const auto& piece, const auto& visit) {
+    const Box track = piece.first->track(span_);
+    piece.second.for_each([&](Point origin) { visit(track.moved(origin)); });
+  };
+  std::map<Point, std::vector<Box>> ships;  // by speed
+  for (const auto& piece : pieces_) {
+    if (piece.first->shift() == Point{}) continue;
+    std::vector<Box>& boxes = ships[piece.first->offset_at(direction * span_)];
+    for_each_track(piece, [&](const Box& box) { boxes.push_back(box); });
+  }
+  Coord soonest = kNever;
+  for (auto& alike : ships) {
+    const Convoy convoy(std::move(alike.second));
+    for (const auto& piece : pieces_) {
+      const Point speed = piece.first->offset_at(direction * span_);
+      if (speed != Point{} && !(speed < alike.first)) continue;
+      for_each_track(piece, [&](const Box& box) { soonest = convoy.first_meeting(box, alike.first - speed, soonest); });
+    }
+  }
+  if (soonest == kNever) return std::nullopt;
+  return std::min(soonest, tiles::kCoordinateLimit / span_) * span_;
 }
 
 std::optional<Coord> FinalState::last_meeting() const {
-  std::optional<Coord> latest;
-  for_each_meeting([&](Spans spans) {
-    const Coord ago = (std::clamp<Coord>(-spans.last, 1, tiles::kCoordinateLimit / span_) - 1) * span_;
-    if (spans.first <= -1) latest = std::min(ago, latest.value_or(ago));
-  });
-  return latest;
+  const std::optional<Coord> began = first_meeting(-1);
+  return began ? std::optional(*began - span_) : std::nullopt;
 }
 
-CellList FinalState::cells_at(Generation generation) const {
-  const auto time = static_cast<Coord>(generation - generation_);
-  CellList cells;
-  for (const Piece& piece : pieces_) {
-    const Point offset = piece.origin + piece.cycle->offset_at(time);
-    for (const Point cell : piece.cycle->phase_at(time)) cells.push_back(cell + offset);
+// Pieces that overlap would lose cells, which the population shows.
+bool FinalState::matches(const Universe& universe) const {
+  if (universe.summary().population != population_at(universe.generation())) return false;
+  const auto time = static_cast<Coord>(universe.generation() - generation_);
+  CellBitmap cells;
+  for (const auto& [cycle, origins] : pieces_) {
+    const CellList& phase = cycle->phase_at(time);
+    const Point offset = cycle->offset_at(time);
+    origins.for_each([&](Point origin) {
+      for (const Point cell : phase) cells.add(origin + offset + cell);
+    });
   }
-  std::sort(cells.begin(), cells.end());
-  return cells;
+  return cells.equals(universe);
 }
 
 std::uint64_t FinalState::population_at(Generation generation) const {
   std::uint64_t population = 0;
-  for (const Piece& piece : pieces_)
-    population += piece.cycle->phase_at(static_cast<Coord>(generation - generation_)).size();
+  for (const auto& [cycle, origins] : pieces_)
+    population += origins.size() * cycle->population_at(static_cast<Coord>(generation - generation_));
   return population;
 }
 
 Fate FinalState::verdict() const {
   if (pieces_.empty()) return {.kind = Kind::kDies};
-  Coord period = 1;
-  for (const Piece& piece : pieces_) {
-    if (piece.shift != pieces_[0].shift) return {.kind = Kind::kAsh};
-    period = std::lcm(period, piece.cycle->period());
+  const Cycle& any = *pieces_.begin()->first;
+  for (const auto& [cycle, origins] : pieces_) {
+    if (cycle->offset_at(span_) != any.offset_at(span_)) return {.kind = Kind::kAsh};
   }
-  return Fate::recurring(static_cast<Generation>(period), pieces_[0].cycle->offset_at(period));
+  const std::optional<Coord> period = common_period(false);
+  if (!period) return {.evidence = "it is made of oscillators whose common period is too long to count"};
+  return Fate::recurring(static_cast<Generation>(*period), any.offset_at(*period));
 }
 
-std::vector<CensusEntry> FinalState::census() const {
+std::vector<CensusEntry> FinalState::census(CycleCache& cycles) const {
   std::vector<CensusEntry> entries;
   std::unordered_map<std::string_view, std::size_t> places;
-  for (const Piece& piece : pieces_) {
-    for (const CensusEntry& object : piece.cycle->objects) {
+  for (const auto& [cycle, origins] : pieces_) {
+    for (const CensusEntry& object : cycles.objects_in(*cycle)) {
       const auto [place, is_new] = places.try_emplace(object.apgcode, entries.size());
-      if (is_new) entries.push_back(object);
-      if (!is_new) ++entries[place->second].count;
+      if (is_new) entries.push_back({object.apgcode, object.name, object.period, 0});
+      entries[place->second].count += object.count * origins.size();
     }
   }
   std::ranges::sort(entries, [](const CensusEntry& a, const CensusEntry& b) {

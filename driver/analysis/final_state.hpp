@@ -1,6 +1,9 @@
 #pragma once
 
-#include "driver/analysis/catalogue.hpp"
+#include <map>
+
+#include "driver/analysis/cycle_cache.hpp"
+#include "driver/analysis/packed_points.hpp"
 
 namespace tilelife::driver {
 
@@ -8,38 +11,37 @@ namespace tilelife::driver {
 class FinalState {
  public:
   // Steps the universe `span` generations. Empty unless every piece then stands as it did, moved or not.
-  static std::optional<FinalState> observe(Universe& universe, Coord span, Catalogue& catalogue);
+  static std::optional<FinalState> observe(Universe& universe, Coord span, CycleCache& cycles);
+
+  // For the open plane, where no period need be guessed: each piece may have any up to `span`. The
+  // span begins after `lead` generations, which tie dying sparks to whatever threw them off.
+  static std::optional<FinalState> discover(Universe& universe, Coord lead, Coord span, CycleCache& cycles);
 
   // When the span began.
   [[nodiscard]] Generation generation() const { return generation_; }
 
   // Running the pieces on along their paths: how many generations on two might first meet, if ever.
-  [[nodiscard]] std::optional<Coord> next_meeting() const;
+  [[nodiscard]] std::optional<Coord> next_meeting() const { return first_meeting(1); }
   // Running them back: how many generations ago the last possible meeting was over, if there was one.
   [[nodiscard]] std::optional<Coord> last_meeting() const;
 
   // What the pieces would be at an earlier generation, had they always been alone.
-  [[nodiscard]] CellList cells_at(Generation generation) const;
+  [[nodiscard]] bool matches(const Universe& universe) const;
   [[nodiscard]] std::uint64_t population_at(Generation generation) const;
 
   // The kind, period and displacement, given that no pieces ever meet.
   [[nodiscard]] Fate verdict() const;
-  [[nodiscard]] std::vector<CensusEntry> census() const;
+  [[nodiscard]] std::vector<CensusEntry> census(CycleCache& cycles) const;
 
  private:
-  struct Piece {
-    const Cycle* cycle;
-    Point origin;
-    Box envelope;  // of all its cells during the span
-    Point shift;   // over the span
-  };
-
-  template <class Visit>
-  void for_each_meeting(const Visit& visit) const;
+  static std::optional<FinalState> take_apart(Universe& universe, Coord lead, Coord span, bool must_return,
+                                              CycleCache& cycles);
+  [[nodiscard]] std::optional<Coord> common_period(bool of_ships_only) const;
+  [[nodiscard]] std::optional<Coord> first_meeting(Coord direction) const;
 
   Generation generation_ = 0;
-  Coord span_ = 0;
-  std::vector<Piece> pieces_;
+  Coord span_ = 0;  // whole periods of every ship, and at least one of everything else
+  std::map<const Cycle*, PackedPoints> pieces_;  // the origins of each cycle's copies
 };
 
 }  // namespace tilelife::driver

@@ -5,6 +5,9 @@
 
 namespace tilelife::driver {
 
+// Steps the universe until its cells come back, for as long as `go_on(generations so far)` allows.
+std::optional<tiles::Course> find_return(Universe& universe, const std::function<bool(Generation)>& go_on);
+
 // Looks for the whole pattern to come back, within `limit` generations. This needs no notion of
 // separate objects, so it serves on bounded grids and under rules that flash. Leaves the universe
 // somewhere in the cycle that it finds.

@@ -25,6 +25,20 @@ void mirror_x(TileRows& rows) {
   }
 }
 
+// The four tiles that 64x64 cells at `corner` may lie in, with their shares.
+std::array<std::pair<Point, TileRows>, 4> split_among_tiles(Point corner, const TileRows& rows) {
+  const int dx = tiles::within_tile(corner.x);
+  const int dy = tiles::within_tile(corner.y);
+  std::array<std::pair<Point, TileRows>, 4> quarters{};
+  for (int i = 0; i < 4; ++i) quarters[i].first = {tiles::tile_of(corner.x) + i % 2, tiles::tile_of(corner.y) + i / 2};
+  for (int row = 0; row < kTileSide; ++row) {
+    const int west = row + dy < kTileSide ? 0 : 2;
+    quarters[west].second[(row + dy) % kTileSide] = rows[row] << dx;
+    quarters[west + 1].second[(row + dy) % kTileSide] = rows[row] >> 1 >> (kTileSide - 1 - dx);
+  }
+  return quarters;
+}
+
 }  // namespace
 
 void Orientation::apply(TileRows& rows) const {
@@ -40,22 +54,15 @@ void add_bits(Universe& universe, Point start, Word cells) {
 }
 
 void add_square(Universe& universe, Point corner, const TileRows& rows) {
-  const int dx = tiles::within_tile(corner.x);
-  const int dy = tiles::within_tile(corner.y);
-  std::array<TileRows, 4> quarters{};
-  for (int row = 0; row < kTileSide; ++row) {
-    const int west = row + dy < kTileSide ? 0 : 2;
-    quarters[west][(row + dy) % kTileSide] = rows[row] << dx;
-    quarters[west + 1][(row + dy) % kTileSide] = rows[row] >> 1 >> (kTileSide - 1 - dx);
-  }
-  for (int i = 0; i < 4; ++i)
-    universe.add_tile({tiles::tile_of(corner.x) + i % 2, tiles::tile_of(corner.y) + i / 2}, quarters[i]);
+  for (const auto& [tile, part] : split_among_tiles(corner, rows)) universe.add_tile(tile, part);
 }
 
 Stamp::Stamp(const Universe& universe)
     : width_(universe.summary().bounds.width()), height_(universe.summary().bounds.height()) {
   const Point origin = universe.summary().bounds.corner();
-  for (const auto& [tile, rows] : universe.tiles())
+  const std::vector<TileView> views = universe.tiles();
+  squares_.reserve(views.size());
+  for (const auto& [tile, rows] : views)
     squares_.push_back({tiles::tile_box(tile).corner() - origin, *rows});
 }
 
@@ -71,6 +78,16 @@ Stamp Stamp::turned(Orientation orientation) const {
 
 void Stamp::put(Universe& universe, Point corner) const {
   for (const Square& square : squares_) add_square(universe, corner + square.corner, square.rows);
+}
+
+bool Stamp::lives_in(const Universe& universe, Point corner) const {
+  for (const Square& square : squares_) {
+    for (const auto& [tile, part] : split_among_tiles(corner + square.corner, square.rows)) {
+      const auto is_within = [](Word cells, Word live) { return (cells & ~live) == 0; };
+      if (!std::ranges::equal(part, universe.tile(tile), is_within)) return false;
+    }
+  }
+  return true;
 }
 
 }  // namespace tilelife::driver

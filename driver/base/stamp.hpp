@@ -58,6 +58,8 @@ class Stamp {
 
   [[nodiscard]] Stamp turned(Orientation orientation) const;
   void put(Universe& universe, Point corner) const;
+  // Whether every cell that `put` would add is alive already.
+  [[nodiscard]] bool lives_in(const Universe& universe, Point corner) const;
 
  private:
   struct Square {

@@ -40,7 +40,7 @@ std::string batch_header(const BatchJob& job) {
 Clerk::Clerk(const BatchJob& job)
     : job_(job),
       universe_({job.engine.kernel, 1, job.engine.memory_limit, job.engine.coasting, job.engine.interrupt}),
-      analyst_(job.limit, job.engine) {
+      fate_finder_(job.limit, job.engine) {
   if (job.source == Source::kSoups && job.soup.density != Soup().density)
     options_to_repeat_ += fmt::format(" --density {}", job.soup.density);
   if (job.source == Source::kSoups && job.soup.symmetry != Symmetry::kC1)
@@ -106,7 +106,7 @@ void Clerk::examine(const Input& input, Outcome& outcome, ChunkResult& result) {
   } else {
     std::function<bool(const Fate&)> may_get_a_row;
     if (job_.format) may_get_a_row = [&](const Fate& fate) { return passes(job_.filter, fate, start); };
-    outcome.fate = analyst_.fate_of(universe_, may_get_a_row);
+    outcome.fate = fate_finder_.fate_of(universe_, may_get_a_row);
     if (outcome.fate->stopped_early) throw Failure(kStoppedAtLimit, outcome.fate->evidence);
     add_to_totals(input, *outcome.fate, result.totals);
     if (!passes(job_.filter, *outcome.fate, start)) return;

@@ -35,7 +35,7 @@ class Clerk {
 
   const BatchJob& job_;
   Universe universe_;
-  Analyst analyst_;
+  FateFinder fate_finder_;
   std::string options_to_repeat_;
 };
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <tuple>
 
-#include "driver/analysis/analyst.hpp"
+#include "driver/analysis/fate_finder.hpp"
 #include "driver/base/record.hpp"
 #include "driver/formats/pattern_info.hpp"
 #include "driver/generate/soup.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "driver/analysis/analyst.hpp"
+#include "driver/analysis/fate_finder.hpp"
 #include "driver/base/escape.hpp"
 #include "driver/base/text.hpp"
 #include "driver/formats/canvas.hpp"

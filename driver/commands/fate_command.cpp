@@ -1,4 +1,4 @@
-#include "driver/analysis/analyst.hpp"
+#include "driver/analysis/fate_finder.hpp"
 #include "driver/analysis/fate_text.hpp"
 #include "driver/commands/common_options.hpp"
 #include "driver/io/output.hpp"
@@ -13,7 +13,7 @@ int fate(const Arguments& arguments) {
   Universe universe(parse_engine_options(arguments));
   load_start(arguments, universe, console);
   const Generation start = universe.generation();
-  const Fate found = Analyst(limit, universe.options()).fate_of(universe);
+  const Fate found = FateFinder(limit, universe.options()).fate_of(universe);
 
   std::string text = json ? "" : fate_in_words(found, start);
   if (json) {

@@ -1,4 +1,4 @@
-#include "driver/analysis/analyst.hpp"
+#include "driver/analysis/fate_finder.hpp"
 #include "driver/formats/known_patterns.hpp"
 #include "driver/generate/soup.hpp"
 #include "driver/rules/rule_text.hpp"
@@ -17,7 +17,7 @@ Fate fate_of(const std::string& pattern, const std::string& rule = "B3/S23", Gen
   auto source = driver::open_built_in(pattern);
   driver::read_pattern(source ? std::move(source) : driver::open_memory("in", pattern),
                        {driver::parse_rule(rule)}, universe);
-  return driver::Analyst(limit, {}).fate_of(universe);
+  return driver::FateFinder(limit, {}).fate_of(universe);
 }
 
 Counts counts_of(const Fate& fate) {
@@ -103,13 +103,13 @@ TEST(Fates, OnOtherGridsAndRules) {
 
 // Without ships, a pattern has settled at the first generation that ever comes back.
 TEST(Fates, OfSoupsAgreeWithThePlainReference) {
-  driver::Analyst analyst(20'000, {});
+  driver::FateFinder fate_finder(20'000, {});
   int compared = 0;
   for (std::uint64_t index = 0; index < 150; ++index) {
     Universe universe;
     driver::add_soup({.size = {7, 7}, .index = index}, {}, universe);
     std::vector<Cells> history = {cells_of(universe)};
-    const Fate fate = analyst.fate_of(universe);
+    const Fate fate = fate_finder.fate_of(universe);
     if (fate.kind == Kind::kAsh || fate.kind == Kind::kSpaceship || fate.settled_at > 300) continue;
     while (std::ranges::count(history, history.back()) == 1)
       history.push_back(reference_step(history.back()));

@@ -1,6 +1,8 @@
-#include "driver/analysis/vigil.hpp"
+#include "driver/analysis/settling_search.hpp"
 
 #include <fmt/format.h>
+
+#include <numeric>
 
 #include "driver/base/numbers.hpp"
 #include "driver/base/text.hpp"
@@ -14,6 +16,8 @@ constexpr Generation kFirstStudy = 16'384;
 constexpr Generation kLongestStudy = 65'536;
 // Covers most small periods, for a pattern that settles too near the limit to show its own.
 constexpr Coord kLastSpan = 120;
+// Where a search of all periods starts: a multiple of most ships', and longer than their sparks last.
+constexpr Coord kFirstSearchSpan = 240;
 
 constexpr std::uint64_t kPopulationOutOfHand = 1'000'000;
 constexpr std::uint64_t kFactorOutOfHand = 20;
@@ -23,33 +27,40 @@ constexpr Generation kShortestTrend = 60;
 
 }  // namespace
 
-Vigil::Vigil(Universe& universe, Catalogue& catalogue, Generation limit)
+SettlingSearch::SettlingSearch(Universe& universe, CycleCache& cycles, Generation limit)
     : universe_(universe),
-      catalogue_(catalogue),
+      cycles_(cycles),
       start_(universe.generation()),
       limit_(limit),
       largest_population_(std::max(kPopulationOutOfHand, kFactorOutOfHand * universe.summary().population)),
       milestones_{{start_, universe.summary().population}} {}
 
-void Vigil::advance(Generation generations, const tiles::Watch& watch) {
+void SettlingSearch::advance(Generation generations, const tiles::Watch& watch) {
   if (universe_.advance(generations, watch) != tiles::Stop::kArrived) stopped_ = true;
 }
 
 // Studies fill the last quarter of ever longer stretches, and of the whole run.
-std::optional<FinalState> Vigil::wait_for_final_state() {
+std::optional<FinalState> SettlingSearch::wait_for_final_state() {
+  std::optional<SavedState> before_study;
   for (Generation stretch = kFirstStudy; can_go_on() && age() < limit_; stretch *= 2) {
     const Generation end = stretch < limit_ / 4 * 3 ? stretch : limit_;
+    before_study.reset();
     if (auto state = glance_until(end - std::min(end / 4, kLongestStudy))) return state;
+    if (!can_go_on()) break;
+    before_study.emplace(universe_);
     if (auto state = study_until(end)) return state;
+    if (rising_ || age() >= limit_) continue;
+    if (auto state = search_all_periods(*before_study)) return state;
   }
   if (milestones_.back().first != universe_.generation())
     milestones_.emplace_back(universe_.generation(), universe_.summary().population);
   // Tests take time themselves, and may already have carried the run past the limit.
-  return can_go_on() ? test(kLastSpan) : std::nullopt;
+  if (auto state = can_go_on() ? test(kLastSpan) : std::nullopt) return state;
+  return before_study ? search_all_periods(*before_study) : std::nullopt;
 }
 
 // Looks at the population now and then, and tests the two usual periods when it repeats.
-std::optional<FinalState> Vigil::glance_until(Generation end) {
+std::optional<FinalState> SettlingSearch::glance_until(Generation end) {
   std::array<std::uint64_t, 7> recent{};
   while (age() < end && can_go_on()) {
     advance(std::min(kGlanceStride, end - age()));
@@ -65,13 +76,17 @@ std::optional<FinalState> Vigil::glance_until(Generation end) {
 }
 
 // Records every population, and tests whatever period they have. A glider's does not show in them.
-std::optional<FinalState> Vigil::study_until(Generation end) {
+std::optional<FinalState> SettlingSearch::study_until(Generation end) {
   if (age() >= end || !can_go_on()) return std::nullopt;
   std::vector<std::uint64_t> populations;
   advance(end - age(),
           {[&] { return populations.empty() || populations.back() <= largest_population_; },
            [&](Generation, const tiles::Summary& summary) { populations.push_back(summary.population); }});
   milestones_.emplace_back(universe_.generation(), universe_.summary().population);
+  if (!populations.empty()) {
+    const auto [least, most] = std::ranges::minmax(populations);
+    rising_ = least > std::exchange(peak_, most);
+  }
   trend_ = find_trend(populations);
   trend_length_ = populations.size();
   if (!trend_ || trend_->gain != 0 || !can_go_on()) return std::nullopt;
@@ -82,15 +97,43 @@ std::optional<FinalState> Vigil::study_until(Generation end) {
   return std::nullopt;
 }
 
-std::optional<FinalState> Vigil::test(Coord span) {
-  std::optional<FinalState> state = FinalState::observe(universe_, span, catalogue_);
+std::optional<FinalState> SettlingSearch::test(Coord span) {
+  std::optional<FinalState> state;
+  try {
+    state = FinalState::observe(universe_, span, cycles_);
+  } catch (const tiles::MemoryLimitError&) {
+    stopped_ = true;  // and what was seen so far may still show growth
+  }
   const std::optional<Coord> meeting = state ? state->next_meeting() : std::nullopt;
   meeting_ahead_ = meeting.has_value();
   next_test_ = age() + static_cast<Generation>(meeting.value_or(static_cast<Coord>(age() / 32)));
+  if (meeting) next_search_ = next_test_;
   return meeting ? std::nullopt : std::move(state);
 }
 
-Fate Vigil::observation() const {
+// Tries ever longer spans, up to half the run, whatever the population suggests. They are stepped a
+// generation at a time, so this comes last. If it fails, the universe is put back as it was.
+std::optional<FinalState> SettlingSearch::search_all_periods(const SavedState& earlier) {
+  if (!can_go_on() || age() < next_search_ || observation().kind == Kind::kGrowing) return std::nullopt;
+  const Generation now = universe_.generation();
+  const Coord longest = std::max(static_cast<Coord>(age() / 2), kFirstSearchSpan);
+  for (Coord span = kFirstSearchSpan;; span = span * 64 <= longest ? span * 16 : longest) {
+    const Coord lead = std::min(std::max(span / 8, kFirstSearchSpan), static_cast<Coord>(now - earlier.generation()));
+    earlier.replay(universe_, now - static_cast<Generation>(lead));
+    if (auto state = FinalState::discover(universe_, lead, span, cycles_)) {
+      const std::optional<Coord> meeting = state->next_meeting();
+      if (!meeting) return state;
+      meeting_ahead_ = true;
+      next_search_ = state->generation() - start_ + static_cast<Generation>(*meeting);
+      break;
+    }
+    if (span == longest) break;
+  }
+  earlier.replay(universe_, now);
+  return std::nullopt;
+}
+
+Fate SettlingSearch::observation() const {
   auto milestones = milestones_;
   const std::uint64_t population = milestones.back().second;
   if (milestones.size() > 4) milestones.erase(milestones.begin() + 1, milestones.end() - 3);

@@ -3,13 +3,14 @@
 #include <unordered_map>
 
 #include "driver/analysis/cycle.hpp"
+#include "driver/analysis/fate.hpp"
 
 namespace tilelife::driver {
 
 // Finds out how shapes behave alone on the plane, and remembers, since ash is made of few.
-class Catalogue {
+class CycleCache {
  public:
-  explicit Catalogue(const tiles::EngineOptions& engine);
+  explicit CycleCache(const tiles::EngineOptions& engine);
 
   // Cycles already handed out become invalid.
   void begin_pattern(const tiles::Rule& rule);
@@ -18,19 +19,20 @@ class Catalogue {
   [[nodiscard]] bool names_objects() const { return isotropic_; }
 
   // The cycle of these cells, with the first of them at the origin; null if it takes longer than `longest`.
-  const Cycle* find(std::span<const Point> cells, Coord longest);
+  const Cycle* find(const CellList& cells, Coord longest);
+
+  // The objects that a cycle consists of.
+  const std::vector<CensusEntry>& objects_in(const Cycle& cycle);
 
  private:
   struct ShapeHash {
     std::size_t operator()(const CellList& cells) const noexcept;
   };
 
-  std::optional<Cycle> follow(const CellList& cells, Coord longest);
-  [[nodiscard]] CensusEntry entry_for(const Cycle& cycle) const;
-
   Universe scratch_;
   bool isotropic_ = true;
   std::unordered_map<CellList, Cycle, ShapeHash> known_;
+  std::unordered_map<const Cycle*, std::vector<CensusEntry>> objects_;
   std::size_t cells_known_ = 0;
   CellList shape_;
 };

@@ -1,14 +1,15 @@
 #pragma once
 
 #include "driver/analysis/final_state.hpp"
+#include "driver/analysis/saved_state.hpp"
 #include "driver/analysis/trend.hpp"
 
 namespace tilelife::driver {
 
 // Runs a pattern on the open plane, and decides when it is worth testing for a final state.
-class Vigil {
+class SettlingSearch {
  public:
-  Vigil(Universe& universe, Catalogue& catalogue, Generation limit);
+  SettlingSearch(Universe& universe, CycleCache& cycles, Generation limit);
 
   // Empty if the limit comes first, or the pattern grows out of hand.
   std::optional<FinalState> wait_for_final_state();
@@ -24,16 +25,21 @@ class Vigil {
   std::optional<FinalState> glance_until(Generation end);
   std::optional<FinalState> study_until(Generation end);
   std::optional<FinalState> test(Coord span);
+  std::optional<FinalState> search_all_periods(const SavedState& earlier);
 
   Universe& universe_;
-  Catalogue& catalogue_;
+  CycleCache& cycles_;
   Generation start_;
   Generation limit_;
   std::uint64_t largest_population_;
   bool stopped_ = false;
   Generation next_test_ = 0;
+  Generation next_search_ = 0;
   std::optional<Trend> trend_;
   Generation trend_length_ = 0;
+  // The largest population of the latest study, and whether all of them were above the study before.
+  std::uint64_t peak_ = std::numeric_limits<std::uint64_t>::max();
+  bool rising_ = false;
   bool meeting_ahead_ = false;
   // The generation and population at the start, and at the end of each study.
   std::vector<std::pair<Generation, std::uint64_t>> milestones_;

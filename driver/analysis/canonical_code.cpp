@@ -1,0 +1,88 @@
+// An object's code is the shortest, and then the first in order, of all its phases and orientations.
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "driver/analysis/cycle.hpp"
+#include "driver/formats/apgcode.hpp"
+
+namespace tilelife::driver {
+namespace {
+
+// An object with more cells than this is labelled oversized, as its code would be of no use.
+constexpr std::size_t kMostCellsInCode = 5'000;
+
+// The characters that an apgcode spends on so many empty columns.
+constexpr Coord gap_length(Coord columns) {
+  constexpr Coord kLongestGap = 39;
+  if (columns <= 0) return 0;
+  return (columns - 1) / kLongestGap * 2 + ((columns - 1) % kLongestGap < 3 ? 1 : 2);
+}
+
+// The cells from their box's corner, transposed or not, in order of x.
+std::vector<Point> by_column(const CellList& cells, const Box& box, bool transposed) {
+  std::vector<Point> sorted(cells.size());
+  if (transposed) {
+    std::ranges::transform(cells, sorted.begin(), [&](Point cell) { return Point{cell.y - box.top, cell.x - box.left}; });
+    return sorted;
+  }
+  std::vector<std::size_t> starts(box.width() + 1);
+  for (const Point cell : cells) ++starts[cell.x - box.left + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  for (const Point cell : cells) sorted[starts[cell.x - box.left]++] = cell - box.corner();
+  return sorted;
+}
+
+// The length of the text for such cells, as they are and with x mirrored.
+std::array<Coord, 2> text_lengths(const std::vector<Point>& cells, Coord height, bool mirrored_y) {
+  const Coord width = cells.back().x + 1;
+  // What a cell adds, by how far it is past the last in its strip.
+  std::vector<Coord> cost(width + 1);
+  for (Coord step = 1; step <= width; ++step) cost[step] = 1 + gap_length(step - 1);
+  const auto strips = static_cast<std::size_t>((height - 1) / kApgcodeStripRows + 1);
+  std::vector<Coord> first(strips, width);
+  std::vector<Coord> last(strips, -1);
+  auto length = static_cast<Coord>(strips - 1);
+  for (const Point cell : cells) {
+    const auto strip = static_cast<std::size_t>(mirrored_y ? height - 1 - cell.y : cell.y) / kApgcodeStripRows;
+    length += cost[cell.x - last[strip]];
+    first[strip] = std::min(first[strip], cell.x);
+    last[strip] = cell.x;
+  }
+  Coord mirrored = length;
+  for (std::size_t strip = 0; strip < strips; ++strip) {
+    if (last[strip] >= 0) mirrored += gap_length(width - 1 - last[strip]) - gap_length(first[strip]);
+  }
+  return {length, mirrored};
+}
+
+// Measuring a text is far quicker than writing it, so only those that may win are written.
+void improve_text(const CellList& phase, std::string& best) {
+  const Box box = box_around(phase);
+  for (const bool transposed : {false, true}) {
+    const std::vector<Point> cells = by_column(phase, box, transposed);
+    for (const bool mirrored_y : {false, true}) {
+      const auto lengths = text_lengths(cells, transposed ? box.width() : box.height(), mirrored_y);
+      for (const bool mirrored_x : {false, true}) {
+        if (!best.empty() && lengths[mirrored_x ? 1 : 0] > std::ssize(best)) continue;
+        std::vector<Point> image = cells;
+        for (Point& cell : image) cell = Orientation{false, mirrored_x, mirrored_y}.apply(cell, 0, 0);
+        std::string text = wechsler_text(image);
+        if (best.empty() || text.size() < best.size() || text < best) best = std::move(text);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::string canonical_apgcode(const Cycle& cycle) {
+  const char type = cycle.shift() != Point{} ? 'q' : cycle.period() > 1 ? 'p' : 's';
+  const std::uint64_t number = type == 's' ? cycle.population_at(0) : static_cast<std::uint64_t>(cycle.period());
+  if (cycle.least_population() > kMostCellsInCode) return fmt::format("ov_{}{}", type, number);
+  std::string best;
+  for (Coord time = 0; time < cycle.period(); ++time) improve_text(cycle.phase_at(time), best);
+  return fmt::format("x{}{}_{}", type, number, best);
+}
+
+}  // namespace tilelife::driver

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "driver/base/stamp.hpp"
+
+namespace tilelife::driver {
+
+// A set of places that is never stepped, at a bit each.
+class CellBitmap {
+ public:
+  CellBitmap() = default;
+  CellBitmap(const CellBitmap&) = delete;
+  CellBitmap& operator=(const CellBitmap&) = delete;
+
+  void add(Point cell);
+  void add(const Universe& universe);
+  // Adds every place again, moved by `step`.
+  void repeat(Point step);
+
+  [[nodiscard]] bool contains(Point cell) const;
+  [[nodiscard]] bool equals(const Universe& universe) const;
+
+  // Removes the places a cluster at a time: any two with a neighbour in common, which could act on each
+  // other, are in one. Each goes to `on_place`; `on_cluster` follows a cluster, and may end the work with false.
+  bool take_clusters(const std::function<void(Point)>& on_place, const std::function<bool()>& on_cluster);
+
+ private:
+  struct Row {
+    Coord tile_x;
+    Coord y;
+    Word cells;
+  };
+
+  TileRows* find(Point tile) const;
+  void take(Row wanted, std::vector<Row>& taken);
+  void take_near(Row row, std::vector<Row>& taken);
+
+  mutable std::unordered_map<Point, TileRows, tiles::PointHash> tiles_;
+  // Most look-ups are of the tile before.
+  mutable Point last_tile_;
+  mutable TileRows* last_rows_ = nullptr;
+};
+
+}  // namespace tilelife::driver

@@ -1,0 +1,61 @@
+#include "driver/analysis/cycle_cache.hpp"
+
+#include "driver/formats/known_patterns.hpp"
+#include "driver/rules/rule_text.hpp"
+
+namespace tilelife::driver {
+namespace {
+
+// Bounds the memory of an endless batch; the common shapes are soon learnt again.
+constexpr std::size_t kMostCellsKnown = 200'000;
+
+}  // namespace
+
+std::size_t CycleCache::ShapeHash::operator()(const CellList& cells) const noexcept {
+  std::uint64_t hash = 0;
+  for (const Point cell : cells) hash = hash * 1'000'003 + static_cast<std::uint64_t>(cell.y * 1021 + cell.x);
+  return hash;
+}
+
+CycleCache::CycleCache(const tiles::EngineOptions& engine) : scratch_({engine.kernel, 1, engine.memory_limit}) {}
+
+void CycleCache::begin_pattern(const tiles::Rule& rule) {
+  const bool same_rule = rule.table() == scratch_.rule().table();
+  if (same_rule && cells_known_ < kMostCellsKnown) return;
+  objects_.clear();
+  known_.clear();
+  cells_known_ = 0;
+  if (same_rule) return;
+  const bool isotropic = is_isotropic(rule.table());
+  scratch_.clear();
+  scratch_.set_rule({rule.table(), {}});
+  isotropic_ = isotropic;
+}
+
+const Cycle* CycleCache::find(const CellList& cells, Coord longest) {
+  shape_.clear();
+  for (const Point cell : cells) shape_.push_back(cell - cells[0]);
+  if (const auto entry = known_.find(shape_); entry != known_.end())
+    return entry->second.period() <= longest ? &entry->second : nullptr;
+
+  std::optional<Cycle> cycle = Cycle::follow(shape_, longest, scratch_);
+  if (!cycle) return nullptr;
+  cells_known_ += cycle->cells_kept();
+  return &known_.emplace(shape_, std::move(*cycle)).first->second;
+}
+
+const std::vector<CensusEntry>& CycleCache::objects_in(const Cycle& cycle) {
+  if (const auto entry = objects_.find(&cycle); entry != objects_.end()) return entry->second;
+  const kernel::RuleTable& table = scratch_.rule().table_from(0);
+  std::unordered_map<const Cycle*, std::uint64_t> counts;
+  for (const CellList& part : separate_objects(cycle, table)) ++counts[find(part, cycle.period())];
+  std::vector<CensusEntry> objects;
+  for (const auto& [object, count] : counts) {
+    if (object == nullptr) throw std::logic_error("an object that was split off does not recur");
+    objects.push_back({canonical_apgcode(*object), "", static_cast<Generation>(object->period()), count});
+    if (table == kernel::conway_table()) objects.back().name = common_name(objects.back().apgcode);
+  }
+  return objects_.emplace(&cycle, std::move(objects)).first->second;
+}
+
+}  // namespace tilelife::driver
