@@ -11,7 +11,7 @@ add_executable(tilelife_tests
   driver/base_test.cpp driver/fate_test.cpp driver/generator_test.cpp driver/library_test.cpp
   driver/page_test.cpp driver/reader_test.cpp driver/rule_test.cpp driver/workload_test.cpp driver/writer_test.cpp
   program/batch_test.cpp program/docs_test.cpp program/golly_test.cpp program/long_run_test.cpp program/run_test.cpp
-  program/reading_test.cpp
+  program/reading_test.cpp program/recurrence_test.cpp
   program/memory_test.cpp program/output_files_test.cpp program/stopping_test.cpp)
 set_property(SOURCE support/failing_allocator.cpp PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(tilelife_tests PRIVATE tilelife_commands tilelife_library GTest::gtest_main)

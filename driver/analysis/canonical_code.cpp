@@ -23,7 +23,9 @@ constexpr Coord gap_length(Coord columns) {
 std::vector<Point> by_column(const CellList& cells, const Box& box, bool transposed) {
   std::vector<Point> sorted(cells.size());
   if (transposed) {
-    std::ranges::transform(cells, sorted.begin(), [&](Point cell) { return Point{cell.y - box.top, cell.x - box.left}; });
+    std::ranges::transform(cells, sorted.begin(), [&](Point cell) {
+      return Point{cell.y - box.top, cell.x - box.left};
+    });
     return sorted;
   }
   std::vector<std::size_t> starts(box.width() + 1);
@@ -44,7 +46,8 @@ std::array<Coord, 2> text_lengths(const std::vector<Point>& cells, Coord height,
   std::vector<Coord> last(strips, -1);
   auto length = static_cast<Coord>(strips - 1);
   for (const Point cell : cells) {
-    const auto strip = static_cast<std::size_t>(mirrored_y ? height - 1 - cell.y : cell.y) / kApgcodeStripRows;
+    const auto strip =
+        static_cast<std::size_t>(mirrored_y ? height - 1 - cell.y : cell.y) / kApgcodeStripRows;
     length += cost[cell.x - last[strip]];
     first[strip] = std::min(first[strip], cell.x);
     last[strip] = cell.x;
@@ -78,7 +81,8 @@ void improve_text(const CellList& phase, std::string& best) {
 
 std::string canonical_apgcode(const Cycle& cycle) {
   const char type = cycle.shift() != Point{} ? 'q' : cycle.period() > 1 ? 'p' : 's';
-  const std::uint64_t number = type == 's' ? cycle.population_at(0) : static_cast<std::uint64_t>(cycle.period());
+  const std::uint64_t number =
+      type == 's' ? cycle.population_at(0) : static_cast<std::uint64_t>(cycle.period());
   if (cycle.least_population() > kMostCellsInCode) return fmt::format("ov_{}{}", type, number);
   std::string best;
   for (Coord time = 0; time < cycle.period(); ++time) improve_text(cycle.phase_at(time), best);

@@ -22,7 +22,8 @@ class CellBitmap {
   [[nodiscard]] bool equals(const Universe& universe) const;
 
   // Removes the places a cluster at a time: any two with a neighbour in common, which could act on each
-  // other, are in one. Each goes to `on_place`; `on_cluster` follows a cluster, and may end the work with false.
+  // other, are in one. Each goes to `on_place`; `on_cluster` follows a cluster, and may end the work with
+  // false.
   bool take_clusters(const std::function<void(Point)>& on_place, const std::function<bool()>& on_cluster);
 
  private:

@@ -20,7 +20,8 @@ class Convoy {
 
  private:
   void arrange(std::size_t begin, std::size_t end);
-  [[nodiscard]] Coord search(std::size_t begin, std::size_t end, const Box& other, Point speed, Coord soonest) const;
+  [[nodiscard]] Coord search(std::size_t begin, std::size_t end, const Box& other, Point speed,
+                             Coord soonest) const;
 
   // A tree: each range of boxes is halved across its longer side, and has its hull at the halfway index.
   std::vector<Box> boxes_;

@@ -17,7 +17,8 @@ std::size_t CycleCache::ShapeHash::operator()(const CellList& cells) const noexc
   return hash;
 }
 
-CycleCache::CycleCache(const tiles::EngineOptions& engine) : scratch_({engine.kernel, 1, engine.memory_limit}) {}
+CycleCache::CycleCache(const tiles::EngineOptions& engine)
+    : scratch_({engine.kernel, 1, engine.memory_limit}) {}
 
 void CycleCache::begin_pattern(const tiles::Rule& rule) {
   const bool same_rule = rule.table() == scratch_.rule().table();

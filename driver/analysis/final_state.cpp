@@ -47,7 +47,8 @@ struct Sighting {
     const std::optional<Point> shift = shift_between(before, after);
     const Cycle* cycle = shift ? cycles.find(before, span) : nullptr;
     // Something that leans on a wall may do otherwise by itself.
-    return cycle != nullptr && span % cycle->period() == 0 && cycle->offset_at(span) == shift ? cycle : nullptr;
+    return cycle != nullptr && span % cycle->period() == 0 && cycle->offset_at(span) == shift ? cycle
+                                                                                              : nullptr;
   }
 };
 
@@ -97,7 +98,8 @@ std::optional<FinalState> FinalState::observe(Universe& universe, Coord span, Cy
 
 // An oscillator that has shown all its phases has shown all that it can touch. Ships have not, until
 // they have all come round together, which may take a second look.
-std::optional<FinalState> FinalState::discover(Universe& universe, Coord lead, Coord span, CycleCache& cycles) {
+std::optional<FinalState> FinalState::discover(Universe& universe, Coord lead, Coord span,
+                                               CycleCache& cycles) {
   constexpr Coord kLongestStretch = 4;
   for (int look = 0; look < 2; ++look) {
     std::optional<FinalState> state = take_apart(universe, lead, span, false, cycles);
@@ -141,7 +143,8 @@ std::optional<Coord> FinalState::first_meeting(Coord direction) const {
     for (const auto& piece : pieces_) {
       const Point speed = piece.first->offset_at(direction * span_);
       if (speed != Point{} && !(speed < alike.first)) continue;
-      for_each_track(piece, [&](const Box& box) { soonest = convoy.first_meeting(box, alike.first - speed, soonest); });
+      for_each_track(
+          piece, [&](const Box& box) { soonest = convoy.first_meeting(box, alike.first - speed, soonest); });
     }
   }
   if (soonest == kNever) return std::nullopt;

@@ -24,7 +24,8 @@ class NearbyCells {
       std::size_t i = firsts_[dy + kRange];
       while (i < cells_.size() && cells_[i] < place + Point{-kRange, dy}) ++i;
       firsts_[dy + kRange] = i;
-      for (; i < cells_.size() && cells_[i].y == place.y + dy && cells_[i].x <= place.x + kRange; ++i) visit(i);
+      for (; i < cells_.size() && cells_[i].y == place.y + dy && cells_[i].x <= place.x + kRange; ++i)
+        visit(i);
     }
   }
 
@@ -33,12 +34,51 @@ class NearbyCells {
   std::array<std::size_t, 2 * kInteractionRange + 1> firsts_{};  // by row
 };
 
+// A coarse map of whose cells are where, which spares most cells a closer look. Squares that share
+// a slot only seem more mixed than they are.
+class Territories {
+ public:
+  Territories(const CellList& cells, const std::vector<std::size_t>& groups)
+      : owners_(std::bit_ceil(2 * cells.size()), kNobody) {
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      std::size_t& owner = owners_[slot_of(cells[i])];
+      owner = owner == kNobody || owner == groups[i] ? groups[i] : kMixed;
+    }
+  }
+
+  // The group that has all the cells within three of a place, if one is known to.
+  [[nodiscard]] std::optional<std::size_t> sole_group_near(Point place) const {
+    std::size_t least = kNobody;
+    std::size_t most = 0;  // plus one, which makes nobody 0
+    for (const Point corner : {Point{-3, -3}, Point{3, -3}, Point{-3, 3}, Point{3, 3}}) {
+      const std::size_t owner = owners_[slot_of(place + corner)];
+      least = std::min(least, owner);
+      most = std::max(most, owner + 1);
+    }
+    return least + 1 == most && least < kMixed ? std::optional(least) : std::nullopt;
+  }
+
+ private:
+  static constexpr std::size_t kNobody = ~std::size_t{0};
+  static constexpr std::size_t kMixed = kNobody - 1;
+
+  [[nodiscard]] std::size_t slot_of(Point cell) const {
+    return static_cast<std::size_t>((cell.y >> 3) * 1'181 + (cell.x >> 3)) & (owners_.size() - 1);
+  }
+
+  std::vector<std::size_t> owners_;
+};
+
 // Goes through the phases holding two at a time. Every cell descends from one of phase 0, so a group
 // goes by the number of its first cell there.
 class Separator {
  public:
   Separator(const Cycle& cycle, const kernel::RuleTable& table)
-      : cycle_(cycle), table_(table), now_(cycle.phase_at(0)), parents_(now_.size()), group_count_(now_.size()) {
+      : cycle_(cycle),
+        table_(table),
+        now_(cycle.phase_at(0)),
+        parents_(now_.size()),
+        group_count_(now_.size()) {
     std::iota(parents_.begin(), parents_.end(), 0);
     groups_ = parents_;
     newborn_ = parents_;
@@ -109,15 +149,21 @@ class Separator {
       });
       if (crowd.size() < 2 || std::binary_search(next.begin(), next.end(), place)) continue;
       contested_.push_back(place);
-      if (const auto [kept, is_new] = distinct_crowds_.insert(std::move(crowd)); is_new) crowds_.push_back(&*kept);
+      if (const auto [kept, is_new] = distinct_crowds_.insert(std::move(crowd)); is_new)
+        crowds_.push_back(&*kept);
     }
   }
 
   void pass_groups_to(const CellList& next) {
     std::vector<std::size_t> groups(next.size());
     NearbyCells nearby(now_);
+    const Territories territories(now_, groups_);
     newborn_.clear();
     for (std::size_t i = 0, before = 0; i < next.size(); ++i) {
+      if (const std::optional<std::size_t> sole = territories.sole_group_near(next[i])) {
+        groups[i] = root(*sole);
+        continue;
+      }
       while (before + 1 < now_.size() && now_[before] < next[i]) ++before;
       std::optional<std::size_t> group;
       if (now_[before] != next[i]) {
@@ -157,7 +203,7 @@ class Separator {
   const kernel::RuleTable& table_;
   CellList now_;
   std::vector<std::size_t> groups_;   // of each cell now
-  std::vector<std::size_t> newborn_;  // the numbers of the cells that were not there before
+  std::vector<std::size_t> newborn_;  // the cells just born that may be near another group
   CellList contested_;                // places that may have two groups around them
   std::vector<std::size_t> parents_;  // a forest of the groups that have been joined
   std::size_t group_count_;

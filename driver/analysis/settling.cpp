@@ -14,15 +14,13 @@ Generation find_settling(const SavedState& start, const FinalState& state, Unive
   const SavedState nearby(universe);
   Generation settled = nearby.generation();
   advance_or_throw(universe, end - nearby.generation(),
-                            {{}, [&](Generation generation, const tiles::Summary& summary) {
-                               if (summary.population != state.population_at(generation))
-                                 settled = generation + 1;
-                             }});
+                   {{}, [&](Generation generation, const tiles::Summary& summary) {
+                      if (summary.population != state.population_at(generation)) settled = generation + 1;
+                    }});
   // Once the cells agree and no paths cross any more, they must agree for ever.
   const auto crossing_ago = static_cast<Generation>(state.last_meeting().value_or(tiles::kCoordinateLimit));
   const Generation paths_clear = end - std::min(crossing_ago, end - start.generation());
-  for (nearby.replay(universe, settled); universe.generation() < end;
-       advance_or_throw(universe, 1)) {
+  for (nearby.replay(universe, settled); universe.generation() < end; advance_or_throw(universe, 1)) {
     if (!state.matches(universe)) settled = universe.generation() + 1;
     if (settled <= universe.generation() && universe.generation() >= paths_clear) break;
   }

@@ -118,7 +118,8 @@ std::optional<FinalState> SettlingSearch::search_all_periods(const SavedState& e
   const Generation now = universe_.generation();
   const Coord longest = std::max(static_cast<Coord>(age() / 2), kFirstSearchSpan);
   for (Coord span = kFirstSearchSpan;; span = span * 64 <= longest ? span * 16 : longest) {
-    const Coord lead = std::min(std::max(span / 8, kFirstSearchSpan), static_cast<Coord>(now - earlier.generation()));
+    const Coord lead =
+        std::min(std::max(span / 8, kFirstSearchSpan), static_cast<Coord>(now - earlier.generation()));
     earlier.replay(universe_, now - static_cast<Generation>(lead));
     if (auto state = FinalState::discover(universe_, lead, span, cycles_)) {
       const std::optional<Coord> meeting = state->next_meeting();

@@ -30,7 +30,8 @@ std::array<std::pair<Point, TileRows>, 4> split_among_tiles(Point corner, const 
   const int dx = tiles::within_tile(corner.x);
   const int dy = tiles::within_tile(corner.y);
   std::array<std::pair<Point, TileRows>, 4> quarters{};
-  for (int i = 0; i < 4; ++i) quarters[i].first = {tiles::tile_of(corner.x) + i % 2, tiles::tile_of(corner.y) + i / 2};
+  for (int i = 0; i < 4; ++i)
+    quarters[i].first = {tiles::tile_of(corner.x) + i % 2, tiles::tile_of(corner.y) + i / 2};
   for (int row = 0; row < kTileSide; ++row) {
     const int west = row + dy < kTileSide ? 0 : 2;
     quarters[west].second[(row + dy) % kTileSide] = rows[row] << dx;
@@ -62,8 +63,7 @@ Stamp::Stamp(const Universe& universe)
   const Point origin = universe.summary().bounds.corner();
   const std::vector<TileView> views = universe.tiles();
   squares_.reserve(views.size());
-  for (const auto& [tile, rows] : views)
-    squares_.push_back({tiles::tile_box(tile).corner() - origin, *rows});
+  for (const auto& [tile, rows] : views) squares_.push_back({tiles::tile_box(tile).corner() - origin, *rows});
 }
 
 Stamp Stamp::turned(Orientation orientation) const {
