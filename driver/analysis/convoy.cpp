@@ -7,11 +7,6 @@
 namespace tilelife::driver {
 namespace {
 
-struct StepRange {
-  Coord first;
-  Coord last;
-};
-
 // The steps at which an interval, moving by `speed` each, is within range of one that stands still.
 StepRange steps_in_range(Coord low, Coord high, Coord speed, Coord other_low, Coord other_high) {
   constexpr Coord kEver = std::numeric_limits<Coord>::max();
@@ -43,15 +38,17 @@ void Convoy::arrange(std::size_t begin, std::size_t end) {
   arrange(middle, end);
 }
 
-Coord Convoy::search(std::size_t begin, std::size_t end, const Box& other, Point speed, Coord soonest) const {
+Coord Convoy::search(std::size_t begin, std::size_t end, const Box& other, Point speed,
+                     StepRange steps) const {
   const std::size_t middle = (begin + end) / 2;
   const Box& box = end - begin == 1 ? boxes_[begin] : hulls_[middle];
   const StepRange across = steps_in_range(box.left, box.right, speed.x, other.left, other.right);
   const StepRange down = steps_in_range(box.top, box.bottom, speed.y, other.top, other.bottom);
-  const Coord first = std::max({across.first, down.first, Coord{1}});
-  if (first > std::min(across.last, down.last) || first >= soonest) return soonest;
+  const Coord first = std::max({across.first, down.first, steps.first});
+  if (first > std::min(across.last, down.last) || first >= steps.last) return steps.last;
   if (end - begin == 1) return first;
-  return search(middle, end, other, speed, search(begin, middle, other, speed, soonest));
+  steps.last = search(begin, middle, other, speed, steps);
+  return search(middle, end, other, speed, steps);
 }
 
 }  // namespace tilelife::driver

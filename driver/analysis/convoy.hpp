@@ -6,22 +6,27 @@
 
 namespace tilelife::driver {
 
+struct StepRange {
+  Coord first;
+  Coord last;
+};
+
 // Boxes that all move alike, sorted so that another box need be tried against few of them.
 class Convoy {
  public:
   // There must be at least one.
   explicit Convoy(std::vector<Box> boxes);
 
-  // The first step after this one at which any of them, moving by `speed` each, is within range of a
-  // box that stands still; or `soonest`, if that is no later.
-  [[nodiscard]] Coord first_meeting(const Box& other, Point speed, Coord soonest) const {
-    return search(0, boxes_.size(), other, speed, soonest);
+  // The first of `steps` at which any of them, moving by `speed` each, is within range of a box that
+  // stands still; or else the last.
+  [[nodiscard]] Coord first_meeting(const Box& other, Point speed, StepRange steps) const {
+    return search(0, boxes_.size(), other, speed, steps);
   }
 
  private:
   void arrange(std::size_t begin, std::size_t end);
   [[nodiscard]] Coord search(std::size_t begin, std::size_t end, const Box& other, Point speed,
-                             Coord soonest) const;
+                             StepRange steps) const;
 
   // A tree: each range of boxes is halved across its longer side, and has its hull at the halfway index.
   std::vector<Box> boxes_;

@@ -37,7 +37,6 @@ Fate FateFinder::examine(Universe& universe, const std::function<bool(const Fate
   const std::optional<FinalState> state = search.wait_for_final_state();
   if (!state) return search.observation();
   Fate fate = state->verdict();
-  if (fate.kind == Kind::kUnknown) return fate;
   if (cycles_.names_objects() || fate.kind == Kind::kDies) fate.census = state->census(cycles_);
   if (start && wants_settling(fate)) {
     fate.settled_at = find_settling(*start, *state, universe);

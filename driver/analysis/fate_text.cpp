@@ -22,6 +22,10 @@ std::string headline(const Fate& fate, Generation start) {
   const std::string when = settled == start ? fmt::format("from the start, with {}", cells)
                                             : fmt::format("from generation {}, with {}", settled, cells);
   const Point shift = fate.displacement.value_or(Point{});
+  if (!fate.period && (fate.kind == Kind::kOscillator || fate.kind == Kind::kSpaceship)) {
+    return fmt::format("{} {}. Its period is too long to count.",
+                       fate.kind == Kind::kSpaceship ? "Spaceship" : "Oscillator", when);
+  }
   switch (fate.kind) {
     case Kind::kDies:
       return fmt::format("Dies: nothing lives from generation {} on.", settled);

@@ -9,6 +9,8 @@
 namespace tilelife::driver {
 namespace {
 
+constexpr Coord kNever = std::numeric_limits<Coord>::max();
+
 // Steps the universe, and adds every cell that lives on the way.
 void expose(Universe& universe, Coord generations, CellBitmap& envelope) {
   for (Coord step = 0; step < generations; ++step) {
@@ -63,6 +65,7 @@ std::optional<FinalState> FinalState::take_apart(Universe& universe, Coord lead,
   FinalState state;
   state.generation_ = universe.generation();
   state.span_ = span;
+  state.stride_ = must_return ? span : 1;
   CellBitmap first;
   first.add(universe);
   std::uint64_t cells_unexplained = universe.summary().population;
@@ -96,64 +99,46 @@ std::optional<FinalState> FinalState::observe(Universe& universe, Coord span, Cy
   return take_apart(universe, 0, span, true, cycles);
 }
 
-// An oscillator that has shown all its phases has shown all that it can touch. Ships have not, until
-// they have all come round together, which may take a second look.
 std::optional<FinalState> FinalState::discover(Universe& universe, Coord lead, Coord span,
                                                CycleCache& cycles) {
-  constexpr Coord kLongestStretch = 4;
-  for (int look = 0; look < 2; ++look) {
-    std::optional<FinalState> state = take_apart(universe, lead, span, false, cycles);
-    const std::optional<Coord> round = state ? state->common_period(true) : std::nullopt;
-    if (!round || *round > kLongestStretch * span) break;
-    if (span % *round == 0) return state;
-    Coord longest = 1;
-    for (const auto& [cycle, origins] : state->pieces_) longest = std::max(longest, cycle->period());
-    span = (longest + *round - 1) / *round * *round;
-  }
-  return std::nullopt;
+  return take_apart(universe, lead, span, false, cycles);
 }
 
-// Empty if it is too long to count.
-std::optional<Coord> FinalState::common_period(bool of_ships_only) const {
-  Coord period = 1;
-  for (const auto& [cycle, origins] : pieces_) {
-    if (of_ships_only && cycle->shift() == Point{}) continue;
-    if (__builtin_mul_overflow(period, cycle->period() / std::gcd(period, cycle->period()), &period))
-      return std::nullopt;
-  }
-  return period;
-}
-
-// Pieces that move alike keep the distance that they were seen to have; the others are judged by their boxes.
-std::optional<Coord> FinalState::first_meeting(Coord direction) const {
-  constexpr Coord kNever = std::numeric_limits<Coord>::max();
-  const auto for_each_track = [this](const auto& piece, const auto& visit) {
-    const Box track = piece.first->track(span_);
-    piece.second.for_each([&](Point origin) { visit(track.moved(origin)); });
-  };
-  std::map<Point, std::vector<Box>> ships;  // by speed
-  for (const auto& piece : pieces_) {
-    if (piece.first->shift() == Point{}) continue;
-    std::vector<Box>& boxes = ships[piece.first->offset_at(direction * span_)];
-    for_each_track(piece, [&](const Box& box) { boxes.push_back(box); });
-  }
+// The pieces are judged by their boxes, in steps that are whole periods of both.
+std::optional<Coord> FinalState::first_meeting(bool forwards) const {
+  std::map<std::pair<Point, Coord>, std::vector<const Cycle*>> courses;  // all oscillators have the same
+  for (const auto& [cycle, origins] : pieces_)
+    courses[{cycle->shift(), cycle->shift() == Point{} ? 1 : cycle->period()}].push_back(cycle);
   Coord soonest = kNever;
-  for (auto& alike : ships) {
-    const Convoy convoy(std::move(alike.second));
-    for (const auto& piece : pieces_) {
-      const Point speed = piece.first->offset_at(direction * span_);
-      if (speed != Point{} && !(speed < alike.first)) continue;
-      for_each_track(
-          piece, [&](const Box& box) { soonest = convoy.first_meeting(box, alike.first - speed, soonest); });
+  for (const auto& [own, ships] : courses) {
+    for (const auto& [other, others] : courses) {
+      if (own.first == Point{} || (other.first != Point{} && !(other < own))) continue;
+      const Coord step = std::lcm(stride_, std::lcm(own.second, other.second));
+      soonest = std::min(soonest, first_meeting(ships, others, step, forwards));
     }
   }
-  if (soonest == kNever) return std::nullopt;
-  return std::min(soonest, tiles::kCoordinateLimit / span_) * span_;
+  return soonest == kNever ? std::nullopt : std::optional(soonest);
 }
 
-std::optional<Coord> FinalState::last_meeting() const {
-  const std::optional<Coord> began = first_meeting(-1);
-  return began ? std::optional(*began - span_) : std::nullopt;
+Coord FinalState::first_meeting(const std::vector<const Cycle*>& ships,
+                                const std::vector<const Cycle*>& others, Coord step, bool forwards) const {
+  const Point speed =
+      ships[0]->offset_at(forwards ? step : -step) - others[0]->offset_at(forwards ? step : -step);
+  // The steps within the span were seen, and pieces that move alike only repeat them.
+  if (speed == Point{} && step <= span_) return kNever;
+  const auto for_each_track = [&](const std::vector<const Cycle*>& cycles, const auto& visit) {
+    for (const Cycle* cycle : cycles) {
+      const Box track = cycle->track(step);
+      pieces_.at(cycle).for_each([&](Point origin) { visit(track.moved(origin)); });
+    }
+  };
+  std::vector<Box> boxes;
+  for_each_track(ships, [&](const Box& box) { boxes.push_back(box); });
+  const Convoy convoy(std::move(boxes));
+  StepRange steps = {forwards ? span_ / step : 1, kNever};
+  for_each_track(others, [&](const Box& box) { steps.last = convoy.first_meeting(box, speed, steps); });
+  if (steps.last == kNever) return kNever;
+  return (std::min(steps.last, tiles::kCoordinateLimit / step) - (forwards ? 0 : 1)) * step;
 }
 
 // Pieces that overlap would lose cells, which the population shows.
@@ -181,12 +166,15 @@ std::uint64_t FinalState::population_at(Generation generation) const {
 Fate FinalState::verdict() const {
   if (pieces_.empty()) return {.kind = Kind::kDies};
   const Cycle& any = *pieces_.begin()->first;
+  Coord period = 1;  // 0 once it is too long to count
   for (const auto& [cycle, origins] : pieces_) {
-    if (cycle->offset_at(span_) != any.offset_at(span_)) return {.kind = Kind::kAsh};
+    const Coord both = cycle->period() * any.period();
+    if (cycle->offset_at(both) != any.offset_at(both)) return {.kind = Kind::kAsh};
+    const Coord factor = cycle->period() / std::gcd(period, cycle->period());
+    period = period <= kNever / factor ? period * factor : 0;
   }
-  const std::optional<Coord> period = common_period(false);
-  if (!period) return {.evidence = "it is made of oscillators whose common period is too long to count"};
-  return Fate::recurring(static_cast<Generation>(*period), any.offset_at(*period));
+  if (period == 0) return {.kind = any.shift() == Point{} ? Kind::kOscillator : Kind::kSpaceship};
+  return Fate::recurring(static_cast<Generation>(period), any.offset_at(period));
 }
 
 std::vector<CensusEntry> FinalState::census(CycleCache& cycles) const {

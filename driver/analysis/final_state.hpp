@@ -21,9 +21,9 @@ class FinalState {
   [[nodiscard]] Generation generation() const { return generation_; }
 
   // Running the pieces on along their paths: how many generations on two might first meet, if ever.
-  [[nodiscard]] std::optional<Coord> next_meeting() const { return first_meeting(1); }
+  [[nodiscard]] std::optional<Coord> next_meeting() const { return first_meeting(true); }
   // Running them back: how many generations ago the last possible meeting was over, if there was one.
-  [[nodiscard]] std::optional<Coord> last_meeting() const;
+  [[nodiscard]] std::optional<Coord> last_meeting() const { return first_meeting(false); }
 
   // What the pieces would be at an earlier generation, had they always been alone.
   [[nodiscard]] bool matches(const Universe& universe) const;
@@ -36,11 +36,13 @@ class FinalState {
  private:
   static std::optional<FinalState> take_apart(Universe& universe, Coord lead, Coord span, bool must_return,
                                               CycleCache& cycles);
-  [[nodiscard]] std::optional<Coord> common_period(bool of_ships_only) const;
-  [[nodiscard]] std::optional<Coord> first_meeting(Coord direction) const;
+  [[nodiscard]] std::optional<Coord> first_meeting(bool forwards) const;
+  [[nodiscard]] Coord first_meeting(const std::vector<const Cycle*>& ships,
+                                    const std::vector<const Cycle*>& others, Coord step, bool forwards) const;
 
   Generation generation_ = 0;
-  Coord span_ = 0;  // whole periods of every ship, and at least one of everything else
+  Coord span_ = 0;                               // at least one period of every piece
+  Coord stride_ = 1;                             // paths are followed in multiples of this
   std::map<const Cycle*, PackedPoints> pieces_;  // the origins of each cycle's copies
 };
 

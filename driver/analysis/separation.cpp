@@ -22,7 +22,9 @@ class NearbyCells {
   void visit(Point place, const Visit& visit) {
     for (Coord dy = -kRange; dy <= kRange; ++dy) {
       std::size_t i = firsts_[dy + kRange];
-      while (i < cells_.size() && cells_[i] < place + Point{-kRange, dy}) ++i;
+      const Point start = place + Point{-kRange, dy};
+      while (i + kLeap < cells_.size() && cells_[i + kLeap] < start) i += kLeap;
+      while (i < cells_.size() && cells_[i] < start) ++i;
       firsts_[dy + kRange] = i;
       for (; i < cells_.size() && cells_[i].y == place.y + dy && cells_[i].x <= place.x + kRange; ++i)
         visit(i);
@@ -30,6 +32,8 @@ class NearbyCells {
   }
 
  private:
+  static constexpr std::size_t kLeap = 8;
+
   const CellList& cells_;
   std::array<std::size_t, 2 * kInteractionRange + 1> firsts_{};  // by row
 };
