@@ -5,7 +5,7 @@ namespace tilelife::driver {
 using tiles::tile_of;
 using tiles::within_tile;
 
-TileRows* CellBitmap::find(Point tile) const {
+inline TileRows* CellBitmap::find(Point tile) const {
   if (last_rows_ == nullptr || tile != last_tile_) {
     const auto entry = tiles_.find(tile);
     last_tile_ = tile;
@@ -50,8 +50,8 @@ bool CellBitmap::equals(const Universe& universe) const {
          });
 }
 
-void CellBitmap::take(Row wanted, std::vector<Row>& taken) {
-  TileRows* rows = wanted.cells == 0 ? nullptr : find({wanted.tile_x, tile_of(wanted.y)});
+inline void CellBitmap::take(Row wanted, std::vector<Row>& taken) {
+  TileRows* rows = find({wanted.tile_x, tile_of(wanted.y)});
   if (rows == nullptr) return;
   Word& cells = (*rows)[within_tile(wanted.y)];
   wanted.cells &= cells;
@@ -65,8 +65,8 @@ void CellBitmap::take_near(Row row, std::vector<Row>& taken) {
   const Word east = row.cells >> 62 | row.cells >> 63;
   for (Coord y = row.y - 2; y <= row.y + 2; ++y) {
     take({row.tile_x, y, tiles::dilate(tiles::dilate(row.cells))}, taken);
-    take({row.tile_x - 1, y, west}, taken);
-    take({row.tile_x + 1, y, east}, taken);
+    if (west != 0) take({row.tile_x - 1, y, west}, taken);
+    if (east != 0) take({row.tile_x + 1, y, east}, taken);
   }
 }
 

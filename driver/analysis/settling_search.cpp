@@ -126,7 +126,8 @@ std::optional<FinalState> SettlingSearch::search_all_periods(const SavedState& e
       if (!meeting) return state;
       meeting_ahead_ = true;
       next_search_ = state->generation() - start_ + static_cast<Generation>(*meeting);
-      break;
+      // A meeting within the span is only a doubt, which a longer one may clear.
+      if (*meeting >= span) break;
     }
     if (span == longest) break;
   }
