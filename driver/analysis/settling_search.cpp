@@ -49,7 +49,7 @@ std::optional<FinalState> SettlingSearch::wait_for_final_state() {
     if (!can_go_on()) break;
     before_study.emplace(universe_);
     if (auto state = study_until(end)) return state;
-    if (rising_ || age() >= limit_) continue;
+    if (age() >= limit_) continue;
     if (auto state = search_all_periods(*before_study)) return state;
   }
   if (milestones_.back().first != universe_.generation())
@@ -63,9 +63,11 @@ std::optional<FinalState> SettlingSearch::wait_for_final_state() {
 std::optional<FinalState> SettlingSearch::glance_until(Generation end) {
   std::array<std::uint64_t, 7> recent{};
   while (age() < end && can_go_on()) {
+    if (age() <= end / 3 * 2) early_peak_ = peak_;
     advance(std::min(kGlanceStride, end - age()));
     std::shift_right(recent.begin(), recent.end(), 1);
     recent[0] = universe_.summary().population;
+    peak_ = std::max(peak_, recent[0]);
     if (universe_.asleep()) return test(2);
     const bool steady = recent[0] == recent[1] && recent[0] == recent[2];
     const bool steady_in_threes = recent[0] == recent[3] && recent[0] == recent[6];
@@ -83,10 +85,7 @@ std::optional<FinalState> SettlingSearch::study_until(Generation end) {
           {[&] { return populations.empty() || populations.back() <= largest_population_; },
            [&](Generation, const tiles::Summary& summary) { populations.push_back(summary.population); }});
   milestones_.emplace_back(universe_.generation(), universe_.summary().population);
-  if (!populations.empty()) {
-    const auto [least, most] = std::ranges::minmax(populations);
-    rising_ = least > std::exchange(peak_, most);
-  }
+  rising_ = !populations.empty() && std::ranges::min(populations) > early_peak_;
   trend_ = find_trend(populations);
   trend_length_ = populations.size();
   if (!trend_ || trend_->gain != 0 || !can_go_on()) return std::nullopt;
@@ -116,7 +115,8 @@ std::optional<FinalState> SettlingSearch::test(Coord span) {
 std::optional<FinalState> SettlingSearch::search_all_periods(const SavedState& earlier) {
   if (!can_go_on() || age() < next_search_ || observation().kind == Kind::kGrowing) return std::nullopt;
   const Generation now = universe_.generation();
-  const Coord longest = std::max(static_cast<Coord>(age() / 2), kFirstSearchSpan);
+  const bool can_wait = rising_ && age() < limit_;
+  const Coord longest = std::max(can_wait ? 0 : static_cast<Coord>(age() / 2), kFirstSearchSpan);
   for (Coord span = kFirstSearchSpan;; span = span * 64 <= longest ? span * 16 : longest) {
     const Coord lead =
         std::min(std::max(span / 8, kFirstSearchSpan), static_cast<Coord>(now - earlier.generation()));
