@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string>
+#include <deque>
 
 #include "driver/base/types.hpp"
 
@@ -39,7 +39,7 @@ class PackedPoints {
     return byte % 2 == 1 ? byte / 2 + get(at) * 128 : static_cast<signed char>(byte) / 2;
   }
 
-  std::string bytes_;
+  std::deque<char> bytes_;  // which grows without a second copy
   Point last_;
   std::size_t size_ = 0;
 };

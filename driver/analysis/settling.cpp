@@ -11,7 +11,8 @@ Generation find_settling(const SavedState& start, const FinalState& state, Unive
     if (universe.generation() == start.generation() || !state.matches(universe)) break;
   }
   // Populations are quick to compare, and wherever they differ the cells do.
-  const SavedState nearby(universe);
+  std::optional<SavedState> later;
+  const SavedState& nearby = universe.generation() == start.generation() ? start : later.emplace(universe);
   Generation settled = nearby.generation();
   advance_or_throw(universe, end - nearby.generation(),
                    {{}, [&](Generation generation, const tiles::Summary& summary) {

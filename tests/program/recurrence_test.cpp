@@ -106,6 +106,20 @@ TEST_F(GollyRecurrence, EachCordershipHasPeriod96) {
   }
 }
 
+using FateMemory = Shell;
+
+TEST_F(FateMemory, AMillionObjectsTakeLittleMoreThanTheirTiles) {
+#ifdef TILELIFE_SANITIZED
+  GTEST_SKIP() << "sanitizers bring their own allocator";
+#endif
+  std::string row;
+  for (int i = 0; i < 1'000; ++i) row += "2o2b";
+  std::string blocks;
+  for (int i = 0; i < 1'000; ++i) blocks += row + "$" + row + "3$\n";
+  write("blocks.rle", "x = 0, y = 0\n" + blocks + "!");
+  EXPECT_TRUE(contains(out("tilelife fate blocks.rle -t 1 --max-memory 10M"), "1000000  block"));
+}
+
 Fate fate_of_text(const std::string& text, const char* rule = "B3/S23") {
   Loaded loaded(text, {driver::parse_rule(rule)});
   return driver::FateFinder(driver::kDefaultFateLimit, {}).fate_of(loaded.universe);
