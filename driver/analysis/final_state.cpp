@@ -4,7 +4,7 @@
 
 #include "driver/analysis/cell_bitmap.hpp"
 #include "driver/analysis/convoy.hpp"
-#include "driver/analysis/saved_state.hpp"
+#include "driver/analysis/recurrence.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -102,6 +102,19 @@ std::optional<FinalState> FinalState::observe(Universe& universe, Coord span, Cy
 std::optional<FinalState> FinalState::discover(Universe& universe, Coord lead, Coord span,
                                                CycleCache& cycles) {
   return take_apart(universe, lead, span, false, cycles);
+}
+
+std::optional<FinalState> FinalState::as_one_piece(Universe& universe, Coord span, CycleCache& cycles) {
+  if (!find_return(universe, [span](Generation age) { return static_cast<Coord>(age) < span; }))
+    return std::nullopt;
+  const CellList cells = list_cells(universe);
+  const Cycle* cycle = cells.empty() ? nullptr : cycles.find(cells, span);
+  if (cycle == nullptr) return std::nullopt;
+  FinalState state;
+  state.generation_ = universe.generation();
+  state.span_ = span;
+  state.pieces_[cycle].push_back(cells[0]);
+  return state;
 }
 
 // The pieces are judged by their boxes, in steps that are whole periods of both.

@@ -17,6 +17,10 @@ class FinalState {
   // span begins after `lead` generations, which tie dying sparks to whatever threw them off.
   static std::optional<FinalState> discover(Universe& universe, Coord lead, Coord span, CycleCache& cycles);
 
+  // The whole pattern as one piece, if it comes back within `span`. A large ship may not come apart,
+  // as what its front lays down can lie untouched for longer than any lead.
+  static std::optional<FinalState> as_one_piece(Universe& universe, Coord span, CycleCache& cycles);
+
   // When the span began.
   [[nodiscard]] Generation generation() const { return generation_; }
 

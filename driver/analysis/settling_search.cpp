@@ -132,6 +132,8 @@ std::optional<FinalState> SettlingSearch::search_all_periods(const SavedState& e
     if (span == longest) break;
   }
   earlier.replay(universe_, now);
+  if (auto state = FinalState::as_one_piece(universe_, longest, cycles_)) return state;
+  earlier.replay(universe_, now);
   return std::nullopt;
 }
 

@@ -76,6 +76,13 @@ TEST_F(GollyRecurrence, OscillatorsAndSpaceshipsHaveTheirLeastPeriods) {
     EXPECT_GT(judged_period(path_of(name), "spaceship"), 2);
 }
 
+// Its ponds lie untouched for over 100,000 generations.
+TEST_F(GollyRecurrence, AShipThatDoesNotComeApartIsFoundWhole) {
+  const std::string ship = path_of("../Non-Totalistic/pondpuffer-spaceship.rle");
+  EXPECT_TRUE(
+      contains(out("tilelife fate -f json --limit 4000 " + ship), R"("period":1552,"dx":22,"dy":-22)"));
+}
+
 // No span could be a multiple of all their periods.
 TEST_F(GollyRecurrence, CollectionsOfManyPeriodsAreTakenApart) {
   EXPECT_TRUE(
