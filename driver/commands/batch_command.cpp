@@ -8,6 +8,7 @@
 #include "driver/batch/ledger.hpp"
 #include "driver/batch/supply.hpp"
 #include "driver/commands/common_options.hpp"
+#include "driver/formats/canvas.hpp"
 #include "driver/formats/detect.hpp"
 #include "driver/formats/save.hpp"
 #include "driver/formats/snapshot.hpp"
@@ -88,6 +89,7 @@ int run_batch(const Arguments& arguments, const Farm& farm) {
   BatchJob job = parse_batch_job(arguments);
   job.engine = interruptible(job.engine);
   Console console(arguments.has("--quiet"));
+  if (job.rule && !rule_caveat(*job.rule).empty()) console.warn(caveat("tilelife", rule_caveat(*job.rule)));
   Supply supply(job, own_outputs(arguments, job));
   Ledger ledger(arguments.text("--output"), row_settings(arguments), arguments.has("--resume"));
   const Totals& totals = ledger.totals();

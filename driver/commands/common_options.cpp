@@ -158,6 +158,7 @@ Options pattern_options() {
 PatternInfo load_start(const Arguments& arguments, Universe& universe, Console& console) {
   PatternInfo info = make_start(arguments, universe);
   for (const std::string& warning : info.warnings) console.warn(warning);
+  if (const auto text = rule_caveat(universe.rule()); !text.empty()) console.warn(caveat("tilelife", text));
   return info;
 }
 

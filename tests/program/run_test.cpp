@@ -118,6 +118,11 @@ TEST_F(RunCommand, ConvertsThroughEveryFormat) {
   expect_failure("tilelife convert acorn -", 2, "--to");
 }
 
+TEST_F(RunCommand, SaysOnceThatSoupsUnderB0AreShownInverted) {
+  for (const std::string command : {"run --soup 8x8 -e 1", "batch --soups 3 --soup 8x8 -g 1"})
+    EXPECT_EQ(out("tilelife " + command + " -r B03/S23:T8,8 2>&1 | grep -c inverted"), "1\n");
+}
+
 using BenchCommand = Shell;
 
 TEST_F(BenchCommand, ChecksSignaturesAndDrawsTheCurve) {
