@@ -34,6 +34,18 @@ endif()
 include(GNUInstallDirs)
 include_directories("${PROJECT_SOURCE_DIR}")
 
+# A layer is a folder, with all its subfolders, that may include only the layers that it USES and what
+# they use; .ci/check-layers holds it to that. It is compiled in few units, since most of a compiler's
+# time would go on reading the same library headers again for each file.
+function(add_layer folder)
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LINKS")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  add_library(tilelife_${folder} STATIC ${sources})
+  set_target_properties(tilelife_${folder} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 20)
+  list(TRANSFORM layer_USES PREPEND tilelife_)
+  target_link_libraries(tilelife_${folder} PUBLIC ${layer_USES} ${layer_LINKS})
+endfunction()
+
 add_subdirectory(kernel)
 add_subdirectory(tiles)
 add_subdirectory(driver)

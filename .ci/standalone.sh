@@ -7,8 +7,8 @@ build_engine_tests() {
   shift 3
   rm -rf "$folder"
   mkdir -p "$folder"
-  for source in kernel/*.cpp tiles/*.cpp tests/race/thread_team.cpp; do
-    [[ $source == tiles/team.cpp ]] || echo "#include \"$source\""
+  for source in kernel/*.cpp tiles/*/*.cpp tests/race/plain_thread_pool.cpp; do
+    [[ $source == tiles/threads/thread_pool.cpp ]] || echo "#include \"$source\""
   done >"$folder/engine.cpp"
   for name in support/reference_life $tests; do echo "#include \"tests/$name.cpp\""; done >"$folder/tests.cpp"
   local gtest=/usr/src/googletest/googletest

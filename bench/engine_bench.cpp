@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "driver/commands/common_options.hpp"
+#include "tiles/engines/tile_engine.hpp"
 
 namespace tilelife::bench {
 namespace {
@@ -30,13 +31,13 @@ void advance(benchmark::State& state, const Settings& settings, tiles::Generatio
   driver::Console console(true);
   std::uint64_t updates = 0;
   for ([[maybe_unused]] const auto iteration : state) {
-    tiles::Universe universe({.threads = static_cast<int>(state.range(0))});
-    driver::load_start(arguments, universe, console);
+    tiles::TileEngine engine({.threads = static_cast<int>(state.range(0))});
+    engine.load(driver::load_start(arguments, engine.options(), console).pattern);
     const driver::Stopwatch stopwatch;
-    universe.advance(generations);
+    engine.advance(generations);
     state.SetIterationTime(stopwatch.seconds());
-    updates += universe.effort().cell_updates;
-    if (universe.summary().population != population) return state.SkipWithError("the population is wrong");
+    updates += engine.work_done().cell_updates;
+    if (engine.summary().population != population) return state.SkipWithError("the population is wrong");
   }
   state.counters["updates"] = {static_cast<double>(updates), benchmark::Counter::kIsRate};
 }

@@ -4,8 +4,8 @@
 #include <memory>
 
 #include "kernel/registry.hpp"
-#include "tiles/group.hpp"
-#include "tiles/rule.hpp"
+#include "tiles/model/rule.hpp"
+#include "tiles/store/group.hpp"
 
 namespace tilelife::bench {
 namespace {
@@ -17,22 +17,22 @@ void step_windows(benchmark::State& state, const char* kernel_name) {
   tiles::Tile source;
   std::ranges::generate(source.rows, [word = kernel::Word{1}]() mutable { return word = tiles::mix(word); });
   std::array<tiles::Tile, 2> sinks;
-  const auto batch = std::make_unique<kernel::Batch>();
-  batch->programs[0] = batch->programs[1] = &rule.program_from(0);
-  batch->generations = kernel::kMaxGenerations;
-  batch->strips = kernel::kMaxTargetStrips;
-  for (kernel::Lane& lane : batch->lanes) {
-    lane = {.shift = 24, .strips = batch->strips, .target = {.columns = 0x00ffffffffffff00}};
+  const auto bundle = std::make_unique<kernel::WindowBundle>();
+  bundle->programs[0] = bundle->programs[1] = &rule.program_from(0);
+  bundle->generations = kernel::kMaxGenerations;
+  bundle->strips = kernel::kMaxTargetStrips;
+  for (kernel::WindowLane& lane : bundle->lanes) {
+    lane = {.shift = 24, .strips = bundle->strips, .target = {.columns = 0x00ffffffffffff00}};
     std::ranges::fill(lane.sources,
                       kernel::TilePair<const kernel::Word*>{source.rows.data(), source.rows.data()});
     std::ranges::fill(lane.sinks,
                       kernel::TilePair<kernel::Word*>{sinks[0].rows.data(), sinks[1].rows.data()});
   }
   for ([[maybe_unused]] const auto iteration : state) {
-    kernel->step(*batch);
-    kernel->store(*batch);
+    kernel->step(*bundle);
+    kernel->store(*bundle);
   }
-  const int updates = kernel->lanes * 48 * batch->strips * kernel::kStripRows * batch->generations;
+  const int updates = kernel->lanes * 48 * bundle->strips * kernel::kStripRows * bundle->generations;
   state.counters["updates"] = {static_cast<double>(updates), benchmark::Counter::kIsIterationInvariantRate};
 }
 

@@ -1,16 +1,15 @@
 // What surrounds the engine: making, reading and writing patterns, pages, and the census of soups.
 #include <benchmark/benchmark.h>
 
-#include "driver/batch/farm.hpp"
-#include "driver/batch/supply.hpp"
-#include "driver/formats/load.hpp"
-#include "driver/formats/save.hpp"
-#include "driver/formats/snapshot.hpp"
+#include "driver/patterns/readers/load.hpp"
+#include "driver/patterns/snapshot.hpp"
+#include "driver/patterns/writers/save.hpp"
+#include "driver/tasks/batch/batch_inputs.hpp"
+#include "driver/tasks/batch/chunk_executor.hpp"
+#include "driver/views/pages/page_printer.hpp"
 
 namespace tilelife::bench {
 namespace {
-
-using driver::Universe;
 
 class CountingOutput final : public driver::Output {
  public:
@@ -26,56 +25,52 @@ class CountingOutput final : public driver::Output {
 };
 
 // The benchmark's argument is the side of the soup.
-void add_square_soup(const benchmark::State& state, Universe& universe) {
-  driver::add_soup({.size = {state.range(0), state.range(0)}}, {}, universe);
+driver::Pattern square_soup(const benchmark::State& state) {
+  return driver::make_soup({.size = {state.range(0), state.range(0)}});
 }
 
 void make_soup(benchmark::State& state) {
-  for ([[maybe_unused]] const auto iteration : state) {
-    Universe universe;
-    add_square_soup(state, universe);
-  }
+  for ([[maybe_unused]] const auto iteration : state) square_soup(state);
   state.SetItemsProcessed(static_cast<std::int64_t>(state.iterations()) * state.range(0) * state.range(0));
 }
 
-void write_page(const Universe& universe, const driver::PatternInfo& /*info*/, driver::Output& output) {
-  driver::PagePrinter({.size = {100'000, 100'000}}, output).print(universe, std::nullopt, nullptr);
+void write_page(const driver::CellSource& pattern, const driver::PatternInfo& /*info*/,
+                driver::Output& output) {
+  driver::PagePrinter({.size = {100'000, 100'000}}, output).print(pattern, std::nullopt, nullptr);
 }
 
 void write_soup(benchmark::State& state, driver::PatternWriter write) {
-  Universe universe;
-  add_square_soup(state, universe);
+  driver::Pattern soup = square_soup(state);
   CountingOutput output;
-  for ([[maybe_unused]] const auto iteration : state) write(universe, {}, output);
+  for ([[maybe_unused]] const auto iteration : state) write(*soup, {}, output);
   state.SetBytesProcessed(output.total());
 }
 
 void read_soup(benchmark::State& state, driver::PatternWriter write) {
-  Universe universe;
-  add_square_soup(state, universe);
-  const std::uint64_t digest = universe.digest();
+  driver::Pattern soup = square_soup(state);
+  const std::uint64_t digest = soup->digest();
   driver::StringOutput output;
-  write(universe, {}, output);
+  write(*soup, {}, output);
   for ([[maybe_unused]] const auto iteration : state) {
     state.PauseTiming();
     auto source = driver::open_memory("soup", output.text());
     state.ResumeTiming();
-    driver::read_pattern(std::move(source), {}, universe);
+    soup = driver::read_pattern(std::move(source), {}).pattern;
   }
-  if (universe.digest() != digest) state.SkipWithError("the cells are wrong");
+  if (soup->digest() != digest) state.SkipWithError("the cells are wrong");
   state.SetBytesProcessed(static_cast<std::int64_t>(state.iterations() * output.text().size()));
 }
 
 // The benchmark's argument is the number of threads.
 void census_of_soups(benchmark::State& state) {
-  const driver::BatchJob job = {.source = driver::BatchJob::Source::kSoups,
-                                .count = 10'000,
-                                .engine = {.threads = static_cast<int>(state.range(0))}};
+  const driver::BatchPlan job = {.source = driver::BatchPlan::Source::kSoups,
+                                 .count = 10'000,
+                                 .engine = {.threads = static_cast<int>(state.range(0))}};
   driver::Totals totals;
   for ([[maybe_unused]] const auto iteration : state) {
-    driver::Supply supply(job, {});
-    driver::LocalFarm(job).run([&] { return supply.next(); },
-                               [&](const driver::ChunkResult& result) { totals.append(result.totals); });
+    driver::BatchInputs supply(job, {});
+    driver::ChunkExecutor(job).run([&] { return supply.next(); },
+                                   [&](const driver::ChunkResult& result) { totals.append(result.totals); });
   }
   state.SetItemsProcessed(static_cast<std::int64_t>(totals.inputs));
 }

@@ -20,10 +20,10 @@ struct RowSum {
   }
 };
 
-// Conway's rule. A cell lives on if its block, itself included, holds 3, or 4 with the cell among
-// them. Writing the block's population as ones + 2 * pairs, that is
+// Conway's rule. A cell lives on if its neighbourhood, itself included, holds 3, or 4 with the cell among
+// them. Writing the neighbourhood's population as ones + 2 * pairs, that is
 //     pairs + ones == 2  and  (ones or cell).
-// Two adjacent rows lie in the blocks of both, so their sum is worked out once for the two.
+// Two adjacent rows lie in the neighbourhoods of both, so their sum is worked out once for the two.
 template <class V>
 class ConwayLogic {
  public:

@@ -1,5 +1,5 @@
-// Most combinations of signals never occur, so two nodes can be merged whenever no block reaching
-// one and no block reaching the other disagree while looking alike to the tests still to come.
+// Most combinations of selectors never occur, so two nodes can be merged whenever no neighbourhood reaching
+// one and no neighbourhood reaching the other disagree while looking alike to the tests still to come.
 #include "kernel/diagram.hpp"
 
 #include <algorithm>
@@ -9,14 +9,14 @@
 #include <random>
 #include <vector>
 
-#include "kernel/signals.hpp"
+#include "kernel/features.hpp"
 
 namespace tilelife::kernel {
 namespace {
 
-using Blocks = RuleTable;  // a set of 3x3 blocks
+using Neighbourhoods = RuleTable;  // a set of 3x3 neighbourhoods
 using Order = std::vector<int>;
-using Numbering = std::array<std::uint16_t, kBlockPatterns>;
+using Numbering = std::array<std::uint16_t, kNeighbourhoods>;
 
 // Computing the features takes about as long as this many gates.
 constexpr int kFeatureCost = 18;
@@ -24,26 +24,28 @@ constexpr int kFeatureCost = 18;
 constexpr int kLevelCost = 1;
 constexpr int kSearchSteps = 400;
 
-// For each signal, the blocks in which it is set.
-std::array<Blocks, kSignals> signal_sets() {
-  std::array<Blocks, kSignals> sets;
-  for (unsigned block = 0; block < kBlockPatterns; ++block) {
-    Word cells[kBlockCells];
+// For each selector, the neighbourhoods in which it is set.
+std::array<Neighbourhoods, kSelectors> selector_sets() {
+  std::array<Neighbourhoods, kSelectors> sets;
+  for (unsigned neighbourhood = 0; neighbourhood < kNeighbourhoods; ++neighbourhood) {
+    Word cells[kNeighbourhoodCells];
     Word features[kFeatures];
-    for (int cell = 0; cell < kBlockCells; ++cell) cells[cell] = (block >> (kBlockCells - 1 - cell)) & 1U;
-    block_features(cells, features);
-    for (int signal = 0; signal < kSignals; ++signal) {
-      sets[signal][block] = (signal < kBlockCells ? cells[signal] : features[signal - kBlockCells]) != 0;
+    for (int cell = 0; cell < kNeighbourhoodCells; ++cell)
+      cells[cell] = (neighbourhood >> (kNeighbourhoodCells - 1 - cell)) & 1U;
+    neighbourhood_features(cells, features);
+    for (int selector = 0; selector < kSelectors; ++selector) {
+      sets[selector][neighbourhood] =
+          (selector < kNeighbourhoodCells ? cells[selector] : features[selector - kNeighbourhoodCells]) != 0;
     }
   }
   return sets;
 }
 
-// The blocks that reach a node, and what they look like to the tests from there on.
+// The neighbourhoods that reach a node, and what they look like to the tests from there on.
 struct Node {
-  std::vector<std::uint16_t> blocks;
-  Blocks looks_live;
-  Blocks looks_dead;
+  std::vector<std::uint16_t> neighbourhoods;
+  Neighbourhoods looks_live;
+  Neighbourhoods looks_dead;
 };
 
 // A node's child: a constant slot, or kFirstGateSlot plus a node's place in the next level.
@@ -53,10 +55,10 @@ class DiagramBuilder {
  public:
   explicit DiagramBuilder(const RuleTable& table) : table_(table) {}
 
-  // The diagram that tests signals in this order, unless they do not determine the rule.
+  // The diagram that tests selectors in this order, unless they do not determine the rule.
   [[nodiscard]] std::optional<Program> build(const Order& order) const {
     const std::vector<Numbering> looks = number_looks(order);
-    std::vector<std::uint16_t> all(kBlockPatterns);
+    std::vector<std::uint16_t> all(kNeighbourhoods);
     std::iota(all.begin(), all.end(), 0);
     std::vector<Node> level;
     const int root = place(all, looks[0], level);
@@ -66,7 +68,7 @@ class DiagramBuilder {
     for (std::size_t depth = 0; depth < order.size(); ++depth) {
       std::vector<Node> next;
       for (const Node& node : level) {
-        children[depth].push_back(split(node, signals_[order[depth]], looks[depth + 1], next));
+        children[depth].push_back(split(node, selectors_[order[depth]], looks[depth + 1], next));
       }
       level = std::move(next);
     }
@@ -74,48 +76,50 @@ class DiagramBuilder {
   }
 
  private:
-  // looks[d] gives blocks the same number if they agree in all signals from order[d] on.
+  // looks[d] gives neighbourhoods the same number if they agree in all selectors from order[d] on.
   [[nodiscard]] std::vector<Numbering> number_looks(const Order& order) const {
     std::vector<Numbering> looks(order.size() + 1, Numbering{});
     for (std::size_t depth = order.size(); depth-- > 0;) {
-      std::array<std::uint16_t, std::size_t{2} * kBlockPatterns> number_plus_one{};
+      std::array<std::uint16_t, std::size_t{2} * kNeighbourhoods> number_plus_one{};
       std::uint16_t count = 0;
-      for (unsigned block = 0; block < kBlockPatterns; ++block) {
-        auto& entry = number_plus_one[2 * looks[depth + 1][block] + (signals_[order[depth]][block] ? 1 : 0)];
+      for (unsigned neighbourhood = 0; neighbourhood < kNeighbourhoods; ++neighbourhood) {
+        auto& entry = number_plus_one[2 * looks[depth + 1][neighbourhood] +
+                                      (selectors_[order[depth]][neighbourhood] ? 1 : 0)];
         if (entry == 0) entry = ++count;
-        looks[depth][block] = static_cast<std::uint16_t>(entry - 1);
+        looks[depth][neighbourhood] = static_cast<std::uint16_t>(entry - 1);
       }
     }
     return looks;
   }
 
-  Children split(const Node& node, const Blocks& signal, const Numbering& looks,
+  Children split(const Node& node, const Neighbourhoods& selector, const Numbering& looks,
                  std::vector<Node>& next) const {
-    Blocks live;
-    Blocks dead;
+    Neighbourhoods live;
+    Neighbourhoods dead;
     std::array<std::vector<std::uint16_t>, 2> halves;
-    for (const std::uint16_t block : node.blocks) {
-      (table_[block] ? live : dead)[looks[block]] = true;
-      halves[signal[block] ? 1 : 0].push_back(block);
+    for (const std::uint16_t neighbourhood : node.neighbourhoods) {
+      (table_[neighbourhood] ? live : dead)[looks[neighbourhood]] = true;
+      halves[selector[neighbourhood] ? 1 : 0].push_back(neighbourhood);
     }
     if ((live & dead).any()) return {place(halves[0], looks, next), place(halves[1], looks, next)};
-    const int only_child = place(node.blocks, looks, next);
+    const int only_child = place(node.neighbourhoods, looks, next);
     return {only_child, only_child};
   }
 
-  // Adds `blocks` to the first node of `level` that they do not contradict.
-  int place(const std::vector<std::uint16_t>& blocks, const Numbering& looks,
+  // Adds `neighbourhoods` to the first node of `level` that they do not contradict.
+  int place(const std::vector<std::uint16_t>& neighbourhoods, const Numbering& looks,
             std::vector<Node>& level) const {
-    Blocks live;
-    Blocks dead;
-    for (const std::uint16_t block : blocks) (table_[block] ? live : dead)[looks[block]] = true;
+    Neighbourhoods live;
+    Neighbourhoods dead;
+    for (const std::uint16_t neighbourhood : neighbourhoods)
+      (table_[neighbourhood] ? live : dead)[looks[neighbourhood]] = true;
     if (live.none()) return kZeroSlot;
     if (dead.none()) return kOneSlot;
     auto node = std::ranges::find_if(level, [&](const Node& other) {
       return (other.looks_live & dead).none() && (other.looks_dead & live).none();
     });
     if (node == level.end()) node = level.emplace(level.end());
-    node->blocks.insert(node->blocks.end(), blocks.begin(), blocks.end());
+    node->neighbourhoods.insert(node->neighbourhoods.end(), neighbourhoods.begin(), neighbourhoods.end());
     node->looks_live |= live;
     node->looks_dead |= dead;
     return kFirstGateSlot + static_cast<int>(node - level.begin());
@@ -144,14 +148,14 @@ class DiagramBuilder {
       if (gates == gates_before) continue;
       program.levels[program.level_count++] = {static_cast<std::uint8_t>(order[depth]),
                                                static_cast<std::uint8_t>(gates - gates_before)};
-      program.reads_features = program.reads_features || order[depth] >= kBlockCells;
+      program.reads_features = program.reads_features || order[depth] >= kNeighbourhoodCells;
     }
     program.result_slot = slots[root];
     return program;
   }
 
   RuleTable table_;
-  std::array<Blocks, kSignals> signals_ = signal_sets();
+  std::array<Neighbourhoods, kSelectors> selectors_ = selector_sets();
 };
 
 int cost(const Program& program) {
@@ -160,12 +164,12 @@ int cost(const Program& program) {
   return total;
 }
 
-// Moves, drops or adds one signal.
+// Moves, drops or adds one selector.
 Order vary(Order order, std::minstd_rand& random) {
-  const auto signal = static_cast<int>(random() % kSignals);
-  const bool was_there = std::erase(order, signal) != 0;
+  const auto selector = static_cast<int>(random() % kSelectors);
+  const bool was_there = std::erase(order, selector) != 0;
   if (!was_there || random() % 4 != 0) {
-    order.insert(order.begin() + static_cast<std::ptrdiff_t>(random() % (order.size() + 1)), signal);
+    order.insert(order.begin() + static_cast<std::ptrdiff_t>(random() % (order.size() + 1)), selector);
   }
   return order;
 }

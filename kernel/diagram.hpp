@@ -4,7 +4,7 @@
 
 namespace tilelife::kernel {
 
-// Searches for a small decision diagram that computes `table` from the block's signals.
+// Searches for a small decision diagram that computes `table` from the neighbourhood's selectors.
 Program diagram_program(const RuleTable& table);
 
 }  // namespace tilelife::kernel

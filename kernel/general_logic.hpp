@@ -1,9 +1,9 @@
-// Any rule of the 3x3 block, by running its decision diagram on several rows at a time.
+// Any rule of the 3x3 neighbourhood, by running its decision diagram on several rows at a time.
 #pragma once
 
+#include "kernel/features.hpp"
 #include "kernel/gate.hpp"
 #include "kernel/program.hpp"
-#include "kernel/signals.hpp"
 
 namespace tilelife::kernel {
 
@@ -38,17 +38,18 @@ class DiagramRunner {
   }
 
  private:
-  [[nodiscard]] const V* signal(int index) const {
-    return index < kBlockCells ? columns_[index % 3] + index / 3 : features_[index - kBlockCells];
+  [[nodiscard]] const V* rows_of(int index) const {
+    return index < kNeighbourhoodCells ? columns_[index % 3] + index / 3
+                                       : features_[index - kNeighbourhoodCells];
   }
 
   void compute_features() {
     for (int row = 0; row < kDiagramRows; ++row) {
-      V block[kBlockCells];
+      V neighbourhood[kNeighbourhoodCells];
       V features[kFeatures];
 #pragma GCC unroll 16
-      for (int cell = 0; cell < kBlockCells; ++cell) block[cell] = signal(cell)[row];
-      block_features(block, features);
+      for (int cell = 0; cell < kNeighbourhoodCells; ++cell) neighbourhood[cell] = rows_of(cell)[row];
+      neighbourhood_features(neighbourhood, features);
 #pragma GCC unroll 16
       for (int feature = 0; feature < kFeatures; ++feature) features_[feature][row] = features[feature];
     }
@@ -56,7 +57,7 @@ class DiagramRunner {
 
   void run_level(const Level level, int first_gate) {
     V selector[kDiagramRows];
-    const V* source = signal(level.selector);
+    const V* source = rows_of(level.selector);
 #pragma GCC unroll 8
     for (int row = 0; row < kDiagramRows; ++row) selector[row] = source[row];
     for (int gate = first_gate; gate < first_gate + level.gates; ++gate) {

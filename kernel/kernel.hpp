@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/batch.hpp"
+#include "kernel/window_bundle.hpp"
 
 namespace tilelife::kernel {
 
@@ -8,10 +8,10 @@ namespace tilelife::kernel {
 struct Kernel {
   const char* name;
   int lanes;
-  // Reads the sources of the first `lanes` windows, steps them, and fills in the batch's results.
-  void (*step)(Batch& batch);
+  // Reads the sources of the first `lanes` windows, steps them, and fills in the bundle's results.
+  void (*step)(WindowBundle& bundle);
   // Writes the targets that `step` has just computed to their sinks.
-  void (*store)(Batch& batch);
+  void (*store)(WindowBundle& bundle);
   // Counts the cells of 64 rows that lie in the columns given for each strip.
   TileTally (*tally_tile)(const Word* rows, const Word* columns_by_strip);
   // Issues `rounds` * kProbeOperations independent logic operations, to time the processor's limit.

@@ -1,8 +1,8 @@
-// Turns an Isa (see batch_stepper.hpp) into a Kernel.
+// Turns an Isa (see window_stepper.hpp) into a Kernel.
 #pragma once
 
-#include "kernel/batch_stepper.hpp"
 #include "kernel/kernel.hpp"
+#include "kernel/window_stepper.hpp"
 
 namespace tilelife::kernel {
 
@@ -64,8 +64,8 @@ template <class Isa>
 constexpr Kernel make_kernel(const char* name) {
   return {name,
           Isa::kLanes,
-          [](Batch& batch) { BatchStepper<Isa>(batch).step(); },
-          [](Batch& batch) { BatchStepper<Isa>(batch).store(); },
+          [](WindowBundle& bundle) { WindowStepper<Isa>(bundle).step(); },
+          [](WindowBundle& bundle) { WindowStepper<Isa>(bundle).store(); },
           &tally_tile<Isa>,
           &probe<Isa>};
 }

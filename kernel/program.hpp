@@ -1,4 +1,4 @@
-// A rule in the form that the kernels run. Plain data, like everything in batch.hpp.
+// A rule in the form that the kernels run. Plain data, like everything in window_bundle.hpp.
 #pragma once
 
 #include <cstdint>
@@ -12,11 +12,11 @@ enum class Logic : std::uint8_t {
   kHighLife,  // these two are kTotalistic with their terms known to the compiler
   kDayAndNight,
   kTotalistic,  // any other rule that only counts its eight neighbours
-  kGeneral,     // any function of the 3x3 block
+  kGeneral,     // any function of the 3x3 neighbourhood
 };
 
 // A counting rule is an XOR of products of the cell (bit 0 of a term's number) and the binary digits
-// of the block's population (bits 1 to 4). Bit n of `birth` or `survival` stands for n neighbours,
+// of the neighbourhood's population (bits 1 to 4). Bit n of `birth` or `survival` stands for n neighbours,
 // and bit t of the result says whether term t takes part.
 inline constexpr unsigned kTerms = 20;
 constexpr std::uint32_t terms_of(unsigned birth, unsigned survival) {
@@ -33,11 +33,11 @@ constexpr std::uint32_t terms_of(unsigned birth, unsigned survival) {
 inline constexpr std::uint32_t kHighLifeTerms = terms_of(0b1001000, 0b1100);
 inline constexpr std::uint32_t kDayAndNightTerms = terms_of(0b111001000, 0b111011000);
 
-// The general path tests *signals*: first the nine cells of the block in reading order, then the
-// features of signals.hpp. Its gates read and write numbered slots.
-inline constexpr int kBlockCells = 9;
+// The general path tests *selectors*: first the nine cells of the neighbourhood in reading order, then the
+// features of features.hpp. Its gates read and write numbered slots.
+inline constexpr int kNeighbourhoodCells = 9;
 inline constexpr int kFeatures = 10;
-inline constexpr int kSignals = kBlockCells + kFeatures;
+inline constexpr int kSelectors = kNeighbourhoodCells + kFeatures;
 inline constexpr int kZeroSlot = 0;
 inline constexpr int kOneSlot = 1;
 inline constexpr int kFirstGateSlot = 2;
@@ -65,7 +65,7 @@ struct Program {
   bool reads_features;
   int level_count;
   int result_slot;
-  Level levels[kSignals];
+  Level levels[kSelectors];
   Gate gates[kMaxGates];
 };
 

@@ -8,14 +8,17 @@
 namespace tilelife::kernel {
 namespace {
 
-unsigned neighbours(unsigned block) { return static_cast<unsigned>(std::popcount(block & ~kCentreBit)); }
+unsigned neighbours(unsigned neighbourhood) {
+  return static_cast<unsigned>(std::popcount(neighbourhood & ~kCentreBit));
+}
 
 // Empty if the rule does more than count.
 std::optional<std::uint32_t> terms_of_table(const RuleTable& table) {
   unsigned birth = 0;
   unsigned survival = 0;
-  for (unsigned block = 0; block < kBlockPatterns; ++block) {
-    if (table[block]) ((block & kCentreBit) != 0 ? survival : birth) |= 1U << neighbours(block);
+  for (unsigned neighbourhood = 0; neighbourhood < kNeighbourhoods; ++neighbourhood) {
+    if (table[neighbourhood])
+      ((neighbourhood & kCentreBit) != 0 ? survival : birth) |= 1U << neighbours(neighbourhood);
   }
   return table == totalistic_table(birth, survival) ? std::optional(terms_of(birth, survival)) : std::nullopt;
 }
@@ -24,8 +27,9 @@ std::optional<std::uint32_t> terms_of_table(const RuleTable& table) {
 
 RuleTable totalistic_table(unsigned birth, unsigned survival) {
   RuleTable table;
-  for (unsigned block = 0; block < kBlockPatterns; ++block) {
-    table[block] = ((((block & kCentreBit) != 0 ? survival : birth) >> neighbours(block)) & 1U) != 0;
+  for (unsigned neighbourhood = 0; neighbourhood < kNeighbourhoods; ++neighbourhood) {
+    table[neighbourhood] =
+        ((((neighbourhood & kCentreBit) != 0 ? survival : birth) >> neighbours(neighbourhood)) & 1U) != 0;
   }
   return table;
 }

@@ -6,21 +6,23 @@
 
 namespace tilelife::kernel {
 
-// A rule, plainly: bit i is the next state of the 3x3 block that reads as i row by row.
-inline constexpr unsigned kBlockPatterns = 512;
-using RuleTable = std::bitset<kBlockPatterns>;
+// A rule, plainly: bit i is the next state of the 3x3 neighbourhood that reads as i row by row.
+inline constexpr unsigned kNeighbourhoods = 512;
+using RuleTable = std::bitset<kNeighbourhoods>;
 
 inline constexpr unsigned kCentreBit = 16;
 
 // The bit of a table index that holds the cell at (dx, dy) from the centre.
-constexpr unsigned block_bit(int dx, int dy) { return 256U >> static_cast<unsigned>((dy + 1) * 3 + dx + 1); }
+constexpr unsigned neighbour_bit(int dx, int dy) {
+  return 256U >> static_cast<unsigned>((dy + 1) * 3 + dx + 1);
+}
 
 // Bit n of `birth` or `survival` stands for n live neighbours.
 RuleTable totalistic_table(unsigned birth, unsigned survival);
 
 RuleTable conway_table();
 
-// Picks the fastest logic that computes `table`, which must leave an empty block empty.
+// Picks the fastest logic that computes `table`, which must leave an empty neighbourhood empty.
 Program compile(const RuleTable& table);
 
 }  // namespace tilelife::kernel

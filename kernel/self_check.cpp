@@ -70,12 +70,12 @@ bool tallies_match(const LaneTallies& tallies, int lane, const Rows& rows) {
          tallies.rows[1][lane] == 0 && tallies.columns[lane] == or_of_target([&](int y) { return rows[y]; });
 }
 
-bool lane_matches(const Batch& batch, int lane, const RuleTable& table, const Rows& earlier,
+bool lane_matches(const WindowBundle& bundle, int lane, const RuleTable& table, const Rows& earlier,
                   const Rows& start, const Rows& stored) {
   std::vector<Rows> history = {earlier, start};
-  for (int generation = 0; generation < batch.generations; ++generation) {
-    history.push_back(reference_step(history.back(), table, batch.generations - 1 - generation));
-    if (!tallies_match(batch.tallies[generation], lane, history.back())) return false;
+  for (int generation = 0; generation < bundle.generations; ++generation) {
+    history.push_back(reference_step(history.back(), table, bundle.generations - 1 - generation));
+    if (!tallies_match(bundle.tallies[generation], lane, history.back())) return false;
   }
   const auto back = [&](std::size_t count, int y) { return history[history.size() - 1 - count][y]; };
   for (int y = kHalo; y < kTargetEnd; ++y) {
@@ -84,9 +84,9 @@ bool lane_matches(const Batch& batch, int lane, const RuleTable& table, const Ro
   const Word changed =
       or_of_target([&](int y) { return (back(0, y) ^ back(2, y)) | (back(1, y) ^ start[y]); });
   const Word live = or_of_target([&](int y) { return back(0, y); });
-  const Word west = ~Word{0} >> batch.lanes[lane].shift;
-  const LaneFindings& found = batch.findings;
-  return blocks_match(batch.changed[0], lane, changed) &&
+  const Word west = ~Word{0} >> bundle.lanes[lane].shift;
+  const LaneFindings& found = bundle.findings;
+  return blocks_match(bundle.changed[0], lane, changed) &&
          found.changed_strips[lane] == (changed != 0 ? 1 : 0) &&
          found.west_live_strips[lane] == ((live & west) != 0 ? 1 : 0) &&
          found.east_live_strips[lane] == ((live & ~west) != 0 ? 1 : 0);
@@ -112,15 +112,15 @@ bool tile_tally_matches(const Kernel& kernel) {
 // A diagram small enough to write down: where the count is odd, copy the northern neighbour.
 bool general_logic_matches(const Kernel& kernel) {
   RuleTable table;
-  for (unsigned block = 0; block < kBlockPatterns; ++block) {
-    table[block] = std::popcount(block & ~kCentreBit) % 2 == 1 && (block & block_bit(0, -1)) != 0;
+  for (unsigned block = 0; block < kNeighbourhoods; ++block) {
+    table[block] = std::popcount(block & ~kCentreBit) % 2 == 1 && (block & neighbour_bit(0, -1)) != 0;
   }
   Program program{};
   program.logic = Logic::kGeneral;
   program.reads_features = true;
   program.level_count = 2;
   program.levels[0] = {1, 1};
-  program.levels[1] = {kBlockCells, 1};
+  program.levels[1] = {kNeighbourhoodCells, 1};
   program.gates[0] = {kZeroSlot, kOneSlot};
   program.gates[1] = {kZeroSlot, kFirstGateSlot};
   program.result_slot = kFirstGateSlot + 1;
@@ -134,11 +134,11 @@ bool matches_reference(const Kernel& kernel, const RuleTable& table, const Progr
   std::mt19937_64 random(seed);
   std::vector<Field> sources(kernel.lanes);
   std::vector<Field> sinks(kernel.lanes);
-  const auto batch = std::make_unique<Batch>();
-  batch->programs[0] = batch->programs[1] = &program;
-  batch->generations = generations;
-  batch->strips = 1;
-  batch->tallied = true;
+  const auto bundle = std::make_unique<WindowBundle>();
+  bundle->programs[0] = bundle->programs[1] = &program;
+  bundle->generations = generations;
+  bundle->strips = 1;
+  bundle->tallied = true;
   for (int i = 0; i < kernel.lanes; ++i) {
     for (Rows* rows : {&sources[i].west, &sources[i].east, &sinks[i].west, &sinks[i].east}) {
       std::ranges::generate(*rows, [&] {
@@ -146,7 +146,7 @@ bool matches_reference(const Kernel& kernel, const RuleTable& table, const Progr
         return half_full & random();
       });
     }
-    Lane& lane = batch->lanes[i];
+    WindowLane& lane = bundle->lanes[i];
     lane.shift = 8 * (1 + i % 7);
     lane.target = {kTargetColumns, kHalo, kTargetEnd};
     lane.strips = 1;
@@ -155,11 +155,11 @@ bool matches_reference(const Kernel& kernel, const RuleTable& table, const Progr
     lane.sinks[0] = {sinks[i].west.data(), sinks[i].east.data()};
   }
   const std::vector<Field> earlier = sinks;
-  kernel.step(*batch);
-  kernel.store(*batch);
+  kernel.step(*bundle);
+  kernel.store(*bundle);
   for (int i = 0; i < kernel.lanes; ++i) {
-    const int shift = batch->lanes[i].shift;
-    if (!lane_matches(*batch, i, table, earlier[i].window(shift), sources[i].window(shift),
+    const int shift = bundle->lanes[i].shift;
+    if (!lane_matches(*bundle, i, table, earlier[i].window(shift), sources[i].window(shift),
                       sinks[i].window(shift))) {
       return false;
     }

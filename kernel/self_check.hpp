@@ -7,7 +7,7 @@
 
 namespace tilelife::kernel {
 
-// Steps one batch of random windows and compares all that the kernel returns with a cell-by-cell count.
+// Steps one bundle of random windows and compares all that the kernel returns with a cell-by-cell count.
 bool matches_reference(const Kernel& kernel, const RuleTable& table, const Program& program, int generations,
                        std::uint64_t seed);
 

@@ -42,7 +42,7 @@ quietly() {
 # Builds the program alone, keeping standard input and output free for it.
 build_program() {
   install_packages "${build_packages[@]}"
-  [[ -x $build/tilelife ]] || echo "tilelife: building, which takes a minute or two the first time" >&2
+  [[ -x $build/tilelife ]] || echo "tilelife: building, which takes about a minute on two cores the first time" >&2
   [[ -f $build/Makefile || -f $build/build.ninja ]] || quietly cmake -S "$root" -B "$build" -DBUILD_TESTING=OFF
   quietly cmake --build "$build" --target tilelife_program --parallel "$(nproc)"
 }

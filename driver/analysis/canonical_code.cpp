@@ -4,7 +4,8 @@
 #include <numeric>
 
 #include "driver/analysis/cycle.hpp"
-#include "driver/formats/apgcode.hpp"
+#include "driver/patterns/apgcode.hpp"
+#include "driver/patterns/pattern_copy.hpp"
 
 namespace tilelife::driver {
 namespace {

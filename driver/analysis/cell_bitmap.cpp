@@ -20,8 +20,8 @@ void CellBitmap::add(Point cell) {
   (rows != nullptr ? *rows : tiles_[tile])[within_tile(cell.y)] |= Word{1} << within_tile(cell.x);
 }
 
-void CellBitmap::add(const Universe& universe) {
-  for (const auto& [tile, rows] : universe.tiles()) {
+void CellBitmap::add(const CellSource& engine) {
+  for (const auto& [tile, rows] : engine.tiles()) {
     // Working on a copy tells the compiler that the two do not overlap, so that it can use vectors.
     TileRows& target = tiles_[tile];
     TileRows sum = target;
@@ -42,8 +42,8 @@ bool CellBitmap::contains(Point cell) const {
   return rows != nullptr && (((*rows)[within_tile(cell.y)] >> within_tile(cell.x)) & 1) != 0;
 }
 
-bool CellBitmap::equals(const Universe& universe) const {
-  const std::vector<TileView> views = universe.tiles();
+bool CellBitmap::equals(const CellSource& engine) const {
+  const std::vector<TileView> views = engine.tiles();
   return views.size() == tiles_.size() && std::ranges::all_of(views, [this](const TileView& view) {
            const TileRows* rows = find(view.tile);
            return rows != nullptr && *rows == *view.rows;

@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "driver/base/stamp.hpp"
+#include "driver/support/types.hpp"
 
 namespace tilelife::driver {
 
@@ -14,12 +14,12 @@ class CellBitmap {
   CellBitmap& operator=(const CellBitmap&) = delete;
 
   void add(Point cell);
-  void add(const Universe& universe);
+  void add(const CellSource& engine);
   // Adds every place again, moved by `step`.
   void repeat(Point step);
 
   [[nodiscard]] bool contains(Point cell) const;
-  [[nodiscard]] bool equals(const Universe& universe) const;
+  [[nodiscard]] bool equals(const CellSource& engine) const;
 
   // Removes the places a cluster at a time: any two with a neighbour in common, which could act on each
   // other, are in one. Each goes to `on_place`; `on_cluster` follows a cluster, and may end the work with

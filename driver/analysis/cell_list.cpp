@@ -1,13 +1,21 @@
 #include "driver/analysis/cell_list.hpp"
 
-#include "driver/base/row_scan.hpp"
+#include "driver/support/row_scan.hpp"
+#include "tiles/store/tile_map.hpp"
 
 namespace tilelife::driver {
 
-CellList list_cells(const Universe& universe) {
+Pattern pattern_of(const CellList& cells, const tiles::Rule& rule) {
+  auto map = std::make_shared<tiles::TileMap>();
+  map->set_rule(rule);
+  for (const Point cell : cells) map->set_cell(cell);
+  return Pattern(std::move(map));
+}
+
+CellList list_cells(const CellSource& pattern) {
   CellList cells;
-  cells.reserve(universe.summary().population);
-  for_each_cell(universe, [&](Point cell) { cells.push_back(cell); });
+  cells.reserve(pattern.summary().population);
+  for_each_cell(pattern, [&](Point cell) { cells.push_back(cell); });
   return cells;
 }
 

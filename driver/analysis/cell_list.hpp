@@ -5,7 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "driver/base/stamp.hpp"
+#include "driver/support/types.hpp"
+#include "tiles/model/period_finder.hpp"
 
 namespace tilelife::driver {
 
@@ -14,7 +15,8 @@ using tiles::kInteractionRange;
 // Always in reading order.
 using CellList = std::vector<Point>;
 
-CellList list_cells(const Universe& universe);
+CellList list_cells(const CellSource& pattern);
+Pattern pattern_of(const CellList& cells, const tiles::Rule& rule);
 Box box_around(const CellList& cells);
 
 // The step that takes `from` to `to`, if they are the same shape.

@@ -1,23 +1,19 @@
 #include "driver/analysis/cycle.hpp"
 
 #include "driver/analysis/recurrence.hpp"
+#include "tiles/engines/make_engine.hpp"
 
 namespace tilelife::driver {
 namespace {
 
 constexpr std::size_t kMostCellsKept = 20'000;
 
-void start_from(const CellList& cells, Universe& universe) {
-  universe.clear();
-  for (const Point cell : cells) universe.set_cell(cell);
-}
-
 }  // namespace
 
-std::optional<Cycle> Cycle::follow(const CellList& cells, Coord longest, Universe& scratch) {
+std::optional<Cycle> Cycle::follow(const CellList& cells, Coord longest, Engine& scratch) {
   Cycle cycle(scratch);
-  start_from(cells, scratch);
-  const std::optional<tiles::Course> course = find_return(scratch, [&](Generation) {
+  scratch.load(pattern_of(cells, scratch.rule()));
+  const std::optional<tiles::Motion> motion = find_return(scratch, [&](Generation) {
     const tiles::Summary now = scratch.summary();
     cycle.populations_.push_back(now.population);
     cycle.hull_.include(now.bounds);
@@ -27,8 +23,8 @@ std::optional<Cycle> Cycle::follow(const CellList& cells, Coord longest, Univers
     }
     return cycle.period() <= longest && now.population != 0;
   });
-  if (!course) return std::nullopt;
-  cycle.shift_ = course->shift;
+  if (!motion) return std::nullopt;
+  cycle.shift_ = motion->shift;
   return cycle;
 }
 
@@ -36,15 +32,14 @@ const CellList& Cycle::phase_at(Coord time) const {
   const auto phase = static_cast<Generation>(phase_number(time));
   if (phase < phases_.size()) return phases_[phase];
   // Taken out meanwhile, so that an exception leaves nothing half done.
-  std::unique_ptr<Universe> universe = std::move(rerun_);
-  if (!universe || universe->generation() > phase) {
-    universe = std::make_unique<Universe>(scratch_->options());
-    universe->set_rule(scratch_->rule());
-    start_from(phases_[0], *universe);
+  std::unique_ptr<Engine> engine = std::move(rerun_);
+  if (!engine || engine->generation() > phase) {
+    engine = tiles::make_engine(scratch_->options());
+    engine->load(pattern_of(phases_[0], scratch_->rule()));
   }
-  advance_or_throw(*universe, phase - universe->generation());
-  rerun_phase_ = list_cells(*universe);
-  rerun_ = std::move(universe);
+  advance_or_throw(*engine, phase - engine->generation());
+  rerun_phase_ = list_cells(*engine);
+  rerun_ = std::move(engine);
   return rerun_phase_;
 }
 

@@ -10,7 +10,7 @@ namespace tilelife::driver {
 class Cycle {
  public:
   // Empty if they take longer than `longest`. `scratch` gives the rule, and must outlive the cycle.
-  static std::optional<Cycle> follow(const CellList& cells, Coord longest, Universe& scratch);
+  static std::optional<Cycle> follow(const CellList& cells, Coord longest, Engine& scratch);
 
   [[nodiscard]] Coord period() const { return std::ssize(populations_); }
   [[nodiscard]] Point shift() const { return shift_; }  // over one period
@@ -31,17 +31,17 @@ class Cycle {
   [[nodiscard]] std::size_t cells_kept() const { return cells_kept_; }
 
  private:
-  explicit Cycle(const Universe& scratch) : scratch_(&scratch) {}
+  explicit Cycle(const Engine& scratch) : scratch_(&scratch) {}
   [[nodiscard]] Coord phase_number(Coord time) const { return (time % period() + period()) % period(); }
 
-  const Universe* scratch_;
+  const Engine* scratch_;
   Point shift_;
   Box hull_;  // of the first period
   std::vector<std::uint64_t> populations_;
   // The first phases, as many as are cheap to keep. The others are run again when they are wanted.
   std::vector<CellList> phases_;
   std::size_t cells_kept_ = 0;
-  mutable std::unique_ptr<Universe> rerun_;
+  mutable std::unique_ptr<Engine> rerun_;
   mutable CellList rerun_phase_;
 };
 

@@ -1,7 +1,8 @@
 #include "driver/analysis/cycle_cache.hpp"
 
-#include "driver/formats/known_patterns.hpp"
-#include "driver/rules/rule_text.hpp"
+#include "driver/patterns/known_patterns.hpp"
+#include "driver/patterns/rules/rule_text.hpp"
+#include "tiles/engines/make_engine.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -17,19 +18,18 @@ std::size_t CycleCache::ShapeHash::operator()(const CellList& cells) const noexc
   return hash;
 }
 
-CycleCache::CycleCache(const tiles::EngineOptions& engine)
-    : scratch_({engine.kernel, 1, engine.memory_limit}) {}
+CycleCache::CycleCache(const tiles::EngineOptions& options)
+    : scratch_(tiles::make_engine({options.kernel, 1, options.memory_limit})) {}
 
 void CycleCache::begin_pattern(const tiles::Rule& rule) {
-  const bool same_rule = rule.table() == scratch_.rule().table();
+  const bool same_rule = rule.table() == scratch_->rule().table();
   if (same_rule && cells_known_ < kMostCellsKnown) return;
   objects_.clear();
   known_.clear();
   cells_known_ = 0;
   if (same_rule) return;
   const bool isotropic = is_isotropic(rule.table());
-  scratch_.clear();
-  scratch_.set_rule({rule.table(), {}});
+  scratch_->load(pattern_of({}, {rule.table(), {}}));
   isotropic_ = isotropic;
 }
 
@@ -39,7 +39,7 @@ const Cycle* CycleCache::find(const CellList& cells, Coord longest) {
   if (const auto entry = known_.find(shape_); entry != known_.end())
     return entry->second.period() <= longest ? &entry->second : nullptr;
 
-  std::optional<Cycle> cycle = Cycle::follow(shape_, longest, scratch_);
+  std::optional<Cycle> cycle = Cycle::follow(shape_, longest, *scratch_);
   if (!cycle) return nullptr;
   cells_known_ += cycle->cells_kept();
   return &known_.emplace(shape_, std::move(*cycle)).first->second;
@@ -47,7 +47,7 @@ const Cycle* CycleCache::find(const CellList& cells, Coord longest) {
 
 const std::vector<CensusEntry>& CycleCache::objects_in(const Cycle& cycle) {
   if (const auto entry = objects_.find(&cycle); entry != objects_.end()) return entry->second;
-  const kernel::RuleTable& table = scratch_.rule().table_from(0);
+  const kernel::RuleTable& table = scratch_->rule().table_from(0);
   std::unordered_map<const Cycle*, std::uint64_t> counts;
   for (const CellList& part : separate_objects(cycle, table)) ++counts[find(part, cycle.period())];
   std::vector<CensusEntry> objects;

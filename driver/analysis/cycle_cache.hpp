@@ -10,7 +10,7 @@ namespace tilelife::driver {
 // Finds out how shapes behave alone on the plane, and remembers, since ash is made of few.
 class CycleCache {
  public:
-  explicit CycleCache(const tiles::EngineOptions& engine);
+  explicit CycleCache(const tiles::EngineOptions& options);
 
   // Cycles already handed out become invalid.
   void begin_pattern(const tiles::Rule& rule);
@@ -29,7 +29,7 @@ class CycleCache {
     std::size_t operator()(const CellList& cells) const noexcept;
   };
 
-  Universe scratch_;
+  std::unique_ptr<Engine> scratch_;
   bool isotropic_ = true;
   std::unordered_map<CellList, Cycle, ShapeHash> known_;
   std::unordered_map<const Cycle*, std::vector<CensusEntry>> objects_;

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "driver/base/types.hpp"
+#include "driver/support/types.hpp"
 
 namespace tilelife::driver {
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "driver/base/numbers.hpp"
-#include "driver/base/text.hpp"
+#include "driver/support/numbers.hpp"
+#include "driver/support/text.hpp"
 
 namespace tilelife::driver {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "driver/analysis/fate.hpp"
-#include "driver/base/record.hpp"
+#include "driver/support/record.hpp"
 
 namespace tilelife::driver {
 

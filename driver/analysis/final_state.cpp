@@ -2,8 +2,8 @@
 
 #include <numeric>
 
+#include "driver/analysis/box_tree.hpp"
 #include "driver/analysis/cell_bitmap.hpp"
-#include "driver/analysis/convoy.hpp"
 #include "driver/analysis/recurrence.hpp"
 
 namespace tilelife::driver {
@@ -11,17 +11,17 @@ namespace {
 
 constexpr Coord kNever = std::numeric_limits<Coord>::max();
 
-// Steps the universe, and adds every cell that lives on the way.
-void expose(Universe& universe, Coord generations, CellBitmap& envelope) {
+// Steps the engine, and adds every cell that lives on the way.
+void expose(Engine& engine, Coord generations, CellBitmap& envelope) {
   for (Coord step = 0; step < generations; ++step) {
-    advance_or_throw(universe, 1);
-    envelope.add(universe);
+    advance_or_throw(engine, 1);
+    envelope.add(engine);
   }
 }
 
 // Of the copies of a piece on a torus that is laid out twice in each joined direction, just one
 // begins in the first turn and is cut by no edge.
-bool is_the_whole_copy(const Box& piece, const tiles::Grid& grid) {
+bool is_the_whole_copy(const Box& piece, const tiles::Topology& grid) {
   const auto along = [](Coord first, Coord last, Coord start, Coord size) {
     return size == 0 || (first >= start + kInteractionRange && first < start + kInteractionRange + size &&
                          last < start + 2 * size - kInteractionRange);
@@ -57,29 +57,29 @@ struct Sighting {
 }  // namespace
 
 // Clusters of the envelope cannot have touched, so each ran just as it would alone.
-std::optional<FinalState> FinalState::take_apart(Universe& universe, Coord lead, Coord span, bool must_return,
+std::optional<FinalState> FinalState::take_apart(Engine& engine, Coord lead, Coord span, bool must_return,
                                                  CycleCache& cycles) {
   CellBitmap envelope;
-  envelope.add(universe);
-  expose(universe, lead, envelope);
+  envelope.add(engine);
+  expose(engine, lead, envelope);
   FinalState state;
-  state.generation_ = universe.generation();
+  state.generation_ = engine.generation();
   state.span_ = span;
   state.stride_ = must_return ? span : 1;
   CellBitmap first;
-  first.add(universe);
-  std::uint64_t cells_unexplained = universe.summary().population;
-  expose(universe, span, envelope);
-  if (must_return && universe.summary().population != cells_unexplained) return std::nullopt;
+  first.add(engine);
+  std::uint64_t cells_unexplained = engine.summary().population;
+  expose(engine, span, envelope);
+  if (must_return && engine.summary().population != cells_unexplained) return std::nullopt;
 
-  const tiles::Grid& grid = universe.rule().grid();
+  const tiles::Topology& grid = engine.rule().topology();
   if (grid.wraps && grid.width != 0) envelope.repeat({grid.width, 0});
   if (grid.wraps && grid.height != 0) envelope.repeat({0, grid.height});
   Sighting seen;
   const auto on_place = [&](Point place) {
     seen.box.include(place);
-    if (first.contains(grid.wrap(place))) seen.before.push_back(place);
-    if (must_return && universe.cell(grid.wrap(place))) seen.after.push_back(place);
+    if (first.contains(grid.cell_at(place))) seen.before.push_back(place);
+    if (must_return && engine.cell(grid.cell_at(place))) seen.after.push_back(place);
   };
   const auto on_cluster = [&] {
     if (!seen.before.empty() && (!grid.wraps || is_the_whole_copy(seen.box, grid))) {
@@ -95,23 +95,22 @@ std::optional<FinalState> FinalState::take_apart(Universe& universe, Coord lead,
   return state;
 }
 
-std::optional<FinalState> FinalState::observe(Universe& universe, Coord span, CycleCache& cycles) {
-  return take_apart(universe, 0, span, true, cycles);
+std::optional<FinalState> FinalState::observe(Engine& engine, Coord span, CycleCache& cycles) {
+  return take_apart(engine, 0, span, true, cycles);
 }
 
-std::optional<FinalState> FinalState::discover(Universe& universe, Coord lead, Coord span,
-                                               CycleCache& cycles) {
-  return take_apart(universe, lead, span, false, cycles);
+std::optional<FinalState> FinalState::discover(Engine& engine, Coord lead, Coord span, CycleCache& cycles) {
+  return take_apart(engine, lead, span, false, cycles);
 }
 
-std::optional<FinalState> FinalState::as_one_piece(Universe& universe, Coord span, CycleCache& cycles) {
-  if (!find_return(universe, [span](Generation age) { return static_cast<Coord>(age) < span; }))
+std::optional<FinalState> FinalState::as_one_piece(Engine& engine, Coord span, CycleCache& cycles) {
+  if (!find_return(engine, [span](Generation age) { return static_cast<Coord>(age) < span; }))
     return std::nullopt;
-  const CellList cells = list_cells(universe);
+  const CellList cells = list_cells(engine);
   const Cycle* cycle = cells.empty() ? nullptr : cycles.find(cells, span);
   if (cycle == nullptr) return std::nullopt;
   FinalState state;
-  state.generation_ = universe.generation();
+  state.generation_ = engine.generation();
   state.span_ = span;
   state.pieces_[cycle].push_back(cells[0]);
   return state;
@@ -147,17 +146,17 @@ Coord FinalState::first_meeting(const std::vector<const Cycle*>& ships,
   };
   std::vector<Box> boxes;
   for_each_track(ships, [&](const Box& box) { boxes.push_back(box); });
-  const Convoy convoy(std::move(boxes));
+  const BoxTree tree(std::move(boxes));
   StepRange steps = {forwards ? span_ / step : 1, kNever};
-  for_each_track(others, [&](const Box& box) { steps.last = convoy.first_meeting(box, speed, steps); });
+  for_each_track(others, [&](const Box& box) { steps.last = tree.first_meeting(box, speed, steps); });
   if (steps.last == kNever) return kNever;
   return (std::min(steps.last, tiles::kCoordinateLimit / step) - (forwards ? 0 : 1)) * step;
 }
 
 // Pieces that overlap would lose cells, which the population shows.
-bool FinalState::matches(const Universe& universe) const {
-  if (universe.summary().population != population_at(universe.generation())) return false;
-  const auto time = static_cast<Coord>(universe.generation() - generation_);
+bool FinalState::matches(const CellSource& engine) const {
+  if (engine.summary().population != population_at(engine.generation())) return false;
+  const auto time = static_cast<Coord>(engine.generation() - generation_);
   CellBitmap cells;
   for (const auto& [cycle, origins] : pieces_) {
     const CellList& phase = cycle->phase_at(time);
@@ -166,7 +165,7 @@ bool FinalState::matches(const Universe& universe) const {
       for (const Point cell : phase) cells.add(origin + offset + cell);
     });
   }
-  return cells.equals(universe);
+  return cells.equals(engine);
 }
 
 std::uint64_t FinalState::population_at(Generation generation) const {

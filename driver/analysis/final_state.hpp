@@ -10,16 +10,16 @@ namespace tilelife::driver {
 // A pattern understood as pieces that each recur, and that do not touch during one span of time.
 class FinalState {
  public:
-  // Steps the universe `span` generations. Empty unless every piece then stands as it did, moved or not.
-  static std::optional<FinalState> observe(Universe& universe, Coord span, CycleCache& cycles);
+  // Steps the engine `span` generations. Empty unless every piece then stands as it did, moved or not.
+  static std::optional<FinalState> observe(Engine& engine, Coord span, CycleCache& cycles);
 
   // For the open plane, where no period need be guessed: each piece may have any up to `span`. The
   // span begins after `lead` generations, which tie dying sparks to whatever threw them off.
-  static std::optional<FinalState> discover(Universe& universe, Coord lead, Coord span, CycleCache& cycles);
+  static std::optional<FinalState> discover(Engine& engine, Coord lead, Coord span, CycleCache& cycles);
 
   // The whole pattern as one piece, if it comes back within `span`. A large ship may not come apart,
   // as what its front lays down can lie untouched for longer than any lead.
-  static std::optional<FinalState> as_one_piece(Universe& universe, Coord span, CycleCache& cycles);
+  static std::optional<FinalState> as_one_piece(Engine& engine, Coord span, CycleCache& cycles);
 
   // When the span began.
   [[nodiscard]] Generation generation() const { return generation_; }
@@ -30,7 +30,7 @@ class FinalState {
   [[nodiscard]] std::optional<Coord> last_meeting() const { return first_meeting(false); }
 
   // What the pieces would be at an earlier generation, had they always been alone.
-  [[nodiscard]] bool matches(const Universe& universe) const;
+  [[nodiscard]] bool matches(const CellSource& engine) const;
   [[nodiscard]] std::uint64_t population_at(Generation generation) const;
 
   // The kind, period and displacement, given that no pieces ever meet.
@@ -38,7 +38,7 @@ class FinalState {
   [[nodiscard]] std::vector<CensusEntry> census(CycleCache& cycles) const;
 
  private:
-  static std::optional<FinalState> take_apart(Universe& universe, Coord lead, Coord span, bool must_return,
+  static std::optional<FinalState> take_apart(Engine& engine, Coord lead, Coord span, bool must_return,
                                               CycleCache& cycles);
   [[nodiscard]] std::optional<Coord> first_meeting(bool forwards) const;
   [[nodiscard]] Coord first_meeting(const std::vector<const Cycle*>& ships,

@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "driver/base/types.hpp"
+#include "driver/support/types.hpp"
 
 namespace tilelife::driver {
 

@@ -4,60 +4,60 @@
 
 namespace tilelife::driver {
 
-std::optional<tiles::Course> find_return(Universe& universe, const std::function<bool(Generation)>& go_on) {
-  const SavedState first(universe);
-  const std::uint64_t digest = universe.digest();
+std::optional<tiles::Motion> find_return(Engine& engine, const std::function<bool(Generation)>& go_on) {
+  const Pattern first = engine.snapshot();
+  const std::uint64_t digest = engine.digest();
   const auto step = [&](Generation age) -> std::optional<tiles::Summary> {
     if (!go_on(age)) return std::nullopt;
-    advance_or_throw(universe, 1);
-    return universe.summary();
+    advance_or_throw(engine, 1);
+    return engine.summary();
   };
   // The digest costs nothing for cells that sleep.
-  return tiles::find_period(universe.rule(), universe.summary(), step, [&](Point shift) {
-    return (shift != Point{} || universe.digest() == digest) && first.matches(universe, shift);
+  return tiles::find_period(engine.rule(), engine.summary(), step, [&](Point shift) {
+    return (shift != Point{} || engine.digest() == digest) && is_moved_copy(engine, *first, shift);
   });
 }
 
 // Brent's method: the generation that is waited for moves up each time that the wait has doubled.
-Fate find_recurrence(Universe& universe, Generation limit) {
-  const Generation start = universe.generation();
+Fate find_recurrence(Engine& engine, Generation limit) {
+  const Generation start = engine.generation();
   Generation patience = 2;
   bool was_asleep = false;
   const auto keep_waiting = [&](Generation waited) {
     if (waited == 0) return true;
-    const bool fell_asleep = universe.asleep() && !std::exchange(was_asleep, true);
-    const Generation age = universe.generation() - start;
+    const bool fell_asleep = engine.asleep() && !std::exchange(was_asleep, true);
+    const Generation age = engine.generation() - start;
     return waited != patience && age != limit && !(fell_asleep && age < limit);
   };
-  while (universe.generation() - start <= limit) {
-    if (const std::optional<tiles::Course> course = find_return(universe, keep_waiting)) {
-      if (universe.summary().population == 0) return {.kind = Kind::kDies};
-      return Fate::recurring(course->period, course->shift);
+  while (engine.generation() - start <= limit) {
+    if (const std::optional<tiles::Motion> motion = find_return(engine, keep_waiting)) {
+      if (engine.summary().population == 0) return {.kind = Kind::kDies};
+      return Fate::recurring(motion->period, motion->shift);
     }
     patience = std::min(2 * patience, std::max<Generation>(limit, 2));
   }
   return {.evidence =
               fmt::format("the pattern had not come back as a whole by generation {}, with population {}",
-                          universe.generation(), universe.summary().population)};
+                          engine.generation(), engine.summary().population)};
 }
 
 // A generation that comes back is followed only by others that do, so the first can be found by halving.
-void add_cycle_entry(SavedState before, Generation in_cycle, Universe& universe, Fate& fate) {
-  for (Generation earliest = before.generation(); earliest < in_cycle;) {
+void add_cycle_entry(Pattern before, Generation in_cycle, Engine& engine, Fate& fate) {
+  for (Generation earliest = before->generation(); earliest < in_cycle;) {
     const Generation middle = earliest + (in_cycle - earliest) / 2;
-    before.replay(universe, middle);
-    SavedState here(universe);
-    advance_or_throw(universe, fate.period.value_or(1));
-    if (here.matches(universe, fate.displacement.value_or(Point{}))) {
+    replay(before, engine, middle);
+    Pattern here = engine.snapshot();
+    advance_or_throw(engine, fate.period.value_or(1));
+    if (is_moved_copy(engine, *here, fate.displacement.value_or(Point{}))) {
       in_cycle = middle;
     } else {
       earliest = middle + 1;
       before = std::move(here);
     }
   }
-  before.replay(universe, in_cycle);
+  replay(before, engine, in_cycle);
   fate.settled_at = in_cycle;
-  fate.population = universe.summary().population;
+  fate.population = engine.summary().population;
 }
 
 }  // namespace tilelife::driver

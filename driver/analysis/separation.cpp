@@ -149,7 +149,7 @@ class Separator {
     for (const Point place : std::exchange(contested_, {})) {
       Crowd crowd;
       nearby.visit<1>(place, [&](std::size_t i) {
-        crowd[root(groups_[i])] |= kernel::block_bit(now_[i].x - place.x, now_[i].y - place.y);
+        crowd[root(groups_[i])] |= kernel::neighbour_bit(now_[i].x - place.x, now_[i].y - place.y);
       });
       if (crowd.size() < 2 || std::binary_search(next.begin(), next.end(), place)) continue;
       contested_.push_back(place);

@@ -2,28 +2,29 @@
 
 namespace tilelife::driver {
 
-Generation find_settling(const SavedState& start, const FinalState& state, Universe& universe) {
+Generation find_settling(const Pattern& start, const FinalState& state, Engine& engine) {
   const Generation end = state.generation();
 
   // Go back until the cells differ, or to the start.
   for (Generation back = 140;; back *= 4) {
-    start.replay(universe, end - std::min(back, end - start.generation()));
-    if (universe.generation() == start.generation() || !state.matches(universe)) break;
+    replay(start, engine, end - std::min(back, end - start->generation()));
+    if (engine.generation() == start->generation() || !state.matches(engine)) break;
   }
   // Populations are quick to compare, and wherever they differ the cells do.
-  std::optional<SavedState> later;
-  const SavedState& nearby = universe.generation() == start.generation() ? start : later.emplace(universe);
-  Generation settled = nearby.generation();
-  advance_or_throw(universe, end - nearby.generation(),
+  std::optional<Pattern> later;
+  const Pattern& nearby =
+      engine.generation() == start->generation() ? start : later.emplace(engine.snapshot());
+  Generation settled = nearby->generation();
+  advance_or_throw(engine, end - nearby->generation(),
                    {{}, [&](Generation generation, const tiles::Summary& summary) {
                       if (summary.population != state.population_at(generation)) settled = generation + 1;
                     }});
   // Once the cells agree and no paths cross any more, they must agree for ever.
   const auto crossing_ago = static_cast<Generation>(state.last_meeting().value_or(tiles::kCoordinateLimit));
-  const Generation paths_clear = end - std::min(crossing_ago, end - start.generation());
-  for (nearby.replay(universe, settled); universe.generation() < end; advance_or_throw(universe, 1)) {
-    if (!state.matches(universe)) settled = universe.generation() + 1;
-    if (settled <= universe.generation() && universe.generation() >= paths_clear) break;
+  const Generation paths_clear = end - std::min(crossing_ago, end - start->generation());
+  for (replay(nearby, engine, settled); engine.generation() < end; advance_or_throw(engine, 1)) {
+    if (!state.matches(engine)) settled = engine.generation() + 1;
+    if (settled <= engine.generation() && engine.generation() >= paths_clear) break;
   }
   return settled;
 }

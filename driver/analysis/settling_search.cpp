@@ -4,8 +4,8 @@
 
 #include <numeric>
 
-#include "driver/base/numbers.hpp"
-#include "driver/base/text.hpp"
+#include "driver/support/numbers.hpp"
+#include "driver/support/text.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -27,33 +27,33 @@ constexpr Generation kShortestTrend = 60;
 
 }  // namespace
 
-SettlingSearch::SettlingSearch(Universe& universe, CycleCache& cycles, Generation limit)
-    : universe_(universe),
+SettlingSearch::SettlingSearch(Engine& engine, CycleCache& cycles, Generation limit)
+    : engine_(engine),
       cycles_(cycles),
-      start_(universe.generation()),
+      start_(engine.generation()),
       limit_(limit),
-      largest_population_(std::max(kPopulationOutOfHand, kFactorOutOfHand * universe.summary().population)),
-      milestones_{{start_, universe.summary().population}} {}
+      largest_population_(std::max(kPopulationOutOfHand, kFactorOutOfHand * engine.summary().population)),
+      milestones_{{start_, engine.summary().population}} {}
 
-void SettlingSearch::advance(Generation generations, const tiles::Watch& watch) {
-  if (universe_.advance(generations, watch) != tiles::Stop::kArrived) stopped_ = true;
+void SettlingSearch::advance(Generation generations, const tiles::Observer& observer) {
+  if (engine_.advance(generations, observer) != tiles::Stop::kArrived) stopped_ = true;
 }
 
 // Studies fill the last quarter of ever longer stretches, and of the whole run.
 std::optional<FinalState> SettlingSearch::wait_for_final_state() {
-  std::optional<SavedState> before_study;
+  std::optional<Pattern> before_study;
   for (Generation stretch = kFirstStudy; can_go_on() && age() < limit_; stretch *= 2) {
     const Generation end = stretch < limit_ / 4 * 3 ? stretch : limit_;
     before_study.reset();
     if (auto state = glance_until(end - std::min(end / 4, kLongestStudy))) return state;
     if (!can_go_on()) break;
-    before_study.emplace(universe_);
+    before_study = engine_.snapshot();
     if (auto state = study_until(end)) return state;
     if (age() >= limit_) continue;
     if (auto state = search_all_periods(*before_study)) return state;
   }
-  if (milestones_.back().first != universe_.generation())
-    milestones_.emplace_back(universe_.generation(), universe_.summary().population);
+  if (milestones_.back().first != engine_.generation())
+    milestones_.emplace_back(engine_.generation(), engine_.summary().population);
   // Tests take time themselves, and may already have carried the run past the limit.
   if (auto state = can_go_on() ? test(kLastSpan) : std::nullopt) return state;
   return before_study ? search_all_periods(*before_study) : std::nullopt;
@@ -66,9 +66,9 @@ std::optional<FinalState> SettlingSearch::glance_until(Generation end) {
     if (age() <= end / 3 * 2) early_peak_ = peak_;
     advance(std::min(kGlanceStride, end - age()));
     std::shift_right(recent.begin(), recent.end(), 1);
-    recent[0] = universe_.summary().population;
+    recent[0] = engine_.summary().population;
     peak_ = std::max(peak_, recent[0]);
-    if (universe_.asleep()) return test(2);
+    if (engine_.asleep()) return test(2);
     const bool steady = recent[0] == recent[1] && recent[0] == recent[2];
     const bool steady_in_threes = recent[0] == recent[3] && recent[0] == recent[6];
     if (age() < next_test_ || !(steady || steady_in_threes)) continue;
@@ -84,7 +84,7 @@ std::optional<FinalState> SettlingSearch::study_until(Generation end) {
   advance(end - age(),
           {[&] { return populations.empty() || populations.back() <= largest_population_; },
            [&](Generation, const tiles::Summary& summary) { populations.push_back(summary.population); }});
-  milestones_.emplace_back(universe_.generation(), universe_.summary().population);
+  milestones_.emplace_back(engine_.generation(), engine_.summary().population);
   rising_ = !populations.empty() && std::ranges::min(populations) > early_peak_;
   trend_ = find_trend(populations);
   trend_length_ = populations.size();
@@ -99,7 +99,7 @@ std::optional<FinalState> SettlingSearch::study_until(Generation end) {
 std::optional<FinalState> SettlingSearch::test(Coord span) {
   std::optional<FinalState> state;
   try {
-    state = FinalState::observe(universe_, span, cycles_);
+    state = FinalState::observe(engine_, span, cycles_);
   } catch (const tiles::MemoryLimitError&) {
     stopped_ = true;  // and what was seen so far may still show growth
   }
@@ -111,17 +111,17 @@ std::optional<FinalState> SettlingSearch::test(Coord span) {
 }
 
 // Tries ever longer spans, up to half the run, whatever the population suggests. They are stepped a
-// generation at a time, so this comes last. If it fails, the universe is put back as it was.
-std::optional<FinalState> SettlingSearch::search_all_periods(const SavedState& earlier) {
+// generation at a time, so this comes last. If it fails, the engine is put back as it was.
+std::optional<FinalState> SettlingSearch::search_all_periods(const Pattern& earlier) {
   if (!can_go_on() || age() < next_search_ || observation().kind == Kind::kGrowing) return std::nullopt;
-  const Generation now = universe_.generation();
+  const Generation now = engine_.generation();
   const bool can_wait = rising_ && age() < limit_;
   const Coord longest = std::max(can_wait ? 0 : static_cast<Coord>(age() / 2), kFirstSearchSpan);
   for (Coord span = kFirstSearchSpan;; span = span * 64 <= longest ? span * 16 : longest) {
     const Coord lead =
-        std::min(std::max(span / 8, kFirstSearchSpan), static_cast<Coord>(now - earlier.generation()));
-    earlier.replay(universe_, now - static_cast<Generation>(lead));
-    if (auto state = FinalState::discover(universe_, lead, span, cycles_)) {
+        std::min(std::max(span / 8, kFirstSearchSpan), static_cast<Coord>(now - earlier->generation()));
+    replay(earlier, engine_, now - static_cast<Generation>(lead));
+    if (auto state = FinalState::discover(engine_, lead, span, cycles_)) {
       const std::optional<Coord> meeting = state->next_meeting();
       if (!meeting) return state;
       meeting_ahead_ = true;
@@ -131,9 +131,9 @@ std::optional<FinalState> SettlingSearch::search_all_periods(const SavedState& e
     }
     if (span == longest) break;
   }
-  earlier.replay(universe_, now);
-  if (auto state = FinalState::as_one_piece(universe_, longest, cycles_)) return state;
-  earlier.replay(universe_, now);
+  replay(earlier, engine_, now);
+  if (auto state = FinalState::as_one_piece(engine_, longest, cycles_)) return state;
+  replay(earlier, engine_, now);
   return std::nullopt;
 }
 
@@ -160,7 +160,7 @@ Fate SettlingSearch::observation() const {
       population > std::max(kPopulationBeyondAsh, kFactorOutOfHand * milestones[0].second);
   if (population > largest_population_ || (kept_rising && far_beyond_start))
     return {.kind = Kind::kGrowing, .evidence = history};
-  if (stopped_) return Fate::stopped(universe_.generation());
+  if (stopped_) return Fate::stopped(engine_.generation());
   return {.evidence = (meeting_ahead_ ? "a ship may yet meet something; " : "") + history};
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "driver/analysis/final_state.hpp"
-#include "driver/analysis/saved_state.hpp"
+#include "driver/analysis/replay.hpp"
 #include "driver/analysis/trend.hpp"
 
 namespace tilelife::driver {
@@ -9,7 +9,7 @@ namespace tilelife::driver {
 // Runs a pattern on the open plane, and decides when it is worth testing for a final state.
 class SettlingSearch {
  public:
-  SettlingSearch(Universe& universe, CycleCache& cycles, Generation limit);
+  SettlingSearch(Engine& engine, CycleCache& cycles, Generation limit);
 
   // Empty if the limit comes first, or the pattern grows out of hand.
   std::optional<FinalState> wait_for_final_state();
@@ -17,17 +17,17 @@ class SettlingSearch {
   [[nodiscard]] Fate observation() const;
 
  private:
-  [[nodiscard]] Generation age() const { return universe_.generation() - start_; }
+  [[nodiscard]] Generation age() const { return engine_.generation() - start_; }
   [[nodiscard]] bool can_go_on() const {
-    return !stopped_ && universe_.summary().population <= largest_population_;
+    return !stopped_ && engine_.summary().population <= largest_population_;
   }
-  void advance(Generation generations, const tiles::Watch& watch = {});
+  void advance(Generation generations, const tiles::Observer& observer = {});
   std::optional<FinalState> glance_until(Generation end);
   std::optional<FinalState> study_until(Generation end);
   std::optional<FinalState> test(Coord span);
-  std::optional<FinalState> search_all_periods(const SavedState& earlier);
+  std::optional<FinalState> search_all_periods(const Pattern& earlier);
 
-  Universe& universe_;
+  Engine& engine_;
   CycleCache& cycles_;
   Generation start_;
   Generation limit_;

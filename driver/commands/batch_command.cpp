@@ -4,17 +4,17 @@
 
 #include <filesystem>
 
-#include "driver/base/text.hpp"
-#include "driver/batch/ledger.hpp"
-#include "driver/batch/supply.hpp"
 #include "driver/commands/common_options.hpp"
-#include "driver/formats/canvas.hpp"
-#include "driver/formats/detect.hpp"
-#include "driver/formats/save.hpp"
-#include "driver/formats/snapshot.hpp"
-#include "driver/io/file_identity.hpp"
-#include "driver/system/memory_budget.hpp"
-#include "driver/system/stopping.hpp"
+#include "driver/patterns/placement.hpp"
+#include "driver/patterns/readers/detect.hpp"
+#include "driver/patterns/snapshot.hpp"
+#include "driver/patterns/writers/save.hpp"
+#include "driver/support/io/file_identity.hpp"
+#include "driver/support/system/memory_budget.hpp"
+#include "driver/support/system/stopping.hpp"
+#include "driver/support/text.hpp"
+#include "driver/tasks/batch/batch_inputs.hpp"
+#include "driver/tasks/batch/resumable_output.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -48,11 +48,11 @@ bool holds_pattern(const std::string& path) {
   }
 }
 
-std::vector<std::string> own_outputs(const Arguments& arguments, const BatchJob& job) {
+std::vector<std::string> own_outputs(const Arguments& arguments, const BatchPlan& plan) {
   std::vector<std::string> paths = {arguments.text("--output").value_or("-")};
-  if (paths[0] != "-") paths.push_back(Ledger::resume_path(paths[0]));
+  if (paths[0] != "-") paths.push_back(ResumableOutput::resume_path(paths[0]));
   if (const auto census = arguments.text("--census")) paths.push_back(*census);
-  refuse_shared_outputs({paths.begin() + (job.format || paths[0] != "-" ? 0 : 1), paths.end()});
+  refuse_shared_outputs({paths.begin() + (plan.format || paths[0] != "-" ? 0 : 1), paths.end()});
   for (const std::string& path : paths) {
     if (path == "-") continue;
     if (lower(path).ends_with(".gz"))
@@ -60,8 +60,8 @@ std::vector<std::string> own_outputs(const Arguments& arguments, const BatchJob&
     const auto is_it = [&](const std::string& input) {
       return is_same_file(path, input == "-" ? "/dev/stdin" : input);
     };
-    if (std::ranges::any_of(job.paths, is_it)) throw BadValue(path + " is both an input and an output");
-    if (path != Ledger::resume_path(paths[0])) check_writable(path);
+    if (std::ranges::any_of(plan.paths, is_it)) throw BadValue(path + " is both an input and an output");
+    if (path != ResumableOutput::resume_path(paths[0])) check_writable(path);
     if (holds_pattern(path)) throw BadValue(path + " holds a pattern, so a batch will not write over it");
   }
   std::ranges::replace(paths, std::string("-"), std::string("/dev/stdout"));
@@ -85,37 +85,38 @@ std::string batch_summary(const Totals& totals, std::uint64_t inputs_before, dou
 
 }  // namespace
 
-int run_batch(const Arguments& arguments, const Farm& farm) {
-  BatchJob job = parse_batch_job(arguments);
-  job.engine = interruptible(job.engine);
+int run_batch(const Arguments& arguments, const ExecuteChunks& executor) {
+  BatchPlan plan = parse_batch_plan(arguments);
+  plan.engine = interruptible(plan.engine);
   Console console(arguments.has("--quiet"));
-  if (job.rule && !rule_caveat(*job.rule).empty()) console.warn(caveat("tilelife", rule_caveat(*job.rule)));
-  Supply supply(job, own_outputs(arguments, job));
-  Ledger ledger(arguments.text("--output"), row_settings(arguments), arguments.has("--resume"));
-  const Totals& totals = ledger.totals();
-  supply.skip(totals);
-  ledger.open(batch_header(job));
+  if (plan.rule && !rule_caveat(*plan.rule).empty())
+    console.warn(caveat("tilelife", rule_caveat(*plan.rule)));
+  BatchInputs inputs(plan, own_outputs(arguments, plan));
+  ResumableOutput output(arguments.text("--output"), row_settings(arguments), arguments.has("--resume"));
+  const Totals& totals = output.totals();
+  inputs.skip(totals);
+  output.open(batch_header(plan));
 
   const Totals before = {.numbers_used = totals.numbers_used, .inputs = totals.inputs};
   const Stopwatch stopwatch;
-  Metronome progress(kProgressSeconds);
-  Metronome commits(kCommitSeconds);
+  IntervalTimer progress(kProgressSeconds);
+  IntervalTimer commits(kCommitSeconds);
   const bool shares_terminal = terminal_size() && !arguments.has("--output");
   const auto take = [&](const ChunkResult& result) {
     // From the request on, results may be those of interrupted runs.
     if (stop_flag()) return;
     for (const std::string& message : result.messages) console.warn(message);
     if (shares_terminal && !result.rows.empty()) console.clear_progress();
-    ledger.add(result);
+    output.add(result);
     const double seconds = stopwatch.seconds();
-    if (commits.due(seconds)) ledger.commit();
+    if (commits.due(seconds)) output.commit();
     if (!progress.due(seconds)) return;
-    ledger.flush();
+    output.flush();
     const auto to_do =
-        job.count == 0 ? std::nullopt : std::optional(static_cast<double>(job.count - before.numbers_used));
+        plan.count == 0 ? std::nullopt : std::optional(static_cast<double>(plan.count - before.numbers_used));
     console.show_progress(counted(totals.inputs, "input"),
                           static_cast<double>(totals.numbers_used - before.numbers_used), to_do,
-                          job.source == BatchJob::Source::kBox ? "subsets" : "inputs", seconds);
+                          plan.source == BatchPlan::Source::kBox ? "subsets" : "inputs", seconds);
   };
   const auto write_census = [&] {
     if (const auto path = arguments.text("--census")) write_result(*path, census_csv(totals));
@@ -124,32 +125,32 @@ int run_batch(const Arguments& arguments, const Farm& farm) {
     Console(false).warn(
         fmt::format("tilelife: stopped {} after {}{}{}", ending.reason, counted(totals.inputs, "input"),
                     arguments.has("--census") ? ", which the census covers" : "",
-                    ledger.can_resume() ? "; carry on with the same command and --resume" : ""));
+                    output.can_resume() ? "; carry on with the same command and --resume" : ""));
   };
   const LastResort last_resort([&](const Ending& ending) {
-    ledger.commit();
+    output.commit();
     if (is_plain_file(arguments.text("--census").value_or("-"))) write_census();
     explain_stop(ending);
   });
   bool supply_ended = false;
   const auto next = [&]() -> std::optional<Chunk> {
     if (stop_flag()) return std::nullopt;
-    std::optional<Chunk> chunk = supply.next();
+    std::optional<Chunk> chunk = inputs.next();
     supply_ended = !chunk;
     return chunk;
   };
-  farm(job, next, take);
+  executor(plan, next, take);
   console.clear_progress();
   const Overdraft overdraft;
   try {
-    ledger.finish();
+    output.finish();
   } catch (const Failure&) {
     write_census();
     throw;
   }
   write_census();
   if (const auto ending = stop_request();
-      ending && (!supply_ended || totals.numbers_used != supply.numbers_used())) {
+      ending && (!supply_ended || totals.numbers_used != inputs.numbers_used())) {
     explain_stop(*ending);
     return ending->status;
   }

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "driver/batch/farm.hpp"
 #include "driver/commands/command.hpp"
+#include "driver/tasks/batch/chunk_executor.hpp"
 
 namespace tilelife::driver {
 
-// How the chunks get done: as LocalFarm::run does, here or elsewhere.
-using Farm = std::function<void(const BatchJob&, const NextChunk&, const TakeResult&)>;
+// How the chunks get done: as ChunkExecutor::run does, here or elsewhere.
+using ExecuteChunks = std::function<void(const BatchPlan&, const NextChunk&, const TakeResult&)>;
 
-BatchJob parse_batch_job(const Arguments& arguments);
-int run_batch(const Arguments& arguments, const Farm& farm);
+BatchPlan parse_batch_plan(const Arguments& arguments);
+int run_batch(const Arguments& arguments, const ExecuteChunks& executor);
 
 }  // namespace tilelife::driver

@@ -1,13 +1,13 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "driver/base/escape.hpp"
-#include "driver/base/text.hpp"
-#include "driver/batch/box_patterns.hpp"
 #include "driver/commands/batch_command.hpp"
 #include "driver/commands/common_options.hpp"
-#include "driver/rules/rule_text.hpp"
-#include "driver/system/machine.hpp"
+#include "driver/patterns/rules/rule_text.hpp"
+#include "driver/support/escape.hpp"
+#include "driver/support/system/machine.hpp"
+#include "driver/support/text.hpp"
+#include "driver/tasks/batch/box_patterns.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -25,61 +25,59 @@ std::vector<Kind> parse_kinds(std::string_view text) {
   return kinds;
 }
 
-void parse_soups(const Arguments& arguments, BatchJob& job) {
+void parse_soups(const Arguments& arguments, BatchPlan& plan) {
   arguments.forbid({"FILE", "--all"}, "cannot go with --soups");
-  job.source = BatchJob::Source::kSoups;
-  job.soup = parse_soup_options(arguments);
-  job.count = arguments.count("--soups").value_or(0);
-  job.first = arguments.count("--first", 0, ~job.count).value_or(0);
-  Universe universe(job.engine);
-  universe.set_rule(job.rule.value_or(tiles::Rule()));
-  check_soup(job.soup, universe);
+  plan.source = BatchPlan::Source::kSoups;
+  plan.soup = parse_soup_options(arguments);
+  plan.count = arguments.count("--soups").value_or(0);
+  plan.first = arguments.count("--first", 0, ~plan.count).value_or(0);
+  check_soup(plan.soup, plan.rule.value_or(tiles::Rule()), plan.engine);
 }
 
-void parse_source(const Arguments& arguments, BatchJob& job) {
-  if (arguments.has("--soups")) return parse_soups(arguments, job);
+void parse_source(const Arguments& arguments, BatchPlan& plan) {
+  if (arguments.has("--soups")) return parse_soups(arguments, plan);
   arguments.forbid({"--soup", "--first", "--density", "--symmetry", "--seed"}, "goes only with --soups N");
   if (const std::optional<Size> box = arguments.get("--all", parse_size)) {
     arguments.forbid({"FILE"}, "cannot go with --all");
     if (box->width > kMostBoxCells / box->height)
       throw BadValue(fmt::format("--all: a box may have at most {} cells", kMostBoxCells));
-    job.source = BatchJob::Source::kBox;
-    job.box = *box;
-    job.skips_turns = !job.rule || is_isotropic(job.rule->table());
-    job.first = 1;
-    job.count = (std::uint64_t{1} << (box->width * box->height)) - 1;
+    plan.source = BatchPlan::Source::kBox;
+    plan.box = *box;
+    plan.skips_turns = !plan.rule || is_isotropic(plan.rule->table());
+    plan.first = 1;
+    plan.count = (std::uint64_t{1} << (box->width * box->height)) - 1;
     return;
   }
-  job.paths = arguments.all("FILE");
-  if (job.paths.empty() && isatty(STDIN_FILENO) != 0)
+  plan.paths = arguments.all("FILE");
+  if (plan.paths.empty() && isatty(STDIN_FILENO) != 0)
     throw BadValue("no input was given; name files or folders, or use --soups N or --all WxH");
-  if (job.paths.empty()) job.paths = {"-"};
+  if (plan.paths.empty()) plan.paths = {"-"};
 }
 
 }  // namespace
 
-BatchJob parse_batch_job(const Arguments& arguments) {
-  BatchJob job;
-  job.engine = parse_engine_options(arguments);
+BatchPlan parse_batch_plan(const Arguments& arguments) {
+  BatchPlan plan;
+  plan.engine = parse_engine_options(arguments);
   // Every core may hold an input at once. Dividing by --threads would make rows depend on it.
-  if (!arguments.has("--max-memory")) job.engine.memory_limit /= default_threads(cgroup_limits());
-  job.rule = arguments.get("--rule", parse_rule);
-  parse_source(arguments, job);
+  if (!arguments.has("--max-memory")) plan.engine.memory_limit /= default_threads(cgroup_limits());
+  plan.rule = arguments.get("--rule", parse_rule);
+  parse_source(arguments, plan);
 
   const std::string format = arguments.choice("--format", {"csv", "json", "none"});
-  if (format != "none") job.format = format == "csv" ? RowFormat::kCsv : RowFormat::kJson;
-  if (!job.format)
+  if (format != "none") plan.format = format == "csv" ? RowFormat::kCsv : RowFormat::kJson;
+  if (!plan.format)
     arguments.forbid({"--kind", "--period", "--min-lifespan"}, "chooses rows, and --format none writes none");
-  job.goal = arguments.get("--generations", parse_goal);
-  if (job.goal)
+  plan.goal = arguments.get("--generations", parse_goal);
+  if (plan.goal)
     arguments.forbid({"--limit", "--census", "--kind", "--period", "--min-lifespan"},
                      "concerns fates, so cannot go with --generations");
-  if (!job.goal) arguments.forbid({"--digest"}, "goes only with --generations");
-  job.with_digest = arguments.has("--digest");
-  job.limit = parse_limit_option(arguments);
-  job.filter = {arguments.get("--kind", parse_kinds).value_or(std::vector<Kind>()),
-                arguments.count("--period", 1), arguments.count("--min-lifespan")};
-  return job;
+  if (!plan.goal) arguments.forbid({"--digest"}, "goes only with --generations");
+  plan.with_digest = arguments.has("--digest");
+  plan.limit = parse_limit_option(arguments);
+  plan.filter = {arguments.get("--kind", parse_kinds).value_or(std::vector<Kind>()),
+                 arguments.count("--period", 1), arguments.count("--min-lifespan")};
+  return plan;
 }
 
 Command batch_command() {
@@ -108,8 +106,8 @@ Command batch_command() {
           "tilelife batch --all 3x3 --kind still\n"
           "tilelife batch patterns/ -g 1000 --digest -o rows.csv --resume",
           [](const Arguments& arguments) {
-            return run_batch(arguments, [](const BatchJob& job, const NextChunk& next,
-                                           const TakeResult& take) { LocalFarm(job).run(next, take); });
+            return run_batch(arguments, [](const BatchPlan& plan, const NextChunk& next,
+                                           const TakeResult& take) { ChunkExecutor(plan).run(next, take); });
           }};
 }
 

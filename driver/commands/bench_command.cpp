@@ -2,13 +2,13 @@
 
 #include <set>
 
-#include "driver/base/escape.hpp"
-#include "driver/base/text.hpp"
-#include "driver/bench/tables.hpp"
 #include "driver/commands/common_options.hpp"
-#include "driver/io/file_identity.hpp"
-#include "driver/io/output.hpp"
-#include "driver/system/machine.hpp"
+#include "driver/support/escape.hpp"
+#include "driver/support/io/file_identity.hpp"
+#include "driver/support/io/output.hpp"
+#include "driver/support/system/machine.hpp"
+#include "driver/support/text.hpp"
+#include "driver/tasks/bench/tables.hpp"
 #include "kernel/registry.hpp"
 
 namespace tilelife::driver {

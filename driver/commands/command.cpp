@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "driver/base/escape.hpp"
-#include "driver/base/numbers.hpp"
-#include "driver/base/text.hpp"
+#include "driver/support/escape.hpp"
+#include "driver/support/numbers.hpp"
+#include "driver/support/text.hpp"
 
 namespace tilelife::driver {
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "driver/base/errors.hpp"
+#include "driver/support/errors.hpp"
 
 namespace tilelife::driver {
 

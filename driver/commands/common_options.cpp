@@ -3,63 +3,59 @@
 #include <fmt/format.h>
 
 #include "driver/analysis/fate_finder.hpp"
-#include "driver/base/escape.hpp"
-#include "driver/base/text.hpp"
-#include "driver/formats/canvas.hpp"
-#include "driver/formats/known_patterns.hpp"
-#include "driver/formats/load.hpp"
-#include "driver/generate/scatter.hpp"
-#include "driver/rules/rule_text.hpp"
-#include "driver/system/machine.hpp"
-#include "driver/system/memory_budget.hpp"
-#include "driver/system/stopping.hpp"
+#include "driver/patterns/generators/scatter.hpp"
+#include "driver/patterns/known_patterns.hpp"
+#include "driver/patterns/placement.hpp"
+#include "driver/patterns/readers/load.hpp"
+#include "driver/patterns/rules/rule_text.hpp"
+#include "driver/support/escape.hpp"
+#include "driver/support/system/machine.hpp"
+#include "driver/support/system/memory_budget.hpp"
+#include "driver/support/system/stopping.hpp"
+#include "driver/support/text.hpp"
 #include "kernel/registry.hpp"
 
 namespace tilelife::driver {
 namespace {
 
-PatternInfo make_soup(const Arguments& arguments, const std::optional<tiles::Rule>& rule,
-                      Universe& universe) {
+Pattern soup_start(const Arguments& arguments, const LoadOptions& options) {
   Soup soup = parse_soup_options(arguments);
   soup.index = arguments.count("--index").value_or(0);
-  universe.set_rule(rule.value_or(tiles::Rule()));
-  check_soup(soup, universe);
-  add_soup(soup, default_corner(universe.rule().grid(), soup.size), universe);
-  return {};
+  const tiles::Rule rule = options.rule.value_or(tiles::Rule());
+  check_soup(soup, rule, options.engine);
+  return make_soup(soup, rule, options.engine);
 }
 
-PatternInfo make_scatter(const Arguments& arguments, const std::optional<tiles::Rule>& rule,
-                         Universe& universe) {
+PatternFile scatter_start(const Arguments& arguments, const LoadOptions& options) {
   const std::optional<std::uint64_t> count = arguments.count("--count");
   const std::optional<Size> area = arguments.get("--area", parse_size);
   if (!count || !area) throw BadValue("--scatter needs --count N and --area WxH");
   // With --rule, the pattern's own rule and grid have no say.
-  const LoadOptions options = {.rule = rule ? std::optional(tiles::Rule()) : std::nullopt};
-  PatternInfo info;
-  info.warnings = load_pattern(arguments.text("--scatter").value_or(""), options, universe).warnings;
-  const Stamp stamp(universe);
-  universe.clear();
-  if (rule) universe.set_rule(*rule);
-  add_scatter({*count, *area, arguments.count("--seed").value_or(1)}, stamp, universe);
-  return info;
+  const PatternFile one =
+      load_pattern(arguments.text("--scatter").value_or(""),
+                   {options.engine, options.rule ? std::optional(tiles::Rule()) : std::nullopt});
+  return {.pattern = make_scatter({*count, *area, arguments.count("--seed").value_or(1)}, *one.pattern,
+                                  options.rule.value_or(one.pattern->rule()), options.engine),
+          .warnings = one.warnings};
 }
 
-PatternInfo make_start(const Arguments& arguments, Universe& universe) {
-  const std::optional<tiles::Rule> rule = arguments.get("--rule", parse_rule);
+PatternFile make_start(const Arguments& arguments, const tiles::EngineOptions& engine) {
+  const LoadOptions options = {engine, arguments.get("--rule", parse_rule),
+                               arguments.count("--pick", 1).value_or(1)};
   if (!arguments.has("--soup"))
     arguments.forbid({"--density", "--index", "--symmetry"}, "goes only with --soup");
   if (!arguments.has("--scatter")) arguments.forbid({"--count", "--area"}, "goes only with --scatter");
   if (const std::optional<std::string> pattern = arguments.text("PATTERN")) {
     arguments.forbid({"--soup", "--scatter"}, "takes the place of a pattern; give one or the other");
     arguments.forbid({"--seed"}, "goes only with --soup or --scatter");
-    return load_pattern(*pattern, {rule, arguments.count("--pick", 1).value_or(1)}, universe);
+    return load_pattern(*pattern, options);
   }
   arguments.forbid({"--pick"}, "goes only with a pattern file");
   if (arguments.has("--soup")) {
     arguments.forbid({"--scatter"}, "cannot go with --soup");
-    return make_soup(arguments, rule, universe);
+    return {soup_start(arguments, options)};
   }
-  if (arguments.has("--scatter")) return make_scatter(arguments, rule, universe);
+  if (arguments.has("--scatter")) return scatter_start(arguments, options);
   throw BadValue(
       "no pattern was given; name a file, - for standard input, a built-in such as glider, or use --soup "
       "WxH");
@@ -155,11 +151,12 @@ Options pattern_options() {
                   {"--area", "WxH", "Where they are placed"}}});
 }
 
-PatternInfo load_start(const Arguments& arguments, Universe& universe, Console& console) {
-  PatternInfo info = make_start(arguments, universe);
-  for (const std::string& warning : info.warnings) console.warn(warning);
-  if (const auto text = rule_caveat(universe.rule()); !text.empty()) console.warn(caveat("tilelife", text));
-  return info;
+PatternFile load_start(const Arguments& arguments, const tiles::EngineOptions& options, Console& console) {
+  PatternFile start = make_start(arguments, options);
+  for (const std::string& warning : start.warnings) console.warn(warning);
+  if (const auto text = rule_caveat(start.pattern->rule()); !text.empty())
+    console.warn(caveat("tilelife", text));
+  return start;
 }
 
 }  // namespace tilelife::driver

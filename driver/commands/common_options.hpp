@@ -2,10 +2,9 @@
 #pragma once
 
 #include "driver/commands/command.hpp"
-#include "driver/formats/pattern_info.hpp"
-#include "driver/generate/soup.hpp"
-#include "driver/system/console.hpp"
-#include "tiles/universe.hpp"
+#include "driver/patterns/generators/soup.hpp"
+#include "driver/patterns/readers/pattern_file.hpp"
+#include "driver/support/system/console.hpp"
 
 namespace tilelife::driver {
 
@@ -32,7 +31,7 @@ Option pattern_argument(const std::string& value_name);
 Option pick_option();
 // The PATTERN argument, and --soup and --scatter in its place.
 Options pattern_options();
-// Fills the universe from those options, and prints any warnings about the input.
-PatternInfo load_start(const Arguments& arguments, Universe& universe, Console& console);
+// Makes the pattern from those options, and prints any warnings about the input.
+PatternFile load_start(const Arguments& arguments, const tiles::EngineOptions& options, Console& console);
 
 }  // namespace tilelife::driver

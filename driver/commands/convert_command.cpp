@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
-#include "driver/base/escape.hpp"
 #include "driver/commands/common_options.hpp"
-#include "driver/formats/save.hpp"
-#include "driver/run/file_outputs.hpp"
+#include "driver/patterns/writers/save.hpp"
+#include "driver/support/escape.hpp"
+#include "driver/tasks/run/file_outputs.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -25,17 +25,16 @@ int convert(const Arguments& arguments) {
   check_writable(named ? *path : GenerationFile(*path).path());
 
   Console console(arguments.has("--quiet"));
-  Universe universe(parse_engine_options(arguments));
   const InputLog inputs;
-  const PatternInfo info = load_start(arguments, universe, console);
+  const PatternFile input = load_start(arguments, parse_engine_options(arguments), console);
   inputs.refuse(*path);
   const std::optional<PatternFormat> format = named ? named : PatternFormat::of_path(*path);
   if (!format) {
-    GenerationFile(*path).save(universe, info, info.job.window, console);
+    GenerationFile(*path).save(*input.pattern, input.info, input.job.window, console);
     return kDone;
   }
-  format->save(universe, info, *path);
-  format->tell_caveats(universe, info, *path, console);
+  format->save(*input.pattern, input.info, *path);
+  format->tell_caveats(*input.pattern, input.info, *path, console);
   return kDone;
 }
 

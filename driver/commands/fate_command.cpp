@@ -1,7 +1,8 @@
 #include "driver/analysis/fate_finder.hpp"
 #include "driver/analysis/fate_text.hpp"
 #include "driver/commands/common_options.hpp"
-#include "driver/io/output.hpp"
+#include "driver/support/io/output.hpp"
+#include "tiles/engines/make_engine.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -10,10 +11,10 @@ int fate(const Arguments& arguments) {
   const bool json = arguments.choice("--format", {"text", "json"}) == "json";
   const Generation limit = parse_limit_option(arguments);
   Console console(arguments.has("--quiet"));
-  Universe universe(parse_engine_options(arguments));
-  load_start(arguments, universe, console);
-  const Generation start = universe.generation();
-  const Fate found = FateFinder(limit, universe.options()).fate_of(universe);
+  const std::unique_ptr<Engine> engine = tiles::make_engine(parse_engine_options(arguments));
+  engine->load(load_start(arguments, engine->options(), console).pattern);
+  const Generation start = engine->generation();
+  const Fate found = FateFinder(limit, engine->options()).fate_of(*engine);
 
   std::string text = json ? "" : fate_in_words(found, start);
   if (json) {

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "driver/base/text.hpp"
+#include "driver/support/text.hpp"
 #include "kernel/registry.hpp"
 
 namespace tilelife::driver {

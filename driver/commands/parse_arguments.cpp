@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "driver/base/escape.hpp"
-#include "driver/base/text.hpp"
 #include "driver/commands/command.hpp"
+#include "driver/support/escape.hpp"
+#include "driver/support/text.hpp"
 
 namespace tilelife::driver {
 namespace {

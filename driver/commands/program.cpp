@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <csignal>
 
-#include "driver/base/escape.hpp"
-#include "driver/base/text.hpp"
 #include "driver/commands/command.hpp"
 #include "driver/commands/help.hpp"
-#include "driver/io/output.hpp"
-#include "driver/system/console.hpp"
-#include "driver/system/stopping.hpp"
+#include "driver/support/escape.hpp"
+#include "driver/support/io/output.hpp"
+#include "driver/support/system/console.hpp"
+#include "driver/support/system/stopping.hpp"
+#include "driver/support/text.hpp"
 
 namespace tilelife::driver {
 namespace {

@@ -2,14 +2,15 @@
 
 #include <filesystem>
 
-#include "driver/base/escape.hpp"
 #include "driver/commands/common_options.hpp"
-#include "driver/formats/save.hpp"
-#include "driver/formats/snapshot.hpp"
-#include "driver/run/file_outputs.hpp"
-#include "driver/run/runner.hpp"
-#include "driver/system/machine.hpp"
-#include "driver/system/memory_budget.hpp"
+#include "driver/patterns/snapshot.hpp"
+#include "driver/patterns/writers/save.hpp"
+#include "driver/support/escape.hpp"
+#include "driver/support/system/machine.hpp"
+#include "driver/support/system/memory_budget.hpp"
+#include "driver/tasks/run/file_outputs.hpp"
+#include "driver/tasks/run/runner.hpp"
+#include "tiles/engines/make_engine.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -32,7 +33,7 @@ class RunCommand {
              arguments.get("--page", parse_page_size), arguments.get("--window", parse_rectangle)},
         most_pages_(arguments.count("--max-pages", 1, 1'000'000'000)),
         files_(arguments.all("--output")),
-        universe_(interruptible(parse_engine_options(arguments))) {
+        engine_(tiles::make_engine(interruptible(parse_engine_options(arguments)))) {
     if (format_ != "pages")
       arguments.forbid({"--changes", "--form-feed", "--max-pages"}, "goes only with --format pages");
     if (!arguments.has("--checkpoint"))
@@ -47,12 +48,14 @@ class RunCommand {
   int run() {
     const InputLog inputs;
     if (const auto path = arguments_.text("--check")) plan_.expectations.emplace(*path);
-    info_ = load_start(arguments_, universe_, console_);
-    make_schedule();
-    keep_files_apart(inputs);
+    PatternFile start = load_start(arguments_, engine_->options(), console_);
+    engine_->load(std::move(start.pattern));
+    info_ = std::move(start.info);
+    make_schedule(start.job, start.is_snapshot);
+    keep_files_apart(inputs, start.is_snapshot);
     make_reports();
     const Stopwatch stopwatch;
-    Runner runner(plan_, universe_, info_, *output_, console_);
+    Runner runner(plan_, *engine_, info_, *output_, console_);
     const LastResort last_resort([&](const Ending& ending) {
       if (plan_.checkpoint) runner.save_checkpoint();
       Console console(false);
@@ -64,11 +67,11 @@ class RunCommand {
       ending = runner.run();
     } catch (const Failure&) {
       // The last generation is worth keeping even if the rows or the checkpoint have failed.
-      if (universe_.generation() == plan_.schedule.last) save_last_generation();
+      if (engine_->generation() == plan_.schedule.last) save_last_generation();
       throw;
     }
     const double seconds = stopwatch.seconds();
-    const bool arrived = universe_.generation() == plan_.schedule.last && ending.status != kCheckDiffers;
+    const bool arrived = engine_->generation() == plan_.schedule.last && ending.status != kCheckDiffers;
     if (arrived) save_last_generation();
     if (ending.status == kDone) finish_outputs();
     if (write_status_ != kDone) return write_status_;
@@ -82,8 +85,7 @@ class RunCommand {
 
  private:
   // Only a checkpoint may replace the snapshot that it carries on.
-  void keep_files_apart(const InputLog& inputs) {
-    const bool carries_on = info_.is_snapshot && plan_.checkpoint;
+  void keep_files_apart(const InputLog& inputs, bool carries_on) {
     if (plan_.checkpoint && !carries_on) inputs.refuse(*plan_.checkpoint);
     std::vector<std::string> outputs = {"-"};
     if (plan_.checkpoint) outputs.push_back(*plan_.checkpoint);
@@ -116,16 +118,16 @@ class RunCommand {
     }
   }
 
-  void make_schedule() {
-    fall_back(job_.goal, info_.job.goal);
-    fall_back(job_.every, info_.job.every);
-    fall_back(job_.page, info_.job.page);
-    fall_back(job_.window, info_.job.window);
+  void make_schedule(const JobSettings& from_file, bool carries_on) {
+    fall_back(job_.goal, from_file.goal);
+    fall_back(job_.every, from_file.every);
+    fall_back(job_.page, from_file.page);
+    fall_back(job_.window, from_file.window);
     if (plan_.expectations)
-      fall_back(job_.goal, {Goal{std::max(plan_.expectations->last_generation(), universe_.generation())}});
-    const Generation first = universe_.generation();
+      fall_back(job_.goal, {Goal{std::max(plan_.expectations->last_generation(), engine_->generation())}});
+    const Generation first = engine_->generation();
     plan_.schedule = {first, job_.goal.value_or(kDefaultGoal).from(first), job_.every,
-                      !(info_.is_snapshot && job_.every)};
+                      !(carries_on && job_.every)};
     if (!plan_.expectations) return;
     for (const std::string& name : plan_.expectations->unknown_columns())
       console_.warn("tilelife: warning: the column " + name + " is not checked");
@@ -170,17 +172,17 @@ class RunCommand {
     if (files_.last_generation_files().empty()) return;
     {
       const StopHold hold = hold_off_stop();
-      universe_.land_ships();
+      engine_->prepare_to_be_read();
     }
     for (const GenerationFile& file : files_.last_generation_files()) {
-      if (attempt([&] { file.save(universe_, info_, job_.window, console_); })) {
+      if (attempt([&] { file.save(*engine_, info_, job_.window, console_); })) {
         const StopHold hold = hold_off_stop();
         written_.push_back(file.path());
         continue;
       }
       const Overdraft overdraft;
       const std::string kept = save_elsewhere(file.path() + ".rle", [this](const std::string& path) {
-        GenerationFile(path).save(universe_, info_, std::nullopt, console_);
+        GenerationFile(path).save(*engine_, info_, std::nullopt, console_);
       });
       if (!kept.empty()) console_.warn("tilelife: the cells have been saved in " + kept + " instead");
     }
@@ -196,7 +198,7 @@ class RunCommand {
 
   void explain_stop(const Ending& ending, Console& console) const {
     console.warn(fmt::format("tilelife: stopped {}, at generation {} of {}", ending.reason,
-                             universe_.generation(), plan_.schedule.last));
+                             engine_->generation(), plan_.schedule.last));
     for (const GenerationFile& file : files_.last_generation_files()) {
       if (std::ranges::count(written_, file.path()) == 0)
         console.warn(fmt::format("tilelife: {} was not written, as the run is unfinished", file.path()));
@@ -217,13 +219,13 @@ class RunCommand {
   }
 
   [[nodiscard]] std::string summary(double seconds) const {
-    const auto generations = static_cast<double>(universe_.generation() - plan_.schedule.first);
+    const auto generations = static_cast<double>(engine_->generation() - plan_.schedule.first);
     return fmt::format(
         "tilelife: generation {}, population {}, {:.4f} s, {} gen/s, {}, peak memory {}, kernel {}, {}",
-        universe_.generation(), universe_.summary().population, seconds,
-        metric_text(generations / std::max(seconds, 1e-9)), counted(universe_.tile_count(), "tile"),
-        bytes_text(static_cast<double>(peak_memory_bytes())), universe_.kernel().name,
-        counted(universe_.options().threads, "thread"));
+        engine_->generation(), engine_->summary().population, seconds,
+        metric_text(generations / std::max(seconds, 1e-9)), counted(engine_->tile_count(), "tile"),
+        bytes_text(static_cast<double>(peak_memory_bytes())), engine_->options().kernel->name,
+        counted(engine_->options().threads, "thread"));
   }
 
   const Arguments& arguments_;
@@ -233,7 +235,7 @@ class RunCommand {
   JobSettings job_;
   std::optional<std::uint64_t> most_pages_;
   FileOutputs files_;
-  Universe universe_;
+  std::unique_ptr<Engine> engine_;
   PatternInfo info_;
   RunPlan plan_;
   std::vector<std::string> written_;

@@ -1,10 +1,10 @@
 // Writes the manual page from the commands' own descriptions, at build time.
 #include <fmt/format.h>
 
-#include "driver/base/text.hpp"
 #include "driver/commands/help.hpp"
-#include "driver/io/output.hpp"
-#include "driver/system/console.hpp"
+#include "driver/support/io/output.hpp"
+#include "driver/support/system/console.hpp"
+#include "driver/support/text.hpp"
 
 namespace tilelife::driver {
 namespace {

@@ -1,11 +1,12 @@
 #include <tilelife/tilelife.hpp>
 
-#include "driver/base/escape.hpp"
-#include "driver/base/row_scan.hpp"
-#include "driver/formats/load.hpp"
-#include "driver/formats/save.hpp"
-#include "driver/rules/rule_text.hpp"
-#include "driver/system/machine.hpp"
+#include "driver/patterns/readers/load.hpp"
+#include "driver/patterns/rules/rule_text.hpp"
+#include "driver/patterns/writers/save.hpp"
+#include "driver/support/escape.hpp"
+#include "driver/support/row_scan.hpp"
+#include "driver/support/system/machine.hpp"
+#include "tiles/engines/make_engine.hpp"
 
 namespace tilelife {
 namespace {
@@ -32,15 +33,17 @@ tiles::EngineOptions engine_options_for(const Options& options) {
 }  // namespace
 
 struct World::State {
-  explicit State(const tiles::EngineOptions& options) : universe(options) {}
+  explicit State(const tiles::EngineOptions& options) : engine(tiles::make_engine(options)) {}
 
   [[nodiscard]] std::unique_ptr<State> loaded_from(std::unique_ptr<driver::ByteSource> source) const {
-    auto fresh = std::make_unique<State>(universe.options());
-    fresh->info = driver::read_pattern(std::move(source), {}, fresh->universe);
+    auto fresh = std::make_unique<State>(engine->options());
+    driver::PatternFile file = driver::read_pattern(std::move(source), {engine->options()});
+    fresh->engine->load(std::move(file.pattern));
+    fresh->info = std::move(file.info);
     return fresh;
   }
 
-  tiles::Universe universe;
+  std::unique_ptr<tiles::Engine> engine;
   driver::PatternInfo info;
 };
 
@@ -60,41 +63,41 @@ void World::parse(const std::string& text) {
 void World::save(const std::string& path) const {
   const std::optional<driver::PatternFormat> format = driver::PatternFormat::of_path(path);
   if (!format) throw Error(driver::in_quotes(path) + " must end in " + std::string(driver::kPatternSuffixes));
-  with_public_errors([&] { format->save(state_->universe, state_->info, path); });
+  with_public_errors([&] { format->save(*state_->engine, state_->info, path); });
 }
 
 void World::set_rule(const std::string& rule) {
-  with_public_errors([&] { state_->universe.set_rule(driver::parse_rule(rule)); });
+  with_public_errors([&] { state_->engine->set_rule(driver::parse_rule(rule)); });
 }
 
-std::string World::rule() const { return driver::rule_name(state_->universe.rule()); }
+std::string World::rule() const { return driver::rule_name(state_->engine->rule()); }
 
 void World::set(Cell cell, bool alive) {
-  with_public_errors([&] { state_->universe.set_cell({cell.x, cell.y}, alive); });
+  with_public_errors([&] { state_->engine->set_cell({cell.x, cell.y}, alive); });
 }
 
-bool World::alive(Cell cell) const { return state_->universe.cell({cell.x, cell.y}); }
+bool World::alive(Cell cell) const { return state_->engine->cell({cell.x, cell.y}); }
 
 void World::for_each_cell(const std::function<void(Cell)>& visit) const {
-  driver::for_each_cell(state_->universe, [&](tiles::Point cell) { visit({cell.x, cell.y}); });
+  driver::for_each_cell(*state_->engine, [&](tiles::Point cell) { visit({cell.x, cell.y}); });
 }
 
 void World::step(std::uint64_t generations) {
   if (generations > ~generation()) throw Error("that is beyond the last generation, 2^64 - 1");
-  const tiles::Stop stop = state_->universe.advance(generations);
-  if (stop == tiles::Stop::kOutOfMemory) throw Error("stopped at the memory limit");
-  if (stop == tiles::Stop::kOutOfRange) throw Error("stopped at the edge of the range of coordinates");
+  const tiles::Stop stop = state_->engine->advance(generations);
+  if (stop != tiles::Stop::kArrived)
+    throw Error("stopped " + driver::limit_reached(stop, state_->engine->options()));
 }
 
-std::uint64_t World::generation() const { return state_->universe.generation(); }
+std::uint64_t World::generation() const { return state_->engine->generation(); }
 
-std::uint64_t World::population() const { return state_->universe.summary().population; }
+std::uint64_t World::population() const { return state_->engine->summary().population; }
 
 std::optional<Bounds> World::bounds() const {
-  const tiles::Box box = state_->universe.summary().bounds;
+  const tiles::Box box = state_->engine->summary().bounds;
   return box.empty() ? std::nullopt : std::optional(Bounds{{box.left, box.top}, {box.right, box.bottom}});
 }
 
-std::uint64_t World::digest() const { return state_->universe.digest(); }
+std::uint64_t World::digest() const { return state_->engine->digest(); }
 
 }  // namespace tilelife

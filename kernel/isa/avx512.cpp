@@ -48,13 +48,13 @@ class RowWriter<Avx512> {
   using V = Avx512::Vector;
 
  public:
-  [[gnu::always_inline]] void aim(const Lane& lane) {
+  [[gnu::always_inline]] void aim(const WindowLane& lane) {
     west_bytes_ = Avx512::occupied_bytes(V(lane.target.columns << lane.shift));
     east_bytes_ = Avx512::occupied_bytes(V(lane.target.columns >> east_shift(lane)));
   }
 
   // A target ends inside a byte only at the edge of a grid, beyond which the rows are blank.
-  [[gnu::always_inline]] void write(const Lane& lane, Word* west, Word* east, const V& rows) const {
+  [[gnu::always_inline]] void write(const WindowLane& lane, Word* west, Word* east, const V& rows) const {
     const __m512i cells = _mm512_rolv_epi64(rows, _mm512_set1_epi32(lane.shift));
     _mm512_mask_storeu_epi8(west, west_bytes_, cells);
     _mm512_mask_storeu_epi8(east, east_bytes_, cells);

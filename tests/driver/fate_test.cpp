@@ -1,7 +1,7 @@
 #include "driver/analysis/fate_finder.hpp"
-#include "driver/formats/known_patterns.hpp"
-#include "driver/generate/soup.hpp"
-#include "driver/rules/rule_text.hpp"
+#include "driver/patterns/generators/soup.hpp"
+#include "driver/patterns/known_patterns.hpp"
+#include "driver/patterns/rules/rule_text.hpp"
 #include "tests/support/loaded.hpp"
 #include "tests/support/shell.hpp"
 
@@ -13,11 +13,12 @@ using driver::Kind;
 using Counts = std::map<std::string, std::uint64_t>;
 
 Fate fate_of(const std::string& pattern, const std::string& rule = "B3/S23", Generation limit = 20'000) {
-  Universe universe;
+  TileEngine engine;
   auto source = driver::open_built_in(pattern);
-  driver::read_pattern(source ? std::move(source) : driver::open_memory("in", pattern),
-                       {driver::parse_rule(rule)}, universe);
-  return driver::FateFinder(limit, {}).fate_of(universe);
+  engine.load(driver::read_pattern(source ? std::move(source) : driver::open_memory("in", pattern),
+                                   {.rule = driver::parse_rule(rule)})
+                  .pattern);
+  return driver::FateFinder(limit, {}).fate_of(engine);
 }
 
 Counts counts_of(const Fate& fate) {
@@ -106,10 +107,10 @@ TEST(Fates, OfSoupsAgreeWithThePlainReference) {
   driver::FateFinder fate_finder(20'000, {});
   int compared = 0;
   for (std::uint64_t index = 0; index < 150; ++index) {
-    Universe universe;
-    driver::add_soup({.size = {7, 7}, .index = index}, {}, universe);
-    std::vector<Cells> history = {cells_of(universe)};
-    const Fate fate = fate_finder.fate_of(universe);
+    TileEngine engine;
+    engine.load(driver::make_soup({.size = {7, 7}, .index = index}));
+    std::vector<Cells> history = {cells_of(engine)};
+    const Fate fate = fate_finder.fate_of(engine);
     if (fate.kind == Kind::kAsh || fate.kind == Kind::kSpaceship || fate.settled_at > 300) continue;
     while (std::ranges::count(history, history.back()) == 1)
       history.push_back(reference_step(history.back()));

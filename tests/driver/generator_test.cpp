@@ -1,5 +1,5 @@
-#include "driver/base/stamp.hpp"
-#include "driver/generate/soup.hpp"
+#include "driver/patterns/generators/soup.hpp"
+#include "driver/patterns/pattern_copy.hpp"
 #include "tests/support/loaded.hpp"
 #include "tests/support/shell.hpp"
 
@@ -10,9 +10,7 @@ using driver::Orientation;
 using driver::Symmetry;
 
 Cells soup_cells(const driver::Soup& soup, Point corner = {}) {
-  Universe universe;
-  driver::add_soup(soup, corner, universe);
-  return moved(cells_of(universe), Point{} - corner);
+  return moved(cells_of(*driver::make_soup(soup, {}, {}, corner)), Point{} - corner);
 }
 
 TEST(Soups, TakeEachCellFromTheFirstOfItsImages) {
@@ -45,18 +43,18 @@ TEST(Soups, HaveTheirDensity) {
   }
 }
 
-TEST(Stamps, TurnAsTheirCellsDo) {
+TEST(PatternCopies, TurnAsTheirCellsDo) {
   Random random(2);
   const Cells cells = united(random_cells(random, Box::at({}, 150, 70), 0.3), {{0, 0}, {149, 69}});
-  Universe source;
+  TileMap source;
   add_cells(source, moved(cells, {-13, 40}));
   for (int turn = 0; turn < Orientation::kCount; ++turn) {
-    Universe universe;
-    driver::Stamp(source).turned(Orientation::numbered(turn)).put(universe, {5, -9});
+    TileMap map;
+    driver::PatternCopy(source).turned(Orientation::numbered(turn)).put(map, {5, -9});
     Cells expected;
     for (const Point cell : cells)
       expected.insert(Orientation::numbered(turn).apply(cell, 150, 70) + Point{5, -9});
-    EXPECT_EQ(cells_of(universe), expected) << turn;
+    EXPECT_EQ(cells_of(map), expected) << turn;
   }
 }
 

@@ -1,5 +1,5 @@
-#include "driver/base/text.hpp"
-#include "driver/pages/page_printer.hpp"
+#include "driver/support/text.hpp"
+#include "driver/views/pages/page_printer.hpp"
 #include "tests/support/loaded.hpp"
 #include "tests/support/shell.hpp"
 
@@ -7,10 +7,10 @@ namespace tilelife::test {
 namespace {
 
 std::string page_of(const Cells& cells, const driver::PageOptions& options) {
-  Universe universe;
-  add_cells(universe, cells);
+  TileMap map;
+  add_cells(map, cells);
   driver::StringOutput output;
-  driver::PagePrinter(options, output).print(universe, 0, nullptr);
+  driver::PagePrinter(options, output).print(map, 0, nullptr);
   return output.text();
 }
 

@@ -1,6 +1,6 @@
-#include "driver/formats/rle_stream.hpp"
-#include "driver/io/output.hpp"
-#include "driver/rules/rule_text.hpp"
+#include "driver/patterns/readers/rle_stream.hpp"
+#include "driver/patterns/rules/rule_text.hpp"
+#include "driver/support/io/output.hpp"
 #include "tests/support/loaded.hpp"
 #include "tests/support/shell.hpp"
 
@@ -140,7 +140,7 @@ TEST(Readers, PutCellsWhereTheFileSays) {
       {"x = 6, y = 4, rule = B3/S23:P8,8\n3o!", picture("ooo", {-3, -2})},
       {"x = 0, y = 0\n!", {}}};
   for (const auto& [text, cells] : cases) EXPECT_EQ(Loaded(text).cells(), cells) << text;
-  EXPECT_EQ(Loaded("70b5000o$5000o!").universe.summary(), (tiles::Summary{10'000, {0, 0, 5069, 1}}));
+  EXPECT_EQ(Loaded("70b5000o$5000o!").engine.summary(), (tiles::Summary{10'000, {0, 0, 5069, 1}}));
 }
 
 TEST(Readers, NameTheCauseAndThePlaceOfWhatTheyRefuse) {
@@ -214,13 +214,9 @@ TEST(Readers, RefuseAFewBytesThatDescribeTooMuchWithoutFillingMemory) {
     tree += replaced(std::to_string(level) + " n n n n\n", "n", std::to_string(level - 3));
   std::string runs;
   for (int row = 0; row < 100; ++row) runs += "20000000o64$";
-  for (const std::string& bytes : {tree, runs + "!"}) {
-    Universe universe({.memory_limit = std::size_t{1} << 30});
-    EXPECT_TRUE(
-        contains(failure_of([&] { driver::read_pattern(driver::open_memory("in", bytes), {}, universe); }),
-                 "would need"));
-    EXPECT_EQ(universe.reserved_bytes(), 0);
-  }
+  // Had they been expanded until memory ran out, the message could not give the size.
+  for (const std::string& bytes : {tree, runs + "!"})
+    EXPECT_TRUE(contains(failure_of([&] { Loaded{bytes}; }), "of memory, and the limit is"));
   const std::string blanks = gzipped(std::string(1 << 20, ' '));
   std::string members = gzipped("x = 1, y = 1\no");
   for (int member = 0; member < 300; ++member) members += blanks;
@@ -230,22 +226,22 @@ TEST(Readers, RefuseAFewBytesThatDescribeTooMuchWithoutFillingMemory) {
 TEST(Readers, KeepTheRuleGenerationAndText) {
   const Loaded loaded(
       "#CXRLE Pos=1,2 Gen=77\n#N A \x1b[2Jname\n#O Caf\xe9\n#C one\n#r 23/36\nx = 1, y = 1\no!");
-  EXPECT_EQ(loaded.universe.generation(), 77);
-  EXPECT_EQ(driver::rule_name(loaded.universe.rule()), "B36/S23");
+  EXPECT_EQ(loaded.engine.generation(), 77);
+  EXPECT_EQ(driver::rule_name(loaded.engine.rule()), "B36/S23");
   EXPECT_EQ(loaded.info.name, "A ?[2Jname");
   EXPECT_EQ(loaded.info.author, "Caf\xc3\xa9");
   EXPECT_EQ(loaded.info.comments, std::vector<std::string>{"one"});
-  EXPECT_EQ(Loaded("x = 1, y = 1, rule = Nonsense\no!", {tiles::Rule()}).cells().size(), 1);
-  EXPECT_TRUE(contains(Loaded("x = 3, y = 3\nbo$2bo$").info.warnings.at(0), "may be cut short"));
+  EXPECT_EQ(Loaded("x = 1, y = 1, rule = Nonsense\no!", {.rule = tiles::Rule()}).cells().size(), 1);
+  EXPECT_TRUE(contains(Loaded("x = 3, y = 3\nbo$2bo$").file.warnings.at(0), "may be cut short"));
 }
 
 TEST(Readers, FindTheRuleWhereverPastingHasLeftIt) {
   for (const char* text :
        {"[code]x = 3, y = 3, rule = B36/S23\n3o![/code]", "#CXRLE Pos=5,5 x = 3, y = 3, rule = B36/S23\n3o!",
         "x = 3, y = 1, rules = B36/S23\n3o!", "x = 3, y = 1, rule: B36/S23\n3o!", "#R B36/S23\nooo"}) {
-    EXPECT_EQ(driver::rule_name(Loaded(text).universe.rule()), "B36/S23") << text;
+    EXPECT_EQ(driver::rule_name(Loaded(text).engine.rule()), "B36/S23") << text;
   }
-  EXPECT_EQ(Loaded("#CXRLE Pos=5,5\nGen=7\nx = 1, y = 1\no!").universe.generation(), 7);
+  EXPECT_EQ(Loaded("#CXRLE Pos=5,5\nGen=7\nx = 1, y = 1\no!").engine.generation(), 7);
 }
 
 TEST(Readers, TellARuleFromAComment) {
@@ -259,7 +255,7 @@ TEST(Readers, TellARuleFromAComment) {
       {"!Name:\n! Rule: B36/S23\nOOO\n", "B3/S23"},
       {"!Name:\n! Rule: works in HighLife too\n!Rule: B38/S23\nOOO\n", "B38/S23"}};
   for (const auto& [text, rule] : cases)
-    EXPECT_EQ(driver::rule_name(Loaded(text).universe.rule()), rule) << text;
+    EXPECT_EQ(driver::rule_name(Loaded(text).engine.rule()), rule) << text;
 }
 
 TEST(Readers, SayWhereTheyDifferFromGolly) {
@@ -290,11 +286,11 @@ TEST(Readers, SayWhereTheyDifferFromGolly) {
       {"#Life 1.06\n1 1\n+2 2\n 3 3\n", "in:3:1: warning: Golly misreads"},
       {"#Life 1.06\n2147483648 0\n", "32 bits"}};
   for (const auto& [text, warning] : cases) {
-    const std::vector<std::string> warnings = Loaded(text).info.warnings;
+    const std::vector<std::string> warnings = Loaded(text).file.warnings;
     ASSERT_EQ(warnings.size(), 1) << text;
     EXPECT_TRUE(contains(warnings[0], warning)) << text;
   }
-  EXPECT_EQ(Loaded("#CXRLE Gen=-4\no!").universe.generation(), 0);
+  EXPECT_EQ(Loaded("#CXRLE Gen=-4\no!").engine.generation(), 0);
 }
 
 TEST(Readers, AreSilentWhereGollyComesToTheSame) {
@@ -304,7 +300,7 @@ TEST(Readers, AreSilentWhereGollyComesToTheSame) {
         "#R 23/36\nx = 1, y = 1, rule = B36/S23\no!", "#R -1 0\nx = 2, y = 1, rule = B3/S23:T8,8\n2o!",
         "x = 3, y = 3, rule = B3/S23:P20,0\nb2o$2o$bo!", "#Life 1.05\n#N\n#R 23/36\n*",
         "#Life 1.06\n-2147483648 0\n", "#R found by someone\no!", "x,y,Remarks\n5000000000,0,far"}) {
-    EXPECT_EQ(Loaded(text).info.warnings, std::vector<std::string>{}) << text;
+    EXPECT_EQ(Loaded(text).file.warnings, std::vector<std::string>{}) << text;
   }
 }
 
@@ -324,10 +320,8 @@ TEST(Readers, LetAFailedAllocationThrough) {
     std::string bytes_;
   };
   for (const std::string text : kGliderInEveryFormat) {
-    Universe universe;
     const std::string unfinished = replaced(text, "3o!", "3o") + std::string(20'000, '\n');
-    EXPECT_THROW(driver::read_pattern(std::make_unique<FailingSource>(unfinished), {}, universe),
-                 std::bad_alloc)
+    EXPECT_THROW(driver::read_pattern(std::make_unique<FailingSource>(unfinished), {}), std::bad_alloc)
         << text;
   }
 }
@@ -376,10 +370,8 @@ TEST(RleStream, CutsAtEachEndAndSkipsProse) {
   driver::TextReader reader(
       driver::open_memory("in", "2o$2o! first\n3o! second\n#C wow!\nx = 1, y = 1\no!o$o!\nThe end!\n"));
   std::vector<std::uint64_t> populations;
-  Universe universe;
   for (driver::RleStream stream(reader); const auto piece = stream.next();) {
-    piece->read({}, universe);
-    populations.push_back(universe.summary().population);
+    populations.push_back(piece->read({}).pattern->summary().population);
   }
   EXPECT_EQ(populations, (std::vector<std::uint64_t>{4, 3, 1, 2}));
 }

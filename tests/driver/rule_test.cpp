@@ -1,5 +1,5 @@
-#include "driver/rules/hensel.hpp"
-#include "driver/rules/rule_text.hpp"
+#include "driver/patterns/rules/hensel.hpp"
+#include "driver/patterns/rules/rule_text.hpp"
 #include "tests/support/loaded.hpp"
 #include "tests/support/rules.hpp"
 #include "tests/support/shell.hpp"
@@ -98,7 +98,7 @@ TEST(Rules, ComeBackFromTheirNames) {
 
 TEST(Rules, HaveOneHenselLetterForEachArrangement) {
   std::map<std::pair<int, char>, unsigned> images;
-  for (unsigned block = 0; block < kernel::kBlockPatterns; ++block) {
+  for (unsigned block = 0; block < kernel::kNeighbourhoods; ++block) {
     if ((block & kernel::kCentreBit) != 0) continue;
     const auto entry =
         images.try_emplace({std::popcount(block), driver::hensel_letter(block)}, least_image(block)).first;
@@ -110,12 +110,12 @@ TEST(Rules, HaveOneHenselLetterForEachArrangement) {
 TEST(Rules, WithBirthInEmptySpaceShowTheDifferenceFromTheBackground) {
   Loaded flashing("x = 1, y = 1, rule = B0/S\no!");
   for (const std::uint64_t population : {9, 1, 9}) {
-    flashing.universe.advance(1);
-    EXPECT_EQ(flashing.universe.summary().population, population);
+    flashing.engine.advance(1);
+    EXPECT_EQ(flashing.engine.summary().population, population);
   }
   Loaded inverted("x = 3, y = 3, rule = B0123478/S01234678\nb2o$2o$bo!");
-  inverted.universe.advance(1103);
-  EXPECT_EQ(inverted.universe.summary().population, 116);
+  inverted.engine.advance(1103);
+  EXPECT_EQ(inverted.engine.summary().population, 116);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
-#include "driver/base/text.hpp"
-#include "driver/formats/save.hpp"
-#include "driver/formats/snapshot.hpp"
-#include "driver/rules/rule_text.hpp"
+#include "driver/patterns/rules/rule_text.hpp"
+#include "driver/patterns/snapshot.hpp"
+#include "driver/patterns/writers/save.hpp"
+#include "driver/support/text.hpp"
 #include "tests/support/loaded.hpp"
 #include "tests/support/shell.hpp"
 
@@ -10,9 +10,9 @@ namespace {
 
 using driver::PatternWriter;
 
-std::string written(PatternWriter write, const Universe& universe, const driver::PatternInfo& info = {}) {
+std::string written(PatternWriter write, const tiles::CellSource& map, const driver::PatternInfo& info = {}) {
   driver::StringOutput output;
-  write(universe, info, output);
+  write(map, info, output);
   return output.text();
 }
 
@@ -34,40 +34,38 @@ TEST(Writers, AreUndoneByTheirReaders) {
   for (int round = 0; round < 40; ++round) {
     const bool far = round % 2 == 1;
     const Cells cells = random_pattern(random, far ? tiles::kCoordinateLimit - 300 : 150);
-    Universe universe;
-    universe.set_rule(driver::parse_rule(round % 4 == 0 ? "B36/S23:T2000,1000" : "B3/S23"));
-    universe.set_generation(random());
-    add_cells(universe, cells);
+    TileMap map;
+    map.set_rule(driver::parse_rule(round % 4 == 0 ? "B36/S23:T2000,1000" : "B3/S23"));
+    map.set_generation(random());
+    add_cells(map, cells);
     for (const PatternWriter write :
          {driver::write_rle, driver::write_macrocell, driver::write_snapshot, driver::write_life_106}) {
-      const Loaded loaded(written(write, universe, info));
+      const Loaded loaded(written(write, map, info));
       ASSERT_EQ(loaded.cells(), cells) << round;
-      EXPECT_TRUE(loaded.universe.rule() == universe.rule());
-      EXPECT_EQ(loaded.universe.generation(), write == driver::write_life_106 ? 0 : universe.generation());
+      EXPECT_TRUE(loaded.engine.rule() == map.rule());
+      EXPECT_EQ(loaded.engine.generation(), write == driver::write_life_106 ? 0 : map.generation());
       EXPECT_EQ(std::tie(loaded.info.name, loaded.info.author, loaded.info.comments),
                 std::tie(info.name, info.author, info.comments));
       const bool beyond_golly =
           far && !cells.empty() && (write == driver::write_rle || write == driver::write_life_106);
-      EXPECT_EQ(loaded.info.warnings.size(), beyond_golly ? 1 : 0);
+      EXPECT_EQ(loaded.file.warnings.size(), beyond_golly ? 1 : 0);
     }
     if (far || cells.empty()) continue;
-    const Loaded loaded(written(driver::write_plaintext, universe, info));
-    EXPECT_EQ(
-        moved(loaded.cells(), universe.summary().bounds.corner() - loaded.universe.summary().bounds.corner()),
-        cells)
+    const Loaded loaded(written(driver::write_plaintext, map, info));
+    EXPECT_EQ(moved(loaded.cells(), map.summary().bounds.corner() - loaded.engine.summary().bounds.corner()),
+              cells)
         << round;
     EXPECT_EQ(loaded.info.comments, info.comments);
   }
 }
 
 // Writing what was read gives the same text, name, author and comments, so any chain of formats is safe.
-void expect_text_kept(const Universe& universe, const driver::PatternInfo& info) {
+void expect_text_kept(const tiles::CellSource& map, const driver::PatternInfo& info) {
   for (const PatternWriter write : {driver::write_rle, driver::write_plaintext, driver::write_life_106,
                                     driver::write_macrocell, driver::write_snapshot}) {
-    const std::string text = written(write, universe, info);
+    const std::string text = written(write, map, info);
     const Loaded loaded(text);
-    EXPECT_EQ(written(driver::write_rle, loaded.universe, loaded.info),
-              written(driver::write_rle, universe, info))
+    EXPECT_EQ(written(driver::write_rle, loaded.engine, loaded.info), written(driver::write_rle, map, info))
         << text;
     EXPECT_EQ(std::tie(loaded.info.name, loaded.info.author, loaded.info.comments),
               std::tie(info.name, info.author, info.comments))
@@ -111,23 +109,23 @@ TEST(Writers, KeepTextAsTextWhateverItResembles) {
                                    "```",
                                    "•",
                                    "xs4_33"}) {
-      expect_text_kept(start.universe, {.comments = {text}});
-      expect_text_kept(start.universe, {.comments = {"  " + text, "", text}});
-      expect_text_kept(start.universe, {.name = text});
-      expect_text_kept(start.universe, {.author = text});
+      expect_text_kept(start.engine, {.comments = {text}});
+      expect_text_kept(start.engine, {.comments = {"  " + text, "", text}});
+      expect_text_kept(start.engine, {.name = text});
+      expect_text_kept(start.engine, {.author = text});
     }
   }
 }
 
 TEST(Writers, WriteRleAsGollyDoes) {
-  Universe universe;
-  EXPECT_EQ(written(driver::write_rle, universe), "#CXRLE Pos=0,0 Gen=0\nx = 0, y = 0, rule = B3/S23\n!\n");
-  add_cells(universe, picture(".o/..o///ooo", {63, -2}));
-  EXPECT_EQ(written(driver::write_rle, universe),
+  TileMap map;
+  EXPECT_EQ(written(driver::write_rle, map), "#CXRLE Pos=0,0 Gen=0\nx = 0, y = 0, rule = B3/S23\n!\n");
+  add_cells(map, picture(".o/..o///ooo", {63, -2}));
+  EXPECT_EQ(written(driver::write_rle, map),
             "#CXRLE Pos=63,-2 Gen=0\nx = 3, y = 5, rule = B3/S23\nbo$2bo3$3o!\n");
   Random random(1);
-  add_cells(universe, random_cells(random, Box::at({}, 500, 100), 0.1));
-  const std::string text = written(driver::write_rle, universe);
+  add_cells(map, random_cells(random, Box::at({}, 500, 100), 0.1));
+  const std::string text = written(driver::write_rle, map);
   const std::vector<std::string_view> lines = driver::words(text, "\n");
   for (const std::string_view line : std::span(lines).subspan(2)) {
     EXPECT_LE(line.size(), 70);
@@ -136,9 +134,9 @@ TEST(Writers, WriteRleAsGollyDoes) {
 }
 
 TEST(Writers, RefusePlaintextThatWouldBeNearlyAllDots) {
-  Universe universe;
-  add_cells(universe, {{0, 0}, {Coord{1} << 40, 0}});
-  EXPECT_TRUE(contains(failure_of([&] { written(driver::write_plaintext, universe); }), "use .rle"));
+  TileMap map;
+  add_cells(map, {{0, 0}, {Coord{1} << 40, 0}});
+  EXPECT_TRUE(contains(failure_of([&] { written(driver::write_plaintext, map); }), "use .rle"));
 }
 
 std::string stored_snapshot() { return read_file(TILELIFE_SOURCE_DIR "/tests/data/version-1.tiles"); }
@@ -146,8 +144,8 @@ std::string stored_snapshot() { return read_file(TILELIFE_SOURCE_DIR "/tests/dat
 TEST(Snapshots, OfVersion1StayReadable) {
   const Loaded loaded(stored_snapshot());
   EXPECT_EQ(loaded.cells(), picture(kGlider, {-2, 5'000'000'000}));
-  EXPECT_EQ(loaded.universe.generation(), 12'345'678'901);
-  EXPECT_EQ(driver::rule_name(loaded.universe.rule()), "B36/S23:T100,0");
+  EXPECT_EQ(loaded.engine.generation(), 12'345'678'901);
+  EXPECT_EQ(driver::rule_name(loaded.engine.rule()), "B36/S23:T100,0");
   EXPECT_EQ(loaded.info.name, "Glider");
   EXPECT_EQ(loaded.info.comments, std::vector<std::string>{"Kept for good."});
 }

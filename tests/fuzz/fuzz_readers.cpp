@@ -1,10 +1,9 @@
 // Any bytes must give a Failure, or a pattern that survives being written and read again.
 #include <cstdlib>
 
-#include "driver/formats/rle_stream.hpp"
-#include "driver/formats/save.hpp"
-#include "driver/rules/rule_text.hpp"
-#include "tiles/universe.hpp"
+#include "driver/patterns/readers/rle_stream.hpp"
+#include "driver/patterns/rules/rule_text.hpp"
+#include "driver/patterns/writers/save.hpp"
 
 namespace {
 
@@ -32,18 +31,19 @@ void try_as_rule(const std::string& text) {
 }
 
 void try_as_pattern(const std::string& bytes) {
-  static Universe first(kSmallEngine);
-  static Universe second;
-  PatternInfo info;
-  if (!is_accepted([&] { info = read_pattern(open_memory("fuzz", bytes), {.places_files = false}, first); }))
-    return;
-  for (const PatternWriter write : {write_rle, write_macrocell}) {
-    StringOutput output;
-    write(first, info, output);
-    read_pattern(open_memory("written", output.text()), {}, second);
-    require(second.digest() == first.digest() && second.rule() == first.rule() &&
-            second.generation() == first.generation());
-  }
+  is_accepted([&] {
+    const PatternFile first =
+        read_pattern(open_memory("fuzz", bytes), {.engine = kSmallEngine, .places_files = false});
+    for (const PatternWriter write : {write_rle, write_macrocell}) {
+      require(is_accepted([&] {
+        StringOutput output;
+        write(*first.pattern, first.info, output);
+        const Pattern second = read_pattern(open_memory("written", output.text()), {}).pattern;
+        require(second->digest() == first.pattern->digest() && second->rule() == first.pattern->rule() &&
+                second->generation() == first.pattern->generation());
+      }));
+    }
+  });
 }
 
 void try_as_stream(const std::string& bytes) {

@@ -67,9 +67,9 @@ TEST(Registry, OffersEveryKernelThatTheProcessorRuns) {
 TEST(SelfCheck, RefusesAKernelThatGetsOneCellWrong) {
   Kernel faulty = kernel::kScalarKernel;
   EXPECT_TRUE(kernel::passes_self_check(faulty));
-  faulty.store = [](kernel::Batch& batch) {
-    kernel::kScalarKernel.store(batch);
-    batch.lanes[0].sinks[0].west[11] ^= kernel::Word{1} << 40;
+  faulty.store = [](kernel::WindowBundle& bundle) {
+    kernel::kScalarKernel.store(bundle);
+    bundle.lanes[0].sinks[0].west[11] ^= kernel::Word{1} << 40;
   };
   EXPECT_FALSE(kernel::passes_self_check(faulty));
 }

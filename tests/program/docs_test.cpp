@@ -2,7 +2,7 @@
 // With TILELIFE_UPDATE_DOCS=1 the blocks are rewritten instead.
 #include <fstream>
 
-#include "driver/base/text.hpp"
+#include "driver/support/text.hpp"
 #include "tests/support/shell.hpp"
 
 namespace tilelife::test {

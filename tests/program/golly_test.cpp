@@ -1,6 +1,6 @@
 // The program beside bgolly, on the patterns that Debian's golly package installs.
-#include "driver/base/escape.hpp"
-#include "driver/rules/rule_text.hpp"
+#include "driver/patterns/rules/rule_text.hpp"
+#include "driver/support/escape.hpp"
 #include "tests/support/loaded.hpp"
 #include "tests/support/rules.hpp"
 #include "tests/support/shell.hpp"

@@ -2,9 +2,9 @@
 #include <regex>
 
 #include "driver/analysis/fate_finder.hpp"
-#include "driver/base/escape.hpp"
-#include "driver/generate/soup.hpp"
-#include "driver/rules/rule_text.hpp"
+#include "driver/patterns/generators/soup.hpp"
+#include "driver/patterns/rules/rule_text.hpp"
+#include "driver/support/escape.hpp"
 #include "tests/support/loaded.hpp"
 #include "tests/support/shell.hpp"
 
@@ -128,8 +128,8 @@ TEST_F(FateMemory, AMillionObjectsTakeLittleMoreThanTheirTiles) {
 }
 
 Fate fate_of_text(const std::string& text, const char* rule = "B3/S23") {
-  Loaded loaded(text, {driver::parse_rule(rule)});
-  return driver::FateFinder(driver::kDefaultFateLimit, {}).fate_of(loaded.universe);
+  Loaded loaded(text, {.rule = driver::parse_rule(rule)});
+  return driver::FateFinder(driver::kDefaultFateLimit, {}).fate_of(loaded.engine);
 }
 
 TEST(Recurrence, IsFoundWhenThePopulationRepeatsSoonerThanTheCells) {
@@ -147,9 +147,9 @@ TEST(Recurrence, OneShipAmongManyThatWillMeetSomethingIsNoticed) {
       fleets.insert({cell, {-cell.x, cell.y}, {cell.x, -cell.y}, {-cell.x, -cell.y}});
   }
   const auto fate_with_block_at = [&](Point corner) {
-    Universe universe;
-    add_cells(universe, united(fleets, picture("oo/oo", corner)));
-    return driver::FateFinder(1'000, {}).fate_of(universe);
+    TileEngine engine;
+    add_cells(engine, united(fleets, picture("oo/oo", corner)));
+    return driver::FateFinder(1'000, {}).fate_of(engine);
   };
   const Fate missed = fate_with_block_at({1'000'400, 1'000'000});
   EXPECT_EQ(missed.kind, Kind::kAsh);
@@ -162,18 +162,18 @@ TEST(Recurrence, CellsTwoApartAreOnePieceAcrossEveryEdgeOfATile) {
   // A table cannot stand without the block on it.
   for (Coord offset = -6; offset <= 1; ++offset) {
     for (const char* rows : {"oo/oo/./oooo/o..o", "oo.oo/oo.o/...o/...oo"}) {
-      Universe universe;
-      add_cells(universe, picture(rows, {offset, offset}));
-      const Fate fate = driver::FateFinder(100, {}).fate_of(universe);
+      TileEngine engine;
+      add_cells(engine, picture(rows, {offset, offset}));
+      const Fate fate = driver::FateFinder(100, {}).fate_of(engine);
       EXPECT_EQ(fate.census.value().at(0).apgcode, "xs10_32qr") << offset;
     }
   }
 }
 
 TEST(Recurrence, AnObjectThatCannotBeFollowedWithinTheMemoryLimitGivesNoVerdict) {
-  Universe universe;
-  add_cells(universe, picture(kGlider));
-  EXPECT_TRUE(driver::FateFinder(100, {.memory_limit = 1}).fate_of(universe).stopped_early);
+  TileEngine engine;
+  add_cells(engine, picture(kGlider));
+  EXPECT_TRUE(driver::FateFinder(100, {.memory_limit = 1}).fate_of(engine).stopped_early);
 }
 
 // Steps the reference from where a pattern is said to settle.
@@ -202,11 +202,10 @@ TEST_P(SoupsOfRule, AllSettleAsThePlainReferenceDoes) {
   int compared = 0;
   for (std::uint64_t index = 0; index < 60; ++index) {
     SCOPED_TRACE(index);
-    Universe universe;
-    universe.set_rule(rule);
-    driver::add_soup({.size = {16, 16}, .index = index}, {}, universe);
-    const Cells soup = cells_of(universe);
-    const Fate fate = finder.fate_of(universe);
+    TileEngine engine;
+    engine.load(driver::make_soup({.size = {16, 16}, .index = index}, rule));
+    const Cells soup = cells_of(engine);
+    const Fate fate = finder.fate_of(engine);
     ASSERT_NE(fate.kind, Kind::kUnknown);
     if (fate.settled_at > 250 || fate.period > 250) continue;
     expect_reference_agrees(fate, soup, rule.table());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/formats/load.hpp"
+#include "driver/patterns/readers/load.hpp"
 #include "tests/support/reference_life.hpp"
 
 namespace tilelife::test {
@@ -8,12 +8,16 @@ namespace tilelife::test {
 // A pattern read from bytes, as from a file named "in".
 struct Loaded {
   explicit Loaded(const std::string& bytes, const driver::LoadOptions& options = {})
-      : info(driver::read_pattern(driver::open_memory("in", bytes), options, universe)) {}
+      : file(driver::read_pattern(driver::open_memory("in", bytes),
+                                  {{.memory_limit = std::size_t{1} << 30}, options.rule, options.pick})) {
+    engine.load(file.pattern);
+  }
 
-  [[nodiscard]] Cells cells() const { return cells_of(universe); }
+  [[nodiscard]] Cells cells() const { return cells_of(*file.pattern); }
 
-  Universe universe{{.memory_limit = std::size_t{1} << 30}};
-  driver::PatternInfo info;
+  driver::PatternFile file;
+  driver::PatternInfo info = file.info;
+  TileEngine engine;
 };
 
 // The message of the Failure that `act` throws.

@@ -7,53 +7,53 @@
 
 namespace tilelife::test {
 
-// One universe for each kernel and the reference, moved on together by the same strides.
+// One engine for each kernel and the reference, moved on together by the same strides.
 class Lockstep {
  public:
   Lockstep(const tiles::Rule& rule, const Cells& cells) : rule_(rule) {
     int threads = 1;
     for (const kernel::Kernel* kernel : kernels_under_test()) {
-      universes_.push_back(std::make_unique<Universe>(tiles::EngineOptions{kernel, threads++}));
-      universes_.back()->set_rule(rule);
+      engines_.push_back(std::make_unique<TileEngine>(tiles::EngineOptions{kernel, threads++}));
+      engines_.back()->set_rule(rule);
     }
     for (const Point cell : cells) set_cell(cell, true);
   }
 
   [[nodiscard]] const Cells& cells() const { return cells_; }
-  [[nodiscard]] const Universe& universe() const { return *universes_.back(); }
+  [[nodiscard]] const TileEngine& engine() const { return *engines_.back(); }
 
   void set_cell(Point cell, bool alive) {
-    for (const auto& universe : universes_) universe->set_cell(cell, alive);
+    for (const auto& engine : engines_) engine->set_cell(cell, alive);
     if (alive) cells_.insert(cell);
     if (!alive) cells_.erase(cell);
   }
 
   void set_rule(const tiles::Rule& rule) {
     rule_ = rule;
-    for (const auto& universe : universes_) universe->set_rule(rule);
+    for (const auto& engine : engines_) engine->set_rule(rule);
   }
 
   void advance(int generations, bool watched) {
     std::vector<tiles::Summary> expected;
     for (int step = 0; step < generations; ++step) {
-      cells_ = reference_step(cells_, rule_.table(), rule_.grid(), generation_++);
+      cells_ = reference_step(cells_, rule_.table(), rule_.topology(), generation_++);
       expected.push_back(reference_summary(cells_));
     }
-    for (const auto& universe : universes_) {
-      SCOPED_TRACE(testing::Message() << universe->kernel().name << " at generation " << generation_);
+    for (const auto& engine : engines_) {
+      SCOPED_TRACE(testing::Message() << engine->options().kernel->name << " at generation " << generation_);
       std::vector<tiles::Summary> seen;
-      tiles::Watch watch;
+      tiles::Observer observer;
       if (watched)
-        watch.on_generation = [&](Generation, const tiles::Summary& summary) { seen.push_back(summary); };
-      ASSERT_EQ(universe->advance(generations, watch), tiles::Stop::kArrived);
-      ASSERT_EQ(universe->generation(), generation_);
-      ASSERT_EQ(universe->digest(), reference_digest(cells_));
-      ASSERT_EQ(universe->summary(), expected.back());
+        observer.on_generation = [&](Generation, const tiles::Summary& summary) { seen.push_back(summary); };
+      ASSERT_EQ(engine->advance(generations, observer), tiles::Stop::kArrived);
+      ASSERT_EQ(engine->generation(), generation_);
+      ASSERT_EQ(engine->digest(), reference_digest(cells_));
+      ASSERT_EQ(engine->summary(), expected.back());
       if (watched) {
         ASSERT_EQ(seen, expected);
       }
     }
-    ASSERT_EQ(cells_of(*universes_.back()), cells_);
+    ASSERT_EQ(cells_of(*engines_.back()), cells_);
   }
 
   // Short strides are where sleeping goes wrong, so they come up most.
@@ -70,7 +70,7 @@ class Lockstep {
   tiles::Rule rule_;
   Cells cells_;
   Generation generation_ = 0;
-  std::vector<std::unique_ptr<Universe>> universes_;
+  std::vector<std::unique_ptr<TileEngine>> engines_;
 };
 
 // Near the corner of a tile or a group, at the origin or very far from it.

@@ -20,7 +20,7 @@ void PrintTo(const Summary& summary, std::ostream* out) {
 
 namespace tilelife::test {
 
-Cells reference_step(const Cells& cells, const kernel::RuleTable& table, const tiles::Grid& grid,
+Cells reference_step(const Cells& cells, const kernel::RuleTable& table, const tiles::Topology& grid,
                      Generation generation) {
   const auto fold = [&](Coord value, Coord size) {
     while (grid.wraps && size != 0 && value < -(size / 2)) value += size;
@@ -31,11 +31,12 @@ Cells reference_step(const Cells& cells, const kernel::RuleTable& table, const t
   for (const Point cell : cells) {
     for (int dy = -1; dy <= 1; ++dy) {
       for (int dx = -1; dx <= 1; ++dx) {
-        blocks[{fold(cell.x - dx, grid.width), fold(cell.y - dy, grid.height)}] |= kernel::block_bit(dx, dy);
+        blocks[{fold(cell.x - dx, grid.width), fold(cell.y - dy, grid.height)}] |=
+            kernel::neighbour_bit(dx, dy);
       }
     }
   }
-  const unsigned full = kernel::kBlockPatterns - 1;
+  const unsigned full = kernel::kNeighbourhoods - 1;
   const unsigned background = table[0] && (table[full] || generation % 2 == 1) ? full : 0;
   Cells next;
   for (const auto& [cell, block] : blocks) {
@@ -96,9 +97,9 @@ Cells moved(const Cells& cells, Point by) {
   return result;
 }
 
-Cells cells_of(const Universe& universe) {
+Cells cells_of(const tiles::CellSource& pattern) {
   Cells cells;
-  for (const auto& [tile, rows] : universe.tiles()) {
+  for (const auto& [tile, rows] : pattern.tiles()) {
     for (int y = 0; y < tiles::kTileSide; ++y) {
       const Point start = tiles::tile_box(tile).corner() + Point{0, y};
       tiles::for_each_bit((*rows)[y], [&](int x) { cells.insert(start + Point{x, 0}); });
@@ -107,8 +108,14 @@ Cells cells_of(const Universe& universe) {
   return cells;
 }
 
-void add_cells(Universe& universe, const Cells& cells) {
-  for (const Point cell : cells) universe.set_cell(cell);
+void load_noise(TileEngine& engine, const Box& area) {
+  auto map = std::make_shared<TileMap>(engine.options());
+  map->set_rule(engine.rule());
+  map->add_area(area, [](Point tile, tiles::TileRows& rows) {
+    std::uint64_t state = tiles::PointHash()(tile);
+    for (tiles::Word& row : rows) row = state = tiles::mix(state);
+  });
+  engine.load(tiles::Pattern(std::move(map)));
 }
 
 Coord pick(Random& random, Coord least, Coord most) {

@@ -6,7 +6,7 @@
 #include <set>
 #include <string_view>
 
-#include "tiles/universe.hpp"
+#include "tiles/engines/tile_engine.hpp"
 
 namespace tilelife::tiles {
 
@@ -22,13 +22,14 @@ using tiles::Box;
 using tiles::Coord;
 using tiles::Generation;
 using tiles::Point;
-using tiles::Universe;
+using tiles::TileEngine;
+using tiles::TileMap;
 using Cells = std::set<Point>;
 using Random = std::mt19937_64;
 
 // The generation after `generation`, shown as the difference from the background.
 Cells reference_step(const Cells& cells, const kernel::RuleTable& table = kernel::conway_table(),
-                     const tiles::Grid& grid = {}, Generation generation = 0);
+                     const tiles::Topology& grid = {}, Generation generation = 0);
 Cells reference_run(Cells cells, int generations);
 
 tiles::Summary reference_summary(const Cells& cells);
@@ -40,8 +41,13 @@ Cells random_cells(Random& random, const Box& box, double density);
 Cells united(Cells a, const Cells& b);
 Cells moved(const Cells& cells, Point by);
 
-Cells cells_of(const Universe& universe);
-void add_cells(Universe& universe, const Cells& cells);
+Cells cells_of(const tiles::CellSource& pattern);
+template <class Target>
+void add_cells(Target& target, const Cells& cells) {
+  for (const Point cell : cells) target.set_cell(cell);
+}
+// Replaces the engine's cells with random ones, half of them alive.
+void load_noise(TileEngine& engine, const Box& area);
 
 Coord pick(Random& random, Coord least, Coord most);
 

@@ -4,11 +4,11 @@
 namespace tilelife::test {
 namespace {
 
-using tiles::Fleet;
+using tiles::CoastingShips;
 using tiles::Rule;
 using tiles::Stop;
 
-constexpr int kVoyage = Fleet::kShortestVoyage;
+constexpr int kVoyage = CoastingShips::kShortestCoast;
 constexpr std::string_view kLightweight = ".o..o/o/o...o/oooo";
 constexpr std::string_view kPentadecathlon = "..o....o/oo.oooo.oo/..o....o";
 constexpr std::string_view kGun =
@@ -35,17 +35,17 @@ struct History {
 // For runs too long for the reference, against which plain stepping is tested elsewhere.
 std::uint64_t expect_as_if_stepped(const Rule& rule, const Cells& cells, std::initializer_list<int> strides) {
   const auto history_of = [&](bool coasting) {
-    Universe universe({.coasting = coasting});
-    universe.set_rule(rule);
-    add_cells(universe, cells);
+    TileEngine engine({.coasting = coasting});
+    engine.set_rule(rule);
+    add_cells(engine, cells);
     History history;
     for (const int stride : strides) {
-      universe.advance(stride, {{}, [&](Generation, const tiles::Summary& summary) {
-                                  history.summaries.push_back(summary);
-                                }});
-      history.digests.push_back(universe.digest());
+      engine.advance(stride, {{}, [&](Generation, const tiles::Summary& summary) {
+                                history.summaries.push_back(summary);
+                              }});
+      history.digests.push_back(engine.digest());
     }
-    history.ship_legs = universe.ship_legs_coasted();
+    history.ship_legs = engine.ship_legs_coasted();
     return history;
   };
   const History stepped = history_of(false);
@@ -68,7 +68,7 @@ TEST_P(SeededCoasting, ShipsAndOscillatorsMatchTheReference) {
     cells = united(cells, turned_at_random(random_, picture(rows), corner + Point{2048 * place++, 0}));
   Lockstep lockstep(Rule(), cells);
   lockstep.advance(kVoyage + GetParam(), GetParam() % 2 == 0);
-  EXPECT_GE(lockstep.universe().ship_legs_coasted(), 3 * 6);
+  EXPECT_GE(lockstep.engine().ship_legs_coasted(), 3 * 6);
   lockstep.wander(random_, 20);
 }
 
@@ -114,12 +114,12 @@ TEST_P(SeededCoasting, TrafficReportsEveryShipThatComesWithinTwoCellsOfAnother) 
     ships.push_back(
         ship_of(turned_at_random(random_, cells, {pick(random_, -300, 300), pick(random_, -300, 300)})));
   }
-  tiles::Team team(1);
-  const tiles::Store store(team);
-  const auto reported = tiles::Traffic(team, store).near_each_other(ships, 5, Fleet::kLeg);
+  tiles::ThreadPool threads(1);
+  const tiles::GroupStore store(threads);
+  const auto reported = tiles::CollisionCheck(threads, store).near_each_other(ships, 5, CoastingShips::kLeg);
   EXPECT_LT(reported.size(), ships.size());
   const Rule rule;
-  for (Generation generation = 5; generation <= 5 + Fleet::kLeg; ++generation) {
+  for (Generation generation = 5; generation <= 5 + CoastingShips::kLeg; ++generation) {
     std::vector<Box> boxes(ships.size());
     std::ranges::transform(ships, boxes.begin(),
                            [&](const auto& ship) { return ship.at(generation, rule).box(); });
@@ -157,7 +157,7 @@ TEST(Coasting, WorksAtTheSpeedOfLightAndUnderRulesThatAlternate) {
   for (const auto& [birth, survival, rows] : ships) {
     Lockstep lockstep(Rule(kernel::totalistic_table(birth, survival), {}), picture(rows));
     for (const int stride : {kVoyage + 3, kVoyage + 2}) lockstep.advance(stride, true);
-    EXPECT_GT(lockstep.universe().ship_legs_coasted(), 7) << rows;
+    EXPECT_GT(lockstep.engine().ship_legs_coasted(), 7) << rows;
   }
 }
 
@@ -171,21 +171,21 @@ TEST(Coasting, WorksUnderIsotropicAndMapRules) {
     table[kTopAndBottom] = isotropic;
     Lockstep lockstep(Rule(table, {}), united(picture(kGlider), picture("o.o/o.o/o.o", {3000, 0})));
     lockstep.advance(kVoyage + 5, isotropic);
-    EXPECT_GT(lockstep.universe().ship_legs_coasted(), 5);
+    EXPECT_GT(lockstep.engine().ship_legs_coasted(), 5);
   }
 }
 
 TEST(Coasting, GoesOnThroughShortStridesUntilCellsAreRead) {
-  Universe universe;
+  TileEngine engine;
   Cells cells = united(picture(kGlider, {-430, -430}), picture("oo/oo", {10, 8}));
-  add_cells(universe, cells);
-  for (int stride = 1; universe.generation() < 1900; stride += 7) {
-    universe.advance(stride, {.cells_unread_until = 5'000});
+  add_cells(engine, cells);
+  for (int stride = 1; engine.generation() < 1900; stride += 7) {
+    engine.advance(stride, {.cells_unread_until = 5'000});
     cells = reference_run(cells, stride);
-    ASSERT_EQ(universe.summary(), reference_summary(cells));
+    ASSERT_EQ(engine.summary(), reference_summary(cells));
   }
-  EXPECT_LT(universe.effort().passes, 200);
-  EXPECT_EQ(cells_of(universe), cells);
+  EXPECT_LT(engine.work_done().passes, 200);
+  EXPECT_EQ(cells_of(engine), cells);
 }
 
 TEST(Coasting, LeavesADenseFlotillaToBeStepped) {
@@ -195,35 +195,35 @@ TEST(Coasting, LeavesADenseFlotillaToBeStepped) {
 }
 
 TEST(Coasting, LeavesARunThatBarelyFitsInMemoryAlone) {
-  Universe universe({.memory_limit = 48 << 10});
-  for (Coord i = 0; i < 8; ++i) add_cells(universe, picture(kGlider, {i * 2048 + 100, 100}));
-  EXPECT_EQ(universe.advance(kVoyage), Stop::kArrived);
-  EXPECT_EQ(universe.ship_legs_coasted(), 0);
+  TileEngine engine({.memory_limit = 48 << 10});
+  for (Coord i = 0; i < 8; ++i) add_cells(engine, picture(kGlider, {i * 2048 + 100, 100}));
+  EXPECT_EQ(engine.advance(kVoyage), Stop::kArrived);
+  EXPECT_EQ(engine.ship_legs_coasted(), 0);
 }
 
 class LoneGlider : public testing::Test {
  protected:
-  LoneGlider() { add_cells(universe_, picture(kGlider)); }
+  LoneGlider() { add_cells(engine_, picture(kGlider)); }
 
   void expect_whole() {
-    EXPECT_GT(universe_.ship_legs_coasted(), 0);
-    EXPECT_EQ(cells_of(universe_), reference_run(picture(kGlider), static_cast<int>(universe_.generation())));
-    EXPECT_EQ(universe_.summary().population, 5);
-    EXPECT_FALSE(universe_.asleep());
+    EXPECT_GT(engine_.ship_legs_coasted(), 0);
+    EXPECT_EQ(cells_of(engine_), reference_run(picture(kGlider), static_cast<int>(engine_.generation())));
+    EXPECT_EQ(engine_.summary().population, 5);
+    EXPECT_FALSE(engine_.asleep());
   }
 
-  Universe universe_;
+  TileEngine engine_;
 };
 
 TEST_F(LoneGlider, IsNotStepped) {
-  universe_.advance(10'000);
+  engine_.advance(10'000);
   expect_whole();
-  EXPECT_LT(universe_.effort().passes, 5);
+  EXPECT_LT(engine_.work_done().passes, 5);
 }
 
 TEST_F(LoneGlider, LandsWhenAskedToStop) {
-  EXPECT_EQ(universe_.advance(10'000, {[&] { return universe_.generation() < 500; }, {}}), Stop::kAsked);
-  EXPECT_LE(universe_.generation(), 500 + Fleet::kLeg);
+  EXPECT_EQ(engine_.advance(10'000, {[&] { return engine_.generation() < 500; }, {}}), Stop::kAsked);
+  EXPECT_LE(engine_.generation(), 500 + CoastingShips::kLeg);
   expect_whole();
 }
 
@@ -231,25 +231,25 @@ TEST_F(LoneGlider, LandsWhenTheWatcherThrows) {
   const auto fail_at_333 = [](Generation generation, const tiles::Summary&) {
     if (generation == 333) throw std::runtime_error("disk full");
   };
-  EXPECT_THROW(universe_.advance(10'000, {{}, fail_at_333}), std::runtime_error);
+  EXPECT_THROW(engine_.advance(10'000, {{}, fail_at_333}), std::runtime_error);
   expect_whole();
 }
 
 TEST(Coasting, StopsWholeAtTheCoordinateLimit) {
-  Universe universe;
+  TileEngine engine;
   const Cells start = picture(kGlider, {tiles::kCoordinateLimit - 1'000, 0});
-  add_cells(universe, start);
-  EXPECT_EQ(universe.advance(10'000), Stop::kOutOfRange);
-  EXPECT_GT(universe.ship_legs_coasted(), 0);
-  EXPECT_GT(universe.generation(), 3'900);
-  EXPECT_EQ(cells_of(universe), reference_run(start, static_cast<int>(universe.generation())));
+  add_cells(engine, start);
+  EXPECT_EQ(engine.advance(10'000), Stop::kOutOfRange);
+  EXPECT_GT(engine.ship_legs_coasted(), 0);
+  EXPECT_GT(engine.generation(), 3'900);
+  EXPECT_EQ(cells_of(engine), reference_run(start, static_cast<int>(engine.generation())));
 }
 
 TEST(Coasting, KeepsToTheMemoryLimitAndLosesNoShip) {
   constexpr std::size_t kLimit = 1 << 19;
-  Universe limited({.memory_limit = kLimit});
-  Universe stepped({.coasting = false});
-  for (Universe* universe : {&limited, &stepped}) add_cells(*universe, picture(kGun));
+  TileEngine limited({.memory_limit = kLimit});
+  TileEngine stepped({.coasting = false});
+  for (TileEngine* engine : {&limited, &stepped}) add_cells(*engine, picture(kGun));
   EXPECT_EQ(limited.advance(1'000'000), Stop::kOutOfMemory);
   EXPECT_GT(limited.ship_legs_coasted(), 0);
   EXPECT_GT(limited.generation(), 10'000);

@@ -5,15 +5,15 @@
 namespace tilelife::test {
 namespace {
 
-using tiles::Grid;
 using tiles::Rule;
+using tiles::Topology;
 
 Cells random_patch(Random& random, Point corner, Coord largest) {
   const Coord width = pick(random, 1, largest);
   return random_cells(random, Box::at(corner, width, pick(random, 1, largest)), 0.4);
 }
 
-Grid random_grid(Random& random) {
+Topology random_grid(Random& random) {
   const auto size = [&]() -> Coord {
     const Coord sizes[] = {0,   pick(random, 1, 9), pick(random, 10, 70), 64, 128, pick(random, 1010, 1040),
                            1024};
@@ -25,7 +25,7 @@ Grid random_grid(Random& random) {
 }
 
 // Patches on the corners and edges of the grid.
-Cells cells_on(Random& random, const Grid& grid, Coord largest) {
+Cells cells_on(Random& random, const Topology& grid, Coord largest) {
   const Box box = grid.box().overlap(Box::at({-600, -600}, 1200, 1200));
   Cells cells;
   for (int patch = 0; patch < 3; ++patch) {
@@ -75,7 +75,7 @@ TEST_P(Seeded, EditsAndRuleChangesBetweenSteps) {
 
 TEST_P(Seeded, LifeOnToriTubesAndWalledPlanes) {
   for (int round = 0; round < 3; ++round) {
-    const Grid grid = random_grid(random_);
+    const Topology grid = random_grid(random_);
     SCOPED_TRACE(testing::Message() << grid.width << 'x' << grid.height
                                     << (grid.wraps ? " torus" : " plane"));
     Lockstep(Rule(kernel::conway_table(), grid), cells_on(random_, grid, 30)).wander(random_, 200);
@@ -85,7 +85,7 @@ TEST_P(Seeded, LifeOnToriTubesAndWalledPlanes) {
 TEST_P(Seeded, RandomRulesOnRandomGrids) {
   const auto general = GetParam() % 2 == 0 ? random_isotropic_table : random_table;
   for (const auto make_table : {random_totalistic_table, random_totalistic_table, general}) {
-    const Grid grid = random_() % 3 == 0 ? Grid{} : random_grid(random_);
+    const Topology grid = random_() % 3 == 0 ? Topology{} : random_grid(random_);
     SCOPED_TRACE(testing::Message() << grid.width << 'x' << grid.height
                                     << (grid.wraps ? " torus" : " plane"));
     Lockstep(Rule(make_table(random_), grid), cells_on(random_, grid, 12)).wander(random_, 24);

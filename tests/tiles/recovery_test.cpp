@@ -16,13 +16,13 @@ struct SmallRun {
 };
 
 std::vector<std::uint64_t> digests_of(const SmallRun& run) {
-  Universe universe;
-  universe.set_rule(run.rule);
-  add_cells(universe, run.start);
-  std::vector<std::uint64_t> digests = {universe.digest()};
+  TileEngine engine;
+  engine.set_rule(run.rule);
+  add_cells(engine, run.start);
+  std::vector<std::uint64_t> digests = {engine.digest()};
   while (std::ssize(digests) <= run.generations) {
-    universe.advance(1);
-    digests.push_back(universe.digest());
+    engine.advance(1);
+    digests.push_back(engine.digest());
   }
   return digests;
 }
@@ -33,26 +33,26 @@ int expect_recovery_from_every_failure(const SmallRun& run) {
   const std::vector<std::uint64_t> digests = digests_of(run);
   int stopped = 0;
   for (std::int64_t trial = 2; !testing::Test::HasFailure(); ++trial) {
-    Universe universe({.threads = run.threads});
-    universe.set_rule(run.rule);
-    add_cells(universe, run.start);
-    tiles::Watch watch;
-    if (trial % 3 == 0) watch.on_generation = [](Generation, const tiles::Summary&) {};
+    TileEngine engine({.threads = run.threads});
+    engine.set_rule(run.rule);
+    add_cells(engine, run.start);
+    tiles::Observer observer;
+    if (trial % 3 == 0) observer.on_generation = [](Generation, const tiles::Summary&) {};
     try {
       const FailingAllocation failure(trial / 2, trial % 2 == 1);
-      stopped += universe.advance(run.generations, watch) == Stop::kOutOfMemory ? 1 : 0;
-      static_cast<void>(universe.tiles());
+      stopped += engine.advance(run.generations, observer) == Stop::kOutOfMemory ? 1 : 0;
+      static_cast<void>(engine.tiles());
     } catch (const std::bad_alloc&) {
       // Reading may fail too, and changes nothing.
     }
     const bool struck = FailingAllocation::has_struck();
-    SCOPED_TRACE(testing::Message() << "trial " << trial << ", generation " << universe.generation());
+    SCOPED_TRACE(testing::Message() << "trial " << trial << ", generation " << engine.generation());
     // Half the trials go straight on, since reading lands the ships.
     if (trial % 4 < 2) {
-      EXPECT_EQ(universe.digest(), digests.at(universe.generation()));
+      EXPECT_EQ(engine.digest(), digests.at(engine.generation()));
     }
-    EXPECT_EQ(universe.advance(run.generations - universe.generation()), Stop::kArrived);
-    EXPECT_EQ(universe.digest(), digests.back());
+    EXPECT_EQ(engine.advance(run.generations - engine.generation()), Stop::kArrived);
+    EXPECT_EQ(engine.digest(), digests.back());
     if (!struck) break;
   }
   return stopped;
@@ -90,20 +90,20 @@ TEST(FailedAllocation, InAPassThatThreadsShare) {
 TEST(FailedAllocation, InAnEditChangesNoCell) {
   const Cells cells = united(picture(kAcorn, {508, 510}), picture(kGlider, {-3000, 0}));
   for (std::int64_t nth = 1;; ++nth) {
-    Universe universe;
+    TileEngine engine;
     Cells added;
     for (const Point cell : cells) {
       try {
         const FailingAllocation failure(nth, false);
-        universe.set_cell(cell);
+        engine.set_cell(cell);
       } catch (const std::bad_alloc&) {
-        ASSERT_EQ(cells_of(universe), added);
-        universe.set_cell(cell);
+        ASSERT_EQ(cells_of(engine), added);
+        engine.set_cell(cell);
       }
       added.insert(cell);
     }
-    universe.advance(40);
-    ASSERT_EQ(cells_of(universe), reference_run(cells, 40));
+    engine.advance(40);
+    ASSERT_EQ(cells_of(engine), reference_run(cells, 40));
     if (nth == 12) break;
   }
 }
@@ -114,40 +114,39 @@ TEST(Interrupt, AbandonsAPassOrASearchForShips) {
       Rule(), united(random_cells(random, Box::at({}, 600, 600), 0.3), picture(kGlider, {9000, 0})), 1500};
   const std::vector<std::uint64_t> digests = digests_of(run);
   std::atomic<bool> flag = false;
-  Universe universe({.threads = 2, .interrupt = tiles::Interrupt(flag)});
-  add_cells(universe, run.start);
+  TileEngine engine({.threads = 2, .interrupt = tiles::Interrupt(flag)});
+  add_cells(engine, run.start);
   int stops = 0;
-  for (; universe.generation() < 1500; ++stops) {
+  for (; engine.generation() < 1500; ++stops) {
     int questions = stops % 9 + 2;
     flag = false;
-    universe.advance(1500 - universe.generation(), {[&] {
-                       flag = --questions < 0;
-                       return true;
-                     }});
-    ASSERT_EQ(universe.digest(), digests.at(universe.generation()));
+    engine.advance(1500 - engine.generation(), {[&] {
+                     flag = --questions < 0;
+                     return true;
+                   }});
+    ASSERT_EQ(engine.digest(), digests.at(engine.generation()));
   }
   EXPECT_GT(stops, 20);
 }
 
 TEST(Limits, AnEditAfterAStepIsChargedOnlyForItself) {
-  Universe universe({.memory_limit = 2'000'000});
-  universe.add_area(Box::at({}, 2200, 2200),
-                    [](Point, tiles::TileRows& rows) { rows.fill(0x0707070707070707); });
-  ASSERT_EQ(universe.advance(1), Stop::kArrived);
-  universe.set_cell({-5000, 0});
-  EXPECT_TRUE(universe.cell({-5000, 0}));
+  TileEngine engine({.memory_limit = 2'000'000});
+  load_noise(engine, Box::at({}, 2200, 2200));
+  ASSERT_EQ(engine.advance(1), Stop::kArrived);
+  engine.set_cell({-5000, 0});
+  EXPECT_TRUE(engine.cell({-5000, 0}));
 }
 
 TEST(Limits, AStopAtTheEdgeEndsWithItsCause) {
-  Universe universe;
-  add_cells(universe, united(picture(kGlider, {tiles::kCoordinateLimit - 40, 0}), picture(kAcorn)));
-  ASSERT_EQ(universe.advance(500), Stop::kOutOfRange);
-  ASSERT_EQ(universe.advance(500), Stop::kOutOfRange);
-  for (const Point cell : cells_of(universe)) {
-    if (cell.x > 9999) universe.set_cell(cell, false);
+  TileEngine engine;
+  add_cells(engine, united(picture(kGlider, {tiles::kCoordinateLimit - 40, 0}), picture(kAcorn)));
+  ASSERT_EQ(engine.advance(500), Stop::kOutOfRange);
+  ASSERT_EQ(engine.advance(500), Stop::kOutOfRange);
+  for (const Point cell : cells_of(engine)) {
+    if (cell.x > 9999) engine.set_cell(cell, false);
   }
-  ASSERT_EQ(universe.advance(500 - universe.generation()), Stop::kArrived);
-  EXPECT_EQ(cells_of(universe), reference_run(picture(kAcorn), 500));
+  ASSERT_EQ(engine.advance(500 - engine.generation()), Stop::kArrived);
+  EXPECT_EQ(cells_of(engine), reference_run(picture(kAcorn), 500));
 }
 
 }  // namespace

@@ -6,51 +6,47 @@
 namespace tilelife::test {
 namespace {
 
-using Fill = void (*)(Universe&);
+using Fill = void (*)(TileEngine&);
 
-void add_soup_of(Universe& universe, Coord side) {
-  universe.add_area(Box::at({-side / 2, -side / 2}, side, side), [](Point tile, tiles::TileRows& rows) {
-    std::uint64_t state = tiles::PointHash()(tile);
-    for (tiles::Word& row : rows) row = state = tiles::mix(state);
-  });
+void add_soup_of(TileEngine& engine, Coord side) {
+  load_noise(engine, Box::at({-side / 2, -side / 2}, side, side));
 }
 
-void add_soup(Universe& universe) { add_soup_of(universe, 2100); }
+void add_soup(TileEngine& engine) { add_soup_of(engine, 2100); }
 
-void add_torus_soup(Universe& universe) {
-  universe.set_rule(tiles::Rule(kernel::conway_table(), {2100, 2101, true}));
-  add_soup(universe);
+void add_torus_soup(TileEngine& engine) {
+  engine.set_rule(tiles::Rule(kernel::conway_table(), {2100, 2101, true}));
+  add_soup(engine);
 }
 
-void add_walled_soup(Universe& universe) {
-  universe.set_rule(tiles::Rule(kernel::conway_table(), {2100, 2101, false}));
-  add_soup(universe);
+void add_walled_soup(TileEngine& engine) {
+  engine.set_rule(tiles::Rule(kernel::conway_table(), {2100, 2101, false}));
+  add_soup(engine);
 }
 
-void add_flashing_soup(Universe& universe) {
-  universe.set_rule(tiles::Rule(kernel::totalistic_table(0b1001, 0b1100), {}));
-  add_soup(universe);
+void add_flashing_soup(TileEngine& engine) {
+  engine.set_rule(tiles::Rule(kernel::totalistic_table(0b1001, 0b1100), {}));
+  add_soup(engine);
 }
 
 // They all cross corners together, so that groups are created and retired in parallel.
-void add_glider_fleet(Universe& universe) {
+void add_glider_fleet(TileEngine& engine) {
   for (Coord i = 0; i < 2'100; ++i)
-    add_cells(universe, picture(kGlider, {i % 50 * 1024 + 495, i / 50 * 1536 + 495}));
+    add_cells(engine, picture(kGlider, {i % 50 * 1024 + 495, i / 50 * 1536 + 495}));
 }
 
 std::vector<std::uint64_t> history(Fill fill, int threads, Generation last_stride) {
-  Universe universe({.threads = threads});
-  fill(universe);
+  TileEngine engine({.threads = threads});
+  fill(engine);
   std::vector<std::uint64_t> figures;
-  universe.advance(16,
-                   {{}, [&](Generation, const tiles::Summary& summary) {
-                      figures.insert(figures.end(), {summary.population, tiles::mix(summary.bounds.left)});
-                    }});
+  engine.advance(16, {{}, [&](Generation, const tiles::Summary& summary) {
+                        figures.insert(figures.end(), {summary.population, tiles::mix(summary.bounds.left)});
+                      }});
   for (const Generation stride : {Generation{1}, Generation{2}, last_stride}) {
-    universe.advance(stride);
-    figures.insert(figures.end(), {universe.digest(), universe.summary().population, universe.tile_count()});
+    engine.advance(stride);
+    figures.insert(figures.end(), {engine.digest(), engine.summary().population, engine.tile_count()});
   }
-  EXPECT_EQ(universe.effort().shared_time.count() > 0, threads > 1);
+  EXPECT_EQ(engine.work_done().shared_time.count() > 0, threads > 1);
   return figures;
 }
 
@@ -68,10 +64,10 @@ TEST(Threads, AgreeOnAFleetOfGliders) { expect_same_on_any_threads(add_glider_fl
 
 TEST(Threads, AgreeOnASoupLargeEnoughToPrefetch) {
   const auto digest_on = [](int threads) {
-    Universe universe({.threads = threads});
-    add_soup_of(universe, 3072);
-    universe.advance(35);
-    return universe.digest();
+    TileEngine engine({.threads = threads});
+    add_soup_of(engine, 3072);
+    engine.advance(35);
+    return engine.digest();
   };
   // Each of eight threads has too little to prefetch.
   const std::uint64_t plain = digest_on(8);
@@ -80,17 +76,17 @@ TEST(Threads, AgreeOnASoupLargeEnoughToPrefetch) {
 
 TEST(Threads, AgreeOnShipsThatCoastAndCollide) {
   const auto history_of_ships = [](int threads) {
-    Universe universe({.threads = threads});
+    TileEngine engine({.threads = threads});
     Random random(1);
     for (Coord i = 0; i < 1'600; ++i) {
       const Point place = {i % 40 * 600 + pick(random, 0, 500), i / 40 * 600 + pick(random, 0, 500)};
-      add_cells(universe, picture(i % 3 == 0 ? "ooo/o/.o" : kGlider, place));
+      add_cells(engine, picture(i % 3 == 0 ? "ooo/o/.o" : kGlider, place));
     }
     std::vector<tiles::Summary> summaries;
-    universe.advance(900,
-                     {{}, [&](Generation, const tiles::Summary& summary) { summaries.push_back(summary); }});
-    EXPECT_GT(universe.ship_legs_coasted(), 8'000);
-    return std::pair(summaries, universe.digest());
+    engine.advance(900,
+                   {{}, [&](Generation, const tiles::Summary& summary) { summaries.push_back(summary); }});
+    EXPECT_GT(engine.ship_legs_coasted(), 8'000);
+    return std::pair(summaries, engine.digest());
   };
   const auto alone = history_of_ships(1);
   EXPECT_NE(alone.first.back().population, 1'600 * 5);
@@ -98,10 +94,10 @@ TEST(Threads, AgreeOnShipsThatCoastAndCollide) {
 }
 
 TEST(Threads, AreLeftOutOfSmallWork) {
-  Universe universe({.threads = 8});
-  add_cells(universe, picture(kRPentomino));
-  universe.advance(1103);
-  EXPECT_EQ(universe.effort().shared_time.count(), 0);
+  TileEngine engine({.threads = 8});
+  add_cells(engine, picture(kRPentomino));
+  engine.advance(1103);
+  EXPECT_EQ(engine.work_done().shared_time.count(), 0);
 }
 
 }  // namespace

@@ -1,0 +1,18 @@
+// Copies of a pattern at random. docs/reference-output.md defines them exactly, and they must never change.
+#pragma once
+
+#include "driver/support/numbers.hpp"
+
+namespace tilelife::driver {
+
+struct Scatter {
+  std::uint64_t count = 0;
+  Size area;
+  std::uint64_t seed = 1;
+};
+
+// Throws BadValue if the copies do not suit the area, the rule's grid or the memory limit.
+Pattern make_scatter(const Scatter& scatter, const CellSource& pattern, const tiles::Rule& rule,
+                     const tiles::EngineOptions& options);
+
+}  // namespace tilelife::driver

@@ -1,0 +1,31 @@
+// Random cells. docs/reference-output.md defines them exactly, and they must never change.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "driver/support/numbers.hpp"
+
+namespace tilelife::driver {
+
+enum class Symmetry { kC1, kC2, kC4, kD2, kD4, kD8 };
+
+Symmetry parse_symmetry(std::string_view text);
+std::string_view symmetry_name(Symmetry symmetry);
+
+struct Soup {
+  Size size = {16, 16};
+  double density = 0.5;
+  std::uint64_t seed = 1;
+  std::uint64_t index = 0;
+  Symmetry symmetry = Symmetry::kC1;
+};
+
+// Throws BadValue if the soup does not suit its symmetry, the rule's grid or the memory limit.
+void check_soup(const Soup& soup, const tiles::Rule& rule, const tiles::EngineOptions& options);
+
+// A checked soup, in its usual place unless a `corner` is given.
+Pattern make_soup(const Soup& soup, const tiles::Rule& rule = {}, const tiles::EngineOptions& options = {},
+                  std::optional<Point> corner = {});
+
+}  // namespace tilelife::driver

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "driver/support/types.hpp"
+
+namespace tilelife::driver {
+
+// What is written about a pattern. All text in it is printable.
+struct PatternInfo {
+  std::string name;
+  std::string author;
+  std::vector<std::string> comments;
+};
+
+}  // namespace tilelife::driver

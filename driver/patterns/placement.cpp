@@ -1,0 +1,43 @@
+#include "driver/patterns/placement.hpp"
+
+#include <fmt/format.h>
+
+#include "driver/support/errors.hpp"
+#include "driver/support/numbers.hpp"
+
+namespace tilelife::driver {
+
+void require_room(const tiles::EngineOptions& options, double tiles, double groups) {
+  const double needed = TileMap::bytes_to_step(tiles, groups);
+  const auto limit = static_cast<double>(options.memory_limit);
+  if (needed > limit) {
+    throw BadValue(fmt::format("the pattern would need {} of memory, and the limit is {} (see --max-memory)",
+                               bytes_text(needed), bytes_text(limit)));
+  }
+}
+
+Point default_corner(const tiles::Topology& grid, Size size) {
+  return grid.bounded() ? Point{-(size.width / 2), -(size.height / 2)} : Point{};
+}
+
+std::string_view rule_caveat(const tiles::Rule& rule) {
+  if (!rule.table()[0] || !rule.topology().bounded()) return {};
+  return rule.table()[kernel::kNeighbourhoods - 1]
+             ? "under B0 with S8, every generation is shown and counted inverted, on a bounded grid too, as "
+               "in Golly"
+             : "under B0, odd generations are shown and counted inverted, on a bounded grid too, as in Golly";
+}
+
+std::string off_grid_message(const Box& cells, const tiles::Topology& grid) {
+  const auto range = [](Coord size, Coord first, Coord last) {
+    return size == 0 ? "any" : fmt::format("{}..{}", first, last);
+  };
+  const Box box = grid.box();
+  return fmt::format(
+      "cells lie outside the grid: they span x {}..{}, y {}..{}, and it has x {}, y {}; enlarge the grid or "
+      "move them",
+      cells.left, cells.right, cells.top, cells.bottom, range(grid.width, box.left, box.right),
+      range(grid.height, box.top, box.bottom));
+}
+
+}  // namespace tilelife::driver

@@ -1,0 +1,58 @@
+#include "driver/patterns/readers/columns.hpp"
+
+#include <algorithm>
+
+#include "driver/support/text.hpp"
+
+namespace tilelife::driver {
+namespace {
+
+// Beside one of these, a row need not be a live cell of the one pattern.
+constexpr std::string_view kDecidingColumns[] = {"alive", "live", "dead", "state", "status", "value",     "z",
+                                                 "t",     "time", "step", "frame", "gen",    "generation"};
+
+std::optional<CellColumns> find_x_and_y(std::span<const std::string_view> names, char separator) {
+  const auto is_x = [](std::string_view name) {
+    return name == "x" || name == "c" || name.starts_with("col");
+  };
+  const auto is_y = [](std::string_view name) {
+    return name == "y" || name == "r" || name.starts_with("row");
+  };
+  const auto index_of = [&](std::string_view axis, const auto& is_axis) {
+    auto found = std::ranges::find(names, axis);
+    if (found == names.end() && std::ranges::count_if(names, is_axis) == 1)
+      found = std::ranges::find_if(names, is_axis);
+    return static_cast<std::size_t>(found - names.begin());
+  };
+  const CellColumns columns = {index_of("x", is_x), index_of("y", is_y), names.size(), separator};
+  const bool usable = std::max(columns.x, columns.y) < names.size() &&
+                      std::ranges::find_first_of(names, kDecidingColumns) == names.end();
+  return usable ? std::optional(columns) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<CellColumns> CellColumns::named_by(std::string_view row) {
+  const std::string lowered = lower(trim(row));
+  const std::vector<std::string_view> names = words(lowered, " \t,;()[]{}\"'#");
+  // A first column without a name is an index.
+  if (names.size() == 2 && !has_any_of(trim_start(lowered, "\"").substr(0, 1), ",;"))
+    return find_x_and_y(names, ' ');
+  const std::size_t first = lowered.find_first_of(",;\t");
+  const CellColumns columns = {.separator = first == std::string::npos ? ' ' : lowered[first]};
+  return find_x_and_y(columns.fields(lowered), columns.separator);
+}
+
+std::vector<std::string_view> CellColumns::fields(std::string_view row) const {
+  std::vector<std::string_view> found;
+  bool quoted = false;
+  for (std::size_t start = 0, at = 0; at <= row.size(); ++at) {
+    if (at < row.size() && row[at] == '"') quoted = !quoted;
+    if (at < row.size() && (quoted || row[at] != separator)) continue;
+    if (at > start || separator != ' ') found.push_back(trim(row.substr(start, at - start), " \t\""));
+    start = at + 1;
+  }
+  return found;
+}
+
+}  // namespace tilelife::driver

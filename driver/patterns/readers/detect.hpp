@@ -1,0 +1,37 @@
+// Tells a pattern's format from its content.
+#pragma once
+
+#include "driver/patterns/readers/columns.hpp"
+#include "driver/support/io/text_reader.hpp"
+
+namespace tilelife::driver {
+
+enum class TextFormat { kRle, kPlaintext, kPicture, kBlocks, kCoordinates, kMacrocell, kApgcode, kJob };
+
+struct Layout {
+  TextFormat format;
+  // How many lines come before the first that holds the pattern: comments, titles and blanks.
+  std::uint64_t preamble_lines = 0;
+  // An RLE that was pasted onto one line behind its comments begins this far into that line.
+  std::size_t header_offset = 0;
+  // Whether the rows of a picture are drawn with `#`.
+  bool draws_with_hash = false;
+  // Whether a line begins with `#Life`.
+  bool says_life = false;
+  // Where x and y stand in a list of coordinates.
+  CellColumns columns = {};
+};
+
+// Throws an InputError that names a zip, an image or another kind of file that is not text.
+void refuse_binary_formats(ByteSource& source);
+
+// Looks ahead without consuming anything, and throws an InputError if there is no pattern.
+Layout detect_layout(TextReader& reader);
+
+// These take a line without its leading blanks.
+bool is_rle_header(std::string_view line);
+bool is_rle_body(std::string_view line);
+// Where a header begins inside a line that has swallowed it, or npos.
+std::size_t find_rle_header(std::string_view line);
+
+}  // namespace tilelife::driver

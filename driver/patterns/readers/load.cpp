@@ -1,0 +1,153 @@
+#include "driver/patterns/readers/load.hpp"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "driver/patterns/known_patterns.hpp"
+#include "driver/patterns/readers/readers.hpp"
+#include "driver/patterns/readers/rle_stream.hpp"
+#include "driver/patterns/snapshot.hpp"
+#include "driver/support/escape.hpp"
+#include "driver/support/text.hpp"
+
+namespace tilelife::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_a_file(const fs::path& path) {
+  std::error_code ignored;
+  return fs::exists(path, ignored) && !fs::is_directory(path, ignored);
+}
+
+// A job's files are found beside it. They may not place files in turn, so nothing can loop.
+PatternLoader loader_for_job(const std::string& job_file, const LoadOptions& options) {
+  return [folder = fs::path(job_file).parent_path(), options](std::string_view name) {
+    auto source = options.places_files && is_a_file(folder / name) ? open_file((folder / name).string())
+                                                                   : open_built_in(name);
+    if (!source)
+      throw BadValue(in_quotes(name) + " is not a built-in name, an apgcode or a file beside the job");
+    return read_pattern(std::move(source), {options.engine, tiles::Rule(), 1, false}).pattern;
+  };
+}
+
+void read_apgcode(TextReader& reader, PatternBuilder& builder) {
+  for (bool first = true; const std::optional<Line> line = reader.next_line(); first = false) {
+    const std::string_view text = trim(line->text);
+    if (first) parse_at(line->place_of(text), [&] { draw_apgcode(text, builder.map()); });
+    if (!first && !text.empty() && text[0] != '#') line->fail(text, "a file holds one apgcode, on one line");
+  }
+}
+
+// Turns what the map throws into errors that have a place.
+template <class Read>
+PatternFile with_limits(const std::function<Place()>& place, const LoadOptions& options, const Read& read) {
+  try {
+    return read();
+  } catch (const tiles::MemoryLimitError&) {
+    throw InputError(place(),
+                     fmt::format("the pattern would need more than the memory limit of {} (see --max-memory)",
+                                 bytes_text(static_cast<double>(options.engine.memory_limit))));
+  } catch (const std::out_of_range&) {
+    throw InputError(place(), "the pattern has cells outside the range of coordinates, -2^61 to 2^61 - 1");
+  }
+}
+
+PatternFile read_picked_rle(TextReader& reader, LoadOptions options) {
+  const std::uint64_t wanted = std::exchange(options.pick, 1);
+  RleStream stream(reader);
+  for (std::uint64_t number = 1; std::optional<PatternText> piece = stream.next(); ++number) {
+    if (number == wanted) return piece->read(options);
+  }
+  throw InputError(reader.place(), fmt::format("there is no RLE number {} in this file", wanted));
+}
+
+}  // namespace
+
+PatternFile read_text_pattern(TextReader& reader, const LoadOptions& options) {
+  if (options.pick > 1) return read_picked_rle(reader, options);
+  const bool encoded = is_encoded_unlike_golly(reader.source().peek(2));
+  const Layout layout = detect_layout(reader);
+  PatternBuilder builder(options);
+  // Golly reads only the first pattern of a file.
+  const bool golly_tries = is_golly_format(layout) && reader.place().line == 1;
+  if (golly_tries && (encoded || !golly_recognises(reader.peek(), layout.format)))
+    builder.warn_once(reader.place(),
+                      "Golly tells a format by a file's first bytes, and would mistake this one");
+  const Preamble preamble = read_preamble(reader, layout, builder);
+  const Place start = reader.place();
+  return with_limits([&] { return reader.place(); }, options,
+                     [&] {
+                       switch (layout.format) {
+                         case TextFormat::kRle:
+                           read_rle(reader, preamble, builder);
+                           break;
+                         case TextFormat::kPlaintext:
+                         case TextFormat::kPicture:
+                           read_picture(reader, layout, builder);
+                           break;
+                         case TextFormat::kBlocks:
+                           read_blocks(reader, builder);
+                           break;
+                         case TextFormat::kCoordinates:
+                           read_coordinates(reader, layout, builder);
+                           break;
+                         case TextFormat::kMacrocell:
+                           read_macrocell(reader, builder);
+                           break;
+                         case TextFormat::kApgcode:
+                           read_apgcode(reader, builder);
+                           break;
+                         case TextFormat::kJob:
+                           read_job(reader, loader_for_job(reader.source().name(), options), builder);
+                           break;
+                       }
+                       reader.source().verify_rest();
+                       if (golly_tries && layout.format != TextFormat::kMacrocell &&
+                           !kGollyPlane.contains(builder.map().summary().bounds))
+                         builder.warn_once(start, kBeyondGollyPlane);
+                       return builder.finish(start);
+                     });
+}
+
+PatternFile read_pattern(std::unique_ptr<ByteSource> source, const LoadOptions& options) {
+  if (is_snapshot(*source)) {
+    const Place start = {source->name()};
+    return with_limits([&] { return Place(start); }, options,
+                       [&] {
+                         PatternBuilder builder(options);
+                         read_snapshot(*source, builder);
+                         return builder.finish(start);
+                       });
+  }
+  refuse_binary_formats(*source);
+  TextReader reader(std::move(source));
+  return read_text_pattern(reader, options);
+}
+
+std::unique_ptr<ByteSource> open_built_in(std::string_view name) {
+  if (const KnownPattern* known = find_known_pattern(name)) {
+    return open_memory(
+        std::string(known->name),
+        fmt::format("#N {}\n{}", known->name, known->rle.empty() ? known->apgcode : known->rle));
+  }
+  if (name.ends_with('!') && is_rle_body(name)) return open_memory("<rle>", std::string(name));
+  return is_apgcode(name) ? open_memory("<apgcode>", std::string(name)) : nullptr;
+}
+
+std::unique_ptr<ByteSource> open_pattern(const std::string& pattern) {
+  if (pattern == "-" || is_a_file(pattern)) return open_file(pattern);
+  if (auto built_in = open_built_in(pattern)) return built_in;
+  if (std::error_code ignored; has_any_of(pattern, "./") || fs::exists(pattern, ignored))
+    return open_file(pattern);
+  throw BadValue(
+      fmt::format("{} is not a file, an apgcode or a built-in name; 'tilelife run --help' lists the names",
+                  in_quotes(pattern)));
+}
+
+PatternFile load_pattern(const std::string& pattern, const LoadOptions& options) {
+  return read_pattern(open_pattern(pattern), options);
+}
+
+}  // namespace tilelife::driver

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "driver/patterns/golly.hpp"
+#include "driver/patterns/placement.hpp"
+#include "driver/patterns/readers/pattern_file.hpp"
+#include "driver/support/errors.hpp"
+
+namespace tilelife::driver {
+
+// What every reader fills. Cells go straight into tiles, on the open plane; finish()
+// then applies the rule, and centres on its grid a pattern that stated no position.
+class PatternBuilder {
+ public:
+  explicit PatternBuilder(const LoadOptions& options);
+
+  [[nodiscard]] TileMap& map() { return *map_; }
+  [[nodiscard]] PatternInfo& info() { return file_.info; }
+  [[nodiscard]] PatternFile& file() { return file_; }
+  // Readers keep this up, and finish() tells the user where it has come out differently.
+  [[nodiscard]] GollyReading& golly() { return golly_; }
+
+  void set_rule(std::string_view text, const Place& place, bool golly_obeys = true);
+  [[nodiscard]] bool has_rule() const { return rule_.has_value(); }
+  [[nodiscard]] bool has_history_states() const { return has_history_states_; }
+
+  // Says that the cells' coordinates are meant as they stand.
+  void fix_position() { position_fixed_ = true; }
+  // Says that the cells are those of an RLE, drawn from its position if it has one.
+  void place_rle(std::optional<Point> position);
+  // The size of the rectangle to centre, if the cells turn out to lie in it.
+  void declare_size(Size size) { declared_size_ = size; }
+
+  void set_name(std::string_view text);
+  void set_author(std::string_view text);
+  void add_comment(std::string_view text, const Place& place);
+  void warn(const Place& place, std::string_view message);
+  // For what holds of many files alike, such as a difference from Golly.
+  void warn_once(const Place& place, std::string_view message);
+
+  // A few bytes can ask for a run longer than memory, so these wait until all are known to fit.
+  static constexpr Coord kLongRun = 1024;
+  void add_long_run(Point start, Coord length, const Place& place);
+
+  // `start` is where the pattern begins, for errors that have no better place.
+  PatternFile finish(const Place& start);
+
+ private:
+  struct Run {
+    Point start;
+    Coord length;
+  };
+
+  void draw_long_runs();
+  void centre_on_grid();
+  void compare_with_golly(const Place& start);
+
+  std::shared_ptr<TileMap> map_;
+  PatternFile file_;
+  std::optional<tiles::Rule> rule_;
+  bool rule_is_forced_;
+  std::optional<Place> rule_place_;
+  bool has_history_states_ = false;
+  bool position_fixed_ = false;
+  std::optional<Point> rle_corner_;
+  GollyReading golly_;
+  std::vector<std::string> caveats_given_;
+  // Even an empty one, after which a comment with the same label stays a comment.
+  bool has_name_ = false;
+  bool has_author_ = false;
+  Size declared_size_;
+  std::size_t comment_bytes_ = 0;
+  std::vector<Run> long_runs_;
+  Place first_long_run_;
+};
+
+}  // namespace tilelife::driver

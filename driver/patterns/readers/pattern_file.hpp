@@ -1,0 +1,24 @@
+// What a reader is asked, and what it gives back.
+#pragma once
+
+#include "driver/patterns/pattern_info.hpp"
+#include "driver/patterns/readers/job_settings.hpp"
+
+namespace tilelife::driver {
+
+struct LoadOptions {
+  tiles::EngineOptions engine;      // that the pattern is meant for, and whose memory limit it must fit
+  std::optional<tiles::Rule> rule;  // overrides the file's
+  std::uint64_t pick = 1;           // which of several RLEs in a row
+  bool places_files = true;         // whether a job's PLACE may name a file
+};
+
+struct PatternFile {
+  Pattern pattern;
+  PatternInfo info;
+  JobSettings job;
+  bool is_snapshot = false;
+  std::vector<std::string> warnings;
+};
+
+}  // namespace tilelife::driver

@@ -1,0 +1,73 @@
+// One reader for each text format. Each starts where detect_layout says that the preamble ends.
+#pragma once
+
+#include <functional>
+
+#include "driver/patterns/readers/detect.hpp"
+#include "driver/patterns/readers/pattern_builder.hpp"
+
+namespace tilelife::driver {
+
+inline constexpr std::string_view kLiveMarks = "oO*xX@";
+inline constexpr std::string_view kCoordinateSeparators = " \t,;()[]{}\"'";
+inline constexpr std::string_view kCoordinateCharacters = " \t,;()[]{}\"'0123456789+-.";
+
+// What the lines before a pattern say that only its reader can act on.
+struct Preamble {
+  std::optional<Point> position;
+  // Golly looks for #CXRLE only at the very top.
+  bool only_extensions_so_far = true;
+};
+
+Preamble read_preamble(TextReader& reader, const Layout& layout, PatternBuilder& builder);
+// Takes in a line that begins with `#`: a comment, name, rule, generation or position.
+void read_hash_line(const Line& line, TextFormat format, PatternBuilder& builder, Preamble& preamble);
+
+// Whether what follows a rule's label is only a remark, as in "#R found by someone".
+bool is_remark(std::string_view text);
+
+// Stops just after the closing `!`.
+void read_rle(TextReader& reader, const Preamble& preamble, PatternBuilder& builder);
+void read_picture(TextReader& reader, const Layout& layout, PatternBuilder& builder);
+void read_blocks(TextReader& reader, PatternBuilder& builder);
+void read_coordinates(TextReader& reader, const Layout& layout, PatternBuilder& builder);
+void read_macrocell(TextReader& reader, PatternBuilder& builder);
+
+// Loads what a job's PLACE names.
+using PatternLoader = std::function<Pattern(std::string_view name)>;
+void read_job(TextReader& reader, const PatternLoader& load, PatternBuilder& builder);
+
+// The first character that no picture has, or npos.
+std::size_t find_non_picture(std::string_view text);
+bool has_live_mark(std::string_view text);
+
+// Draws rows one below another.
+class PictureRows {
+ public:
+  // `hash_is_live` is left open where the first mark may decide it.
+  PictureRows(TileMap& map, Point corner, std::optional<bool> hash_is_live)
+      : map_(map), next_(corner), hash_is_live_(hash_is_live) {}
+
+  // `row` is a part of `line`.
+  void add(const Line& line, std::string_view row);
+
+ private:
+  TileMap& map_;
+  Point next_;
+  std::optional<bool> hash_is_live_;
+  std::optional<std::size_t> tab_indent_;
+};
+
+// Adds the cells that one line of a list gives. `text` is a part of `line`.
+void add_coordinate_line(const Line& line, std::string_view text, bool y_comes_first, TileMap& map);
+
+bool is_job_statement(std::string_view line);
+// Whether the line could be a statement with a mistake in it, and what to say of its first word.
+bool resembles_job_statement(std::string_view line);
+std::string job_keyword_message(std::string_view word);
+
+bool is_apgcode(std::string_view text);
+// Throws BadValue.
+void draw_apgcode(std::string_view code, TileMap& map);
+
+}  // namespace tilelife::driver

@@ -1,0 +1,77 @@
+// Plaintext and Life 1.06, which spell out every cell.
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "driver/patterns/rules/rule_text.hpp"
+#include "driver/patterns/writers/save.hpp"
+#include "driver/support/errors.hpp"
+#include "driver/support/row_scan.hpp"
+
+namespace tilelife::driver {
+namespace {
+
+// Dots between far-apart cells can fill any disk, so they may not outnumber the rest by more than this.
+constexpr double kMostPaddingBytes = 1U << 30;
+
+void refuse_vast_plaintext(std::span<const TileView> views, const Box& bounds) {
+  double bytes = 2 * static_cast<double>(bounds.height());
+  Point written = bounds.corner();
+  for_each_word(views, [&](Point start, Word cells) {
+    const Point end = {start.x + tiles::highest_bit(cells) + 1, start.y};
+    bytes += static_cast<double>(end.x - (end.y == written.y ? written.x : bounds.left));
+    written = end;
+  });
+  if (bytes > kMostPaddingBytes + static_cast<double>(views.size()) * kTileSide * kTileSide) {
+    throw BadValue(fmt::format("as plaintext this pattern would be {}, nearly all dots; use .rle or .mc",
+                               bytes_text(bytes)));
+  }
+}
+
+void write_repeated(std::string_view text, Coord count, Output& output) {
+  for (; count > 0; --count) output.write(text);
+}
+
+}  // namespace
+
+void write_plaintext(const CellSource& pattern, const PatternInfo& info, Output& output) {
+  const Box bounds = pattern.summary().bounds;
+  const std::vector<TileView> views = pattern.tiles();
+  refuse_vast_plaintext(views, bounds);
+  // Golly knows the format by its first character.
+  write_comments(info, {"!Name: ", "!Author: ", "! ", true}, output);
+  if (pattern.rule() != tiles::Rule()) output.write(fmt::format("!Rule: {}\n", rule_name(pattern.rule())));
+
+  const std::string dots(kTileSide, '.');
+  Point next = bounds.corner();
+  for_each_word(views, [&](Point start, Word cells) {
+    if (start.y != next.y) {
+      output.write("\n");
+      write_repeated(".\n", start.y - next.y - 1, output);
+      next = {bounds.left, start.y};
+    }
+    const Coord gap = std::max<Coord>(0, start.x - next.x);
+    write_repeated(dots, gap / kTileSide, output);
+    output.write(std::string_view(dots).substr(0, gap % kTileSide));
+    std::array<char, kTileSide> text;
+    spell_word(cells, '.', 'O', text.data());
+    const int end = tiles::highest_bit(cells) + 1;
+    output.write({text.data() + std::max<Coord>(0, next.x - start.x), text.data() + end});
+    next.x = start.x + end;
+  });
+  output.write(views.empty() ? ".\n" : "\n");
+}
+
+void write_life_106(const CellSource& pattern, const PatternInfo& info, Output& output) {
+  output.write("#Life 1.06\n");
+  write_comments(info, {"#D Name: ", "#D Author: ", "#D "}, output);
+  if (pattern.rule() != tiles::Rule()) output.write(fmt::format("#R {}\n", rule_name(pattern.rule())));
+  for_each_cell(pattern, [&](Point cell) {
+    std::array<char, 48> line;
+    char* end = std::to_chars(line.begin(), line.begin() + 24, cell.x).ptr;
+    *end++ = ' ';
+    output.write_line({line.data(), std::to_chars(end, line.end(), cell.y).ptr});
+  });
+}
+
+}  // namespace tilelife::driver

@@ -1,0 +1,43 @@
+// The way out for patterns.
+#pragma once
+
+#include "driver/patterns/pattern_info.hpp"
+#include "driver/support/io/output.hpp"
+#include "driver/support/system/console.hpp"
+
+namespace tilelife::driver {
+
+using PatternWriter = void (*)(const CellSource&, const PatternInfo&, Output&);
+
+void write_rle(const CellSource& pattern, const PatternInfo& info, Output& output);
+void write_macrocell(const CellSource& pattern, const PatternInfo& info, Output& output);
+void write_life_106(const CellSource& pattern, const PatternInfo& info, Output& output);
+// Throws BadValue, before writing anything, if the text would be absurdly large.
+void write_plaintext(const CellSource& pattern, const PatternInfo& info, Output& output);
+
+// The name, author and comments, each on a line that begins with its prefix.
+struct CommentPrefixes {
+  std::string_view name;
+  std::string_view author;
+  std::string_view comment;
+  bool name_opens_file = false;
+};
+void write_comments(const PatternInfo& info, const CommentPrefixes& prefixes, Output& output);
+
+struct PatternFormat {
+  PatternWriter write;
+  bool gzipped;
+
+  // From a name such as "rle" or "mc.gz", or from a path's suffix; in any case.
+  static std::optional<PatternFormat> named(std::string_view name);
+  static std::optional<PatternFormat> of_path(std::string_view path);
+
+  void save(const CellSource& pattern, const PatternInfo& info, const std::string& path) const;
+  // Says what of this pattern the format drops, and what Golly will misread in it.
+  void tell_caveats(const CellSource& pattern, const PatternInfo& info, std::string_view path,
+                    Console& console) const;
+};
+
+inline constexpr std::string_view kPatternSuffixes = ".rle, .cells, .lif, .mc (each also with .gz) or .tiles";
+
+}  // namespace tilelife::driver

@@ -1,0 +1,43 @@
+#include "driver/support/errors.hpp"
+
+#include <fmt/format.h>
+
+#include <csignal>
+#include <system_error>
+
+#include "driver/support/numbers.hpp"
+#include "driver/support/system/memory_budget.hpp"
+
+namespace tilelife::driver {
+
+IoError::IoError(std::string_view action, std::string_view path, int error_number)
+    : Failure(kIoFailed,
+              fmt::format("cannot {} {}: {}", action, path, std::generic_category().message(error_number))) {}
+
+ClosedPipe::ClosedPipe() : Failure(kSignalBase + SIGPIPE, "the pipe was closed") {}
+
+std::string limit_reached(tiles::Stop stop, const tiles::EngineOptions& options) {
+  return stop == tiles::Stop::kOutOfRange
+             ? "at the edge of the range of coordinates"
+             : "at the memory limit of " + bytes_text(static_cast<double>(options.memory_limit));
+}
+
+Failure current_failure() {
+  const Overdraft overdraft;
+  try {
+    throw;
+  } catch (const Failure& failure) {
+    return failure;
+  } catch (const tiles::MemoryLimitError& error) {
+    return {kBadInput, fmt::format("{} (see --max-memory)", error.what())};
+  } catch (const OverBudget&) {
+    return {kStoppedAtLimit, "stopped at the memory limit (see --max-memory)"};
+  } catch (const std::bad_alloc&) {
+    return {kStoppedAtLimit,
+            "the system has no more memory to give; a lower --max-memory stops cleanly before that"};
+  } catch (const std::exception& error) {
+    return {kIoFailed, error.what()};
+  }
+}
+
+}  // namespace tilelife::driver

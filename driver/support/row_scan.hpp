@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+
+#include "driver/support/types.hpp"
+
+namespace tilelife::driver {
+
+// Calls visit(start, cells) for each row word that is not zero, in reading order. `views` must be
+// in reading order too; bit i of `cells` is the cell i to the east of `start`.
+template <class Visit>
+void for_each_word(std::span<const TileView> views, const Visit& visit) {
+  while (!views.empty()) {
+    const Coord band_y = views[0].tile.y;
+    const auto band_end =
+        std::ranges::find_if(views, [&](const TileView& view) { return view.tile.y != band_y; });
+    const std::span<const TileView> band(views.begin(), band_end);
+    for (int row = 0; row < kTileSide; ++row) {
+      for (const auto& [tile, rows] : band) {
+        if (const Word cells = (*rows)[row]; cells != 0)
+          visit(Point{tile.x * kTileSide, band_y * kTileSide + row}, cells);
+      }
+    }
+    views = views.subspan(band.size());
+  }
+}
+
+template <class Visit>
+void for_each_cell(const CellSource& pattern, const Visit& visit) {
+  for_each_word(pattern.tiles(), [&](Point start, Word cells) {
+    for_each_bit(cells, [&](int bit) { visit(Point{start.x + bit, start.y}); });
+  });
+}
+
+// Writes 64 characters, one for each bit of `cells`.
+void spell_word(Word cells, char dead, char live, char* text);
+
+}  // namespace tilelife::driver

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "driver/tasks/bench/workloads.hpp"
+
+namespace tilelife::driver {
+
+// The runs of one workload with one kernel and thread count.
+struct Measurement {
+  const Workload* workload;
+  tiles::EngineOptions engine;
+  std::uint64_t size;
+
+  std::vector<double> times;
+  std::uint64_t cell_updates = 0;
+  double serial_share = 1;  // of the time, outside passes that threads shared
+  bool signature_matches = true;
+  // Against the fewest threads that were measured, counting the larger size in weak scaling.
+  double speedup = 1;
+  double efficiency = 1;
+
+  void run_once();
+
+  [[nodiscard]] double seconds() const;  // the median
+  [[nodiscard]] double spread() const;   // the range of the times, as a share of the median
+  [[nodiscard]] double generations_per_second() const {
+    return static_cast<double>(workload->generations) / seconds();
+  }
+  [[nodiscard]] double updates_per_second() const { return static_cast<double>(cell_updates) / seconds(); }
+  void compare_with(const Measurement& base);
+};
+
+// The usual circuit for Life, as a yardstick that does not move when ours gets shorter.
+inline constexpr int kOperationsPerVector = 21;
+
+// The cell updates a second that one core could reach with that circuit, if nothing else took any time.
+double processor_limit(const kernel::Kernel& kernel);
+
+}  // namespace tilelife::driver

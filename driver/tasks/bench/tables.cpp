@@ -1,0 +1,82 @@
+#include "driver/tasks/bench/tables.hpp"
+
+#include <fmt/format.h>
+
+#include "driver/support/numbers.hpp"
+#include "driver/support/record.hpp"
+#include "driver/views/pictures/chart.hpp"
+
+namespace tilelife::driver {
+namespace {
+
+constexpr std::string_view kTableLayout = "{:<9}{:<7}{:>7}{:>9}{:>7}{:>8}{:>10}{:>9}{:>7}{:>7}\n";
+
+std::string_view scaling_name(bool weak) { return weak ? "weak" : "strong"; }
+
+std::string percent(double share, int decimals = 0) { return fmt::format("{:.{}f}%", 100 * share, decimals); }
+
+}  // namespace
+
+std::string bench_header(std::string_view format, const std::string& processor, bool weak) {
+  if (format == "json") return "";
+  if (format == "csv") {
+    return "workload,kernel,threads,size,scaling,generations,seconds,spread,generations_per_second,cell_"
+           "updates_per_second,"
+           "speedup,efficiency,serial_share,signature,signature_matches,processor\n";
+  }
+  return fmt::format("Processor: {}; {} scaling\n\n", processor, scaling_name(weak)) +
+         fmt::format(kTableLayout, "workload", "kernel", "threads", "time", "spread", "gen/s", "updates/s",
+                     "speed-up", "effic.", "serial");
+}
+
+std::string bench_row(std::string_view format, const std::string& processor, bool weak,
+                      const Measurement& measurement) {
+  const Measurement& m = measurement;
+  if (format == "table") {
+    return fmt::format(kTableLayout, m.workload->name, m.engine.kernel->name, m.engine.threads,
+                       duration_text(m.seconds()), percent(m.spread()),
+                       metric_text(m.generations_per_second()), metric_text(m.updates_per_second()),
+                       fmt::format("{:.2f}", m.speedup), percent(m.efficiency),
+                       m.engine.threads == 1 ? "-" : percent(m.serial_share, 1));
+  }
+  std::string row;
+  Record record(format == "csv" ? RowFormat::kCsv : RowFormat::kJson, row);
+  record.text("workload", m.workload->name);
+  record.text("kernel", m.engine.kernel->name);
+  record.number("threads", m.engine.threads);
+  record.number("size", m.size);
+  record.text("scaling", scaling_name(weak));
+  record.number("generations", m.workload->generations);
+  const std::pair<std::string_view, double> figures[] = {
+      {"seconds", m.seconds()},
+      {"spread", m.spread()},
+      {"generations_per_second", m.generations_per_second()},
+      {"cell_updates_per_second", m.updates_per_second()},
+      {"speedup", m.speedup},
+      {"efficiency", m.efficiency},
+      {"serial_share", m.serial_share}};
+  for (const auto& [key, value] : figures) record.literal(key, fmt::format("{:.5g}", value));
+  record.digest("signature", m.workload->signature);
+  record.literal("signature_matches", m.signature_matches ? "true" : "false");
+  record.text("processor", processor);
+  record.end();
+  return row;
+}
+
+std::string scaling_svg(std::span<const Measurement> measurements, const std::string& processor, bool weak) {
+  Chart chart = {
+      fmt::format("tilelife, {} scaling on {}", scaling_name(weak), processor), "threads", "speed-up", {}};
+  int most_threads = 1;
+  for (const Measurement& measurement : measurements) {
+    const std::string name =
+        fmt::format("{}, {}", measurement.workload->name, measurement.engine.kernel->name);
+    if (chart.series.empty() || chart.series.back().name != name) chart.series.push_back({name, {}});
+    chart.series.back().points.emplace_back(measurement.engine.threads, measurement.speedup);
+    most_threads = std::max(most_threads, measurement.engine.threads);
+  }
+  const double fewest = measurements.front().engine.threads;
+  chart.series.push_back({"ideal", {{fewest, 1}, {most_threads, most_threads / fewest}}, true});
+  return chart_svg(chart);
+}
+
+}  // namespace tilelife::driver

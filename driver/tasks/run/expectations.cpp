@@ -1,0 +1,178 @@
+#include "driver/tasks/run/expectations.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+
+#include "driver/patterns/readers/detect.hpp"
+#include "driver/support/escape.hpp"
+#include "driver/support/text.hpp"
+
+namespace tilelife::driver {
+namespace {
+
+// Figures are numbered as in Row, and the generation follows them.
+constexpr std::size_t kDigestColumn = 5;
+constexpr std::size_t kGenerationColumn = 6;
+constexpr std::string_view kColumnNames[] = {"population", "min_x",  "min_y",     "max_x",
+                                             "max_y",      "digest", "generation"};
+constexpr std::size_t kDigestDigits = 16;
+
+using Columns = std::vector<std::optional<std::size_t>>;
+
+// Splits at the line's own kind of separator, minding quotes. bgolly's "1,103: 116" counts too.
+std::vector<std::string_view> split_fields(std::string_view line) {
+  const std::size_t mark = line.find_first_of("\t;:|");
+  if (mark == std::string_view::npos && !has_any_of(line, ",")) return words(line);
+  const char separator = mark != std::string_view::npos ? line[mark] : ',';
+  std::vector<std::string_view> fields;
+  bool in_quotation = false;
+  for (std::size_t start = 0, at = 0; at <= line.size(); ++at) {
+    if (at < line.size() && line[at] == '"') in_quotation = !in_quotation;
+    if (at < line.size() && (in_quotation || line[at] != separator)) continue;
+    fields.push_back(trim(line.substr(start, at - start), " \t\"'"));
+    start = at + 1;
+  }
+  return fields;
+}
+
+std::optional<std::size_t> column_named(std::string_view name) {
+  if (name.empty() || !is_letter(name[0])) return std::nullopt;
+  const std::string key = name_key(name);
+  if (key == "gen" || key == "step") return kGenerationColumn;
+  if (key == "pop" || key == "cells") return 0;
+  const auto* known = std::ranges::find(kColumnNames, key, name_key);
+  return known == std::end(kColumnNames) ? std::nullopt : std::optional<std::size_t>(known - kColumnNames);
+}
+
+// Empty if the line is only a title.
+Columns header_columns(const std::vector<std::string_view>& names) {
+  Columns columns(names.size());
+  std::ranges::transform(names, columns.begin(), column_named);
+  const auto known = std::ranges::count_if(columns, [](const auto& column) { return column.has_value(); });
+  return known >= 2 && std::ranges::count(columns, kGenerationColumn) == 1 ? columns : Columns{};
+}
+
+Columns columns_without_header(const Line& line, const std::vector<std::string_view>& fields) {
+  if (fields.size() == 2) return {kGenerationColumn, fields[1].size() == kDigestDigits ? kDigestColumn : 0};
+  if (fields.size() == 3) return {kGenerationColumn, 0, kDigestColumn};
+  if (fields.size() == 6) return {kGenerationColumn, 0, 1, 2, 3, 4};
+  if (fields.size() == 7) return {kGenerationColumn, 0, 1, 2, 3, 4, kDigestColumn};
+  line.fail(line.text, "the columns cannot be told; add a header such as generation,population,digest");
+}
+
+std::uint64_t parse_digest(std::string_view text) {
+  std::string_view digits = text;
+  take_prefix(digits, "0x");
+  std::uint64_t value = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value, 16);
+  if (error != std::errc() || end != digits.data() + digits.size() || digits.size() > kDigestDigits) {
+    throw BadValue(in_quotes(text) +
+                   " is not a digest of 16 hex digits; a spreadsheet may have taken it for a number");
+  }
+  return value;
+}
+
+std::uint64_t parse_figure(std::size_t column, std::string_view text) {
+  if (column == kDigestColumn) return parse_digest(text);
+  if (text.ends_with(".0")) text.remove_suffix(2);
+  return column == 0 || column == kGenerationColumn ? parse_count(text)
+                                                    : static_cast<std::uint64_t>(parse_coordinate(text));
+}
+
+Expectations::Row parse_row(const Line& line, const std::vector<std::string_view>& fields,
+                            const Columns& columns) {
+  for (std::size_t i = columns.size(); i < fields.size(); ++i) {
+    if (!fields[i].empty())
+      line.fail(fields[i], fmt::format("this row has more than the {} columns of the first", columns.size()));
+  }
+  Expectations::Row row = {.line = line.number};
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const std::optional<std::size_t> column = columns[i];
+    if (column && i >= fields.size())
+      line.fail(line.text, fmt::format("this row has no {}", kColumnNames[*column]));
+    const std::string_view field = column ? fields[i] : "";
+    if (!column || (field.empty() && column != kGenerationColumn)) continue;
+    const std::uint64_t value =
+        line.parse(field, [&](std::string_view text) { return parse_figure(*column, text); });
+    (column == kGenerationColumn ? row.generation : row.figures[*column]) = value;
+    if (column != kGenerationColumn) row.given |= 1U << *column;
+  }
+  if (row.given == 0) line.fail(line.text, "this row has no figure to compare");
+  return row;
+}
+
+std::string figure_text(std::size_t column, std::uint64_t value) {
+  if (column == kDigestColumn) return fmt::format("{:016x}", value);
+  return column == 0 ? std::to_string(value) : std::to_string(static_cast<Coord>(value));
+}
+
+}  // namespace
+
+Expectations::Expectations(const std::string& path) {
+  std::unique_ptr<ByteSource> source = open_file(path);
+  file_ = source->name();
+  refuse_binary_formats(*source);
+  TextReader reader(std::move(source));
+  Columns columns;
+  while (const std::optional<Line> line = reader.next_line()) {
+    const std::string_view text = trim(line->text);
+    if (has_only(text, " \t,;\"#")) continue;
+    // "#N/A" in a row is a spreadsheet's error, and no comment.
+    const bool is_comment =
+        text[0] == '#' && (columns.empty() || text.starts_with("# ") || !has_any_of(text, ",;\t"));
+    const std::vector<std::string_view> fields =
+        split_fields(trim_start(trim_end(line->text), is_comment ? "# " : " "));
+    // The header comes again where a run that was carried on has appended its rows.
+    if (const Columns named = header_columns(fields); !named.empty()) {
+      columns = named;
+      for (std::size_t i = 0; i < fields.size(); ++i) {
+        if (!columns[i] && !fields[i].empty()) unknown_columns_.insert(in_quotes(fields[i]));
+      }
+    } else if (!is_comment && (!columns.empty() ||
+                               (has_any_of(fields.at(0), kDigits) && has_only(fields[0], "0123456789,._")))) {
+      if (columns.empty()) columns = columns_without_header(*line, fields);
+      rows_.push_back(parse_row(*line, fields, columns));
+      has_digests_ = has_digests_ || (rows_.back().given >> kDigestColumn) != 0;
+    }
+  }
+  if (rows_.empty())
+    throw InputError({file_},
+                     "there are no rows to check; expected CSV such as generation,population,digest");
+  std::ranges::sort(rows_, {}, [](const Row& row) { return std::pair(row.generation, row.line); });
+}
+
+std::size_t Expectations::keep_between(Generation first, Generation last) {
+  const std::size_t dropped =
+      std::erase_if(rows_, [&](const Row& row) { return row.generation < first || row.generation > last; });
+  if (rows_.empty())
+    throw BadValue(fmt::format("{} has no row for generations {} to {}, so nothing would be checked", file_,
+                               first, last));
+  return dropped;
+}
+
+std::optional<Generation> Expectations::next() const {
+  return next_row_ < rows_.size() ? std::optional(rows_[next_row_].generation) : std::nullopt;
+}
+
+std::optional<std::string> Expectations::compare(const Frame& frame) {
+  const Box& box = frame.summary.bounds;
+  const auto bound = [](Coord value) { return static_cast<std::uint64_t>(value); };
+  const std::array<std::uint64_t, kFigures> ours = {frame.summary.population, bound(box.left),
+                                                    bound(box.top),           bound(box.right),
+                                                    bound(box.bottom),        frame.digest.value_or(0)};
+  for (; next() == frame.generation; ++next_row_) {
+    const Row& row = rows_[next_row_];
+    for (std::size_t column = 0; column < kFigures; ++column) {
+      if (((row.given >> column) & 1U) == 0 || row.figures[column] == ours[column]) continue;
+      const bool has_none = box.empty() && column != 0 && column != kDigestColumn;
+      return fmt::format("{}:{}: generation {} differs: the file has {} {}, and the run has {}", file_,
+                         row.line, frame.generation, kColumnNames[column],
+                         figure_text(column, row.figures[column]),
+                         has_none ? "no cells" : figure_text(column, ours[column]));
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace tilelife::driver

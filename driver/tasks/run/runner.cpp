@@ -1,0 +1,188 @@
+#include "driver/tasks/run/runner.hpp"
+
+#include <fmt/format.h>
+
+#include "driver/patterns/snapshot.hpp"
+#include "driver/patterns/writers/save.hpp"
+#include "driver/support/errors.hpp"
+#include "driver/support/system/memory_budget.hpp"
+
+namespace tilelife::driver {
+namespace {
+
+using tiles::Stop;
+
+constexpr double kRefreshSeconds = 0.2;
+constexpr Generation kShortestGoodStride = 5;
+
+}  // namespace
+
+Runner::Runner(RunPlan& plan, Engine& engine, const PatternInfo& info, Output& output, Console& console)
+    : plan_(plan),
+      engine_(engine),
+      info_(info),
+      output_(output),
+      console_(console),
+      refresh_(kRefreshSeconds),
+      checkpoint_timer_(plan.checkpoint_seconds) {}
+
+Ending Runner::run() {
+  StopHold hold = hold_off_stop();
+  hold_ = &hold;
+  Ending ending;
+  try {
+    ending = describe(step_to_last());
+  } catch (const std::bad_alloc&) {
+    const Overdraft overdraft;
+    earlier_.reset();
+    ending = {kStoppedAtLimit, "for want of memory to show a generation"};
+  }
+  console_.clear_progress();
+  const Overdraft overdraft;
+  if (plan_.checkpoint) sync_and_save();
+  flush();
+  return ending;
+}
+
+// Writing may take long or wait on a pipe, and leaves the cells alone, so the watcher may save meanwhile.
+template <class Write>
+void Runner::write_unheld(const Write& write) {
+  writing_ = true;
+  hold_->unlock();
+  const auto hold_again = [](Runner* runner) {
+    runner->hold_->lock();
+    runner->writing_ = false;
+  };
+  const std::unique_ptr<Runner, decltype(hold_again)> afterwards(this, hold_again);
+  write();
+}
+
+void Runner::flush() {
+  if (output_.has_pending()) write_unheld([this] { output_.flush(); });
+}
+
+Stop Runner::step_to_last() {
+  deal_with(engine_.generation(), nullptr);
+  Stop stop = Stop::kArrived;
+  if (summaries_suffice()) {
+    stop = advance_to(plan_.schedule.last, [this](Generation generation, const tiles::Summary& summary) {
+      deal_with(generation, &summary);
+    });
+  }
+  while (stop == Stop::kArrived && engine_.generation() < plan_.schedule.last) {
+    stop = step_to(next_stop());
+    if (stop == Stop::kArrived) deal_with(engine_.generation(), nullptr);
+  }
+  return stop;
+}
+
+bool Runner::reads_cells() const {
+  return (!plan_.reports.empty() && plan_.shows_digest) ||
+         std::ranges::any_of(plan_.reports, &Report::needs_cells) ||
+         (plan_.expectations && plan_.expectations->has_digests());
+}
+
+// Summarising every generation on the way beats stopping at each, if stops would be that close.
+bool Runner::summaries_suffice() const {
+  if (reads_cells()) return false;
+  const Schedule& schedule = plan_.schedule;
+  const std::uint64_t stops = (plan_.reports.empty() ? 0 : schedule.count_after_first()) +
+                              (plan_.expectations ? plan_.expectations->size() : 0);
+  return (schedule.last - schedule.first) / kShortestGoodStride < stops;
+}
+
+Generation Runner::next_stop() const {
+  const Generation shown =
+      plan_.reports.empty() ? plan_.schedule.last : plan_.schedule.next_after(engine_.generation());
+  return plan_.expectations ? std::min(shown, plan_.expectations->next().value_or(shown)) : shown;
+}
+
+Stop Runner::step_to(Generation goal) {
+  if (plan_.changes_within) {
+    if (const Stop stop = advance_to(goal - 1); stop != Stop::kArrived) return stop;
+    earlier_ = copy_cells(engine_, *plan_.changes_within);
+  }
+  return advance_to(goal);
+}
+
+// Pauses for each checkpoint, as the cells cannot be looked at while they are advancing.
+Stop Runner::advance_to(Generation goal, const tiles::Observer::OnGeneration& on_generation) {
+  Generation resumed = 0;
+  const tiles::Observer observer = {
+      [&] { return keep_going() && !(checkpoint_due_ && engine_.generation() != resumed); }, on_generation,
+      reads_cells() ? 0 : plan_.schedule.last};
+  Stop stop = Stop::kAsked;
+  while (stop == Stop::kAsked && keep_going()) {
+    if (std::exchange(checkpoint_due_, false)) {
+      sync_and_save();
+      checkpoint_timer_.restart(stopwatch_.seconds());
+    }
+    resumed = engine_.generation();
+    stop = engine_.advance(goal - resumed, observer);
+  }
+  return stop;
+}
+
+// Without a summary, the engine is at that generation and may be looked at.
+void Runner::deal_with(Generation generation, const tiles::Summary* summary) {
+  const bool shown = !plan_.reports.empty() && plan_.schedule.shows(generation);
+  const bool checked = plan_.expectations && plan_.expectations->next() == generation;
+  if ((!shown && !checked) || early_ending_) return;
+  Frame frame = {{generation, summary != nullptr ? *summary : engine_.summary(), {}},
+                 summary != nullptr ? nullptr : &engine_,
+                 earlier_ ? &*earlier_ : nullptr};
+  if (shown) {
+    if (plan_.shows_digest) frame.digest = engine_.digest();
+    if (shares_terminal_) console_.clear_progress();
+    if (reads_cells()) engine_.prepare_to_be_read();
+    write_unheld([&] {
+      for (const auto& report : plan_.reports) report->show(frame);
+    });
+  }
+  if (checked) {
+    if (plan_.expectations->has_digests()) frame.digest = engine_.digest();
+    if (auto difference = plan_.expectations->compare(frame))
+      early_ending_ = {kCheckDiffers, std::move(*difference)};
+  }
+}
+
+bool Runner::keep_going() {
+  if (early_ending_) return false;
+  const double seconds = stopwatch_.seconds();
+  if (stop_flag()) {
+    early_ending_ = stop_request();
+  } else if (plan_.checkpoint && checkpoint_timer_.due(seconds)) {
+    checkpoint_due_ = true;
+  } else if (refresh_.due(seconds)) {
+    flush();
+    const Schedule& schedule = plan_.schedule;
+    console_.show_progress(
+        fmt::format("generation {} of {}", grouped(engine_.generation()), grouped(schedule.last)),
+        static_cast<double>(engine_.generation() - schedule.first),
+        static_cast<double>(schedule.last - schedule.first), "gen", seconds);
+  }
+  return !early_ending_;
+}
+
+// The rows go first, so that a snapshot is never ahead of the output.
+void Runner::sync_and_save() {
+  flush();
+  output_.sync();
+  save_checkpoint();
+}
+
+void Runner::save_checkpoint() {
+  if (saved_ == engine_.generation()) return;
+  const Overdraft overdraft;
+  PatternFormat{write_snapshot, false}.save(engine_, info_, plan_.checkpoint.value_or(""));
+  saved_ = engine_.generation();
+}
+
+Ending Runner::describe(Stop stop) const {
+  if (stop == Stop::kOutOfMemory || stop == Stop::kOutOfRange)
+    return {kStoppedAtLimit, limit_reached(stop, engine_.options())};
+  return stop == Stop::kAsked && !early_ending_ ? stop_request().value_or(Ending{})
+                                                : early_ending_.value_or(Ending{});
+}
+
+}  // namespace tilelife::driver

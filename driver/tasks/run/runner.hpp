@@ -1,0 +1,64 @@
+#pragma once
+
+#include "driver/support/system/console.hpp"
+#include "driver/support/system/stopping.hpp"
+#include "driver/tasks/run/expectations.hpp"
+#include "driver/tasks/run/report.hpp"
+#include "driver/tasks/run/schedule.hpp"
+
+namespace tilelife::driver {
+
+struct RunPlan {
+  Schedule schedule;
+  std::vector<std::unique_ptr<Report>> reports;
+  bool shows_digest = false;
+  std::optional<Box> changes_within;  // mark births and deaths here
+  std::optional<Expectations> expectations;
+  std::optional<std::string> checkpoint;
+  double checkpoint_seconds = 60;
+};
+
+// Steps an engine through a plan: shows and checks generations, keeps the checkpoint, and stops
+// at a whole generation when told to.
+class Runner {
+ public:
+  Runner(RunPlan& plan, Engine& engine, const PatternInfo& info, Output& output, Console& console);
+
+  Ending run();
+  // These may be called from another thread, under a StopHold.
+  void save_checkpoint();
+  [[nodiscard]] bool is_writing() const { return writing_; }
+
+ private:
+  [[nodiscard]] bool reads_cells() const;
+  [[nodiscard]] bool summaries_suffice() const;
+  [[nodiscard]] Generation next_stop() const;
+  tiles::Stop step_to(Generation goal);
+  tiles::Stop advance_to(Generation goal, const tiles::Observer::OnGeneration& on_generation = {});
+  void deal_with(Generation generation, const tiles::Summary* summary);
+  bool keep_going();
+  void flush();
+  void sync_and_save();
+  template <class Write>
+  void write_unheld(const Write& write);
+  tiles::Stop step_to_last();
+  [[nodiscard]] Ending describe(tiles::Stop stop) const;
+
+  RunPlan& plan_;
+  Engine& engine_;
+  const PatternInfo& info_;
+  Output& output_;
+  Console& console_;
+  StopHold* hold_ = nullptr;  // while running
+  bool writing_ = false;
+  std::optional<Generation> saved_;
+  Stopwatch stopwatch_;
+  IntervalTimer refresh_;
+  IntervalTimer checkpoint_timer_;
+  bool checkpoint_due_ = false;
+  std::optional<EarlierCells> earlier_;
+  std::optional<Ending> early_ending_;
+  bool shares_terminal_ = terminal_size().has_value();
+};
+
+}  // namespace tilelife::driver

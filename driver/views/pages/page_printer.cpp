@@ -1,0 +1,94 @@
+#include "driver/views/pages/page_printer.hpp"
+
+#include <fmt/format.h>
+
+#include "driver/support/text.hpp"
+#include "driver/views/pages/clusters.hpp"
+#include "driver/views/pages/edge_labels.hpp"
+#include "driver/views/pages/overview.hpp"
+#include "driver/views/pages/panels.hpp"
+
+namespace tilelife::driver {
+namespace {
+
+// The room that a new frame leaves for the pattern to move in, unless an eighth of its size is more.
+constexpr Size kFrameMargin = {4, 2};
+
+std::string heading_text(const CellSource& pattern, std::optional<std::uint64_t> digest) {
+  const tiles::Summary summary = pattern.summary();
+  std::string text = fmt::format("Generation {}: population {}", pattern.generation(), summary.population);
+  if (summary.population != 0) text += ", " + extent_text(summary.bounds);
+  if (digest) text += fmt::format(", digest {:016x}", *digest);
+  return text;
+}
+
+}  // namespace
+
+void PagePrinter::print(const CellSource& pattern, std::optional<std::uint64_t> digest,
+                        const EarlierCells* earlier) {
+  const std::vector<std::string> heading = wrap(heading_text(pattern, digest), options_.size.width, "  ");
+  const Scene scene(pattern, earlier);
+  if (options_.window && fits_page(*options_.window)) return print_whole(scene, *options_.window, heading);
+
+  const Box view = options_.window.value_or(tiles::kWholePlane);
+  Box cells = options_.window ? Region(scene.marked_tiles(), view).bounds() : scene.marked_bounds();
+  // Showing the living whole matters more than showing every death.
+  if (!options_.window && !fits_page(cells) && fits_page(pattern.summary().bounds))
+    cells = pattern.summary().bounds;
+  if (cells.empty()) {
+    paper_.begin_block(std::ssize(heading));
+    paper_.lines(heading);
+  } else if (fits_page(cells)) {
+    if (!frame_.contains(cells))
+      frame_ = frame_around(cells, pattern.rule().topology(), std::ssize(heading)).overlap(view);
+    print_whole(scene, frame_, heading);
+  } else {
+    print_in_parts(pattern, scene, heading);
+  }
+}
+
+Box PagePrinter::frame_around(const Box& cells, const tiles::Topology& grid, Coord heading_lines) const {
+  if (fits_page(grid.box())) return grid.box();
+  const Box roomy = cells.grown(std::max(kFrameMargin.width, std::max(cells.width(), cells.height()) / 8));
+  const Size room = {options_.size.width - EdgeLabels::margin_width(roomy),
+                     options_.size.height - heading_lines - 1};
+  const Size wanted = {std::max(cells.width() + 2 * std::max(kFrameMargin.width, cells.width() / 8),
+                                EdgeLabels::least_columns(roomy)),
+                       cells.height() + 2 * std::max(kFrameMargin.height, cells.height() / 8)};
+  const Size size = {std::max(cells.width(), std::min(wanted.width, room.width)),
+                     std::max(cells.height(), std::min(wanted.height, room.height))};
+  const Point corner =
+      cells.corner() - Point{(size.width - cells.width()) / 2, (size.height - cells.height()) / 2};
+  return Box::at(corner, size.width, size.height).overlap(grid.box());
+}
+
+void PagePrinter::print_whole(const Scene& scene, const Box& frame, const std::vector<std::string>& heading) {
+  const EdgeLabels labels(frame, frame.width(), options_.size.width);
+  paper_.begin_block(std::ssize(heading) + std::ssize(labels.top_lines()) + frame.height());
+  paper_.lines(heading);
+  paper_.lines(labels.top_lines());
+  scene.draw(frame, [&](Coord y, std::string_view row) {
+    const bool labelled = y == frame.top || y == frame.bottom || y % 10 == 0;
+    paper_.line(labelled ? labels.margin(y) : labels.blank_margin(), row);
+  });
+}
+
+void PagePrinter::print_in_parts(const CellSource& pattern, const Scene& scene,
+                                 const std::vector<std::string>& heading) {
+  const std::vector<TileView> views = pattern.tiles();
+  const Box view = options_.window.value_or(tiles::kWholePlane);
+  const Region living(views, view);
+  const std::vector<std::string> overview =
+      living.population() == 0
+          ? std::vector<std::string>()
+          : overview_lines(views, living.bounds(),
+                           {options_.size.width, options_.size.height - std::ssize(heading)});
+  const Coord lines = std::ssize(heading) + std::ssize(overview);
+  paper_.begin_block(lines);
+  paper_.lines(heading);
+  paper_.lines(overview);
+  print_clusters(scene, view, living.population(), options_.most_pages * options_.size.height - lines - 2,
+                 paper_);
+}
+
+}  // namespace tilelife::driver

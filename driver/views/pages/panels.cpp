@@ -1,0 +1,140 @@
+#include "driver/views/pages/panels.hpp"
+
+#include <fmt/format.h>
+
+#include "driver/support/text.hpp"
+#include "driver/views/pages/clusters.hpp"
+
+namespace tilelife::driver {
+namespace {
+
+constexpr std::size_t kPanelGap = 3;
+constexpr std::string_view kIntroduction =
+    "Clusters, largest first, each under the x,y of its top left corner:";
+
+// A rectangle of cells under its caption.
+struct Panel {
+  std::vector<std::string> lines;
+  std::size_t width = 0;
+};
+
+// Sets panels side by side, a row at a time, until the lines run out.
+class PanelSetter {
+ public:
+  PanelSetter(const Scene& scene, Paper& paper, Coord line_budget)
+      : scene_(scene),
+        paper_(paper),
+        lines_left_(line_budget),
+        introduction_(wrap(kIntroduction, page_width())) {}
+
+  [[nodiscard]] std::uint64_t population_drawn() const { return population_drawn_; }
+  [[nodiscard]] double cells_left() const {
+    return static_cast<double>(lines_left_) * static_cast<double>(page_width());
+  }
+
+  // False if there is no room for it.
+  bool add(const Box& box, std::string_view note) {
+    std::vector<std::string> caption = wrap(fmt::format("{},{}{}", box.left, box.top, note), page_width());
+    auto width = static_cast<std::size_t>(box.width());
+    for (const std::string& line : caption) width = std::max(width, line.size());
+    if (!row_.empty() && row_width_ + width > page_width()) finish_row();
+    if (std::ssize(introduction_) + std::ssize(caption) + box.height() + 1 > lines_left_) return false;
+
+    Panel panel = {std::move(caption), width};
+    scene_.draw(box, [&](Coord, std::string_view row) {
+      panel.lines.emplace_back(row);
+      population_drawn_ += static_cast<std::uint64_t>(
+          std::ranges::count_if(row, [](char mark) { return mark == 'o' || mark == '+'; }));
+    });
+    row_width_ += width + kPanelGap;
+    row_.push_back(std::move(panel));
+    return true;
+  }
+
+  void finish_row() {
+    if (row_.empty()) return;
+    std::size_t height = 0;
+    for (const Panel& panel : row_) height = std::max(height, panel.lines.size());
+    const auto lines = static_cast<Coord>(introduction_.size() + height);
+    paper_.begin_block(lines);
+    paper_.lines(std::exchange(introduction_, {}));
+    for (std::size_t index = 0; index < height; ++index) {
+      std::string line;
+      for (const Panel& panel : row_) {
+        const std::size_t end = line.size() + panel.width + kPanelGap;
+        if (index < panel.lines.size()) line += panel.lines[index];
+        line.resize(end, ' ');
+      }
+      paper_.line(trim_end(line));
+    }
+    lines_left_ -= lines + 1;
+    row_.clear();
+    row_width_ = 0;
+  }
+
+ private:
+  [[nodiscard]] std::size_t page_width() const { return static_cast<std::size_t>(paper_.size().width); }
+
+  const Scene& scene_;
+  Paper& paper_;
+  Coord lines_left_;
+  std::vector<std::string> introduction_;
+  std::vector<Panel> row_;
+  std::size_t row_width_ = 0;
+  std::uint64_t population_drawn_ = 0;
+};
+
+// False if any of it was left out.
+bool add_cluster(const Region& cluster, Size largest_panel, PanelSetter& setter) {
+  const Box& box = cluster.bounds();
+  if (box.width() <= largest_panel.width && box.height() <= largest_panel.height) return setter.add(box, "");
+  // If only some of it can be shown, its busiest part says more than its outskirts.
+  const bool too_large =
+      static_cast<double>(box.width()) * static_cast<double>(box.height()) > setter.cells_left();
+  const auto slices_of = [&](const Region& region, Region::Axis axis, Coord most) {
+    std::vector<Region> slices = region.slices(axis, most);
+    if (too_large)
+      std::rotate(slices.begin(), std::ranges::max_element(slices, {}, &Region::population), slices.end());
+    return slices;
+  };
+  int part = 0;
+  for (const Region& band : slices_of(cluster, Region::Axis::kY, largest_panel.height)) {
+    for (const Region& piece : slices_of(band, Region::Axis::kX, largest_panel.width)) {
+      if (!setter.add(piece.bounds(), fmt::format(" (part {})", ++part))) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
+void print_clusters(const Scene& scene, const Box& view, std::uint64_t population, Coord line_budget,
+                    Paper& paper) {
+  constexpr Coord kLinesOfText = 3;
+  const std::vector<Region> clusters = Region(scene.marked_tiles(), view).clusters();
+  PanelSetter setter(scene, paper, line_budget);
+  std::uint64_t whole = 0;
+  std::uint64_t population_of_whole = 0;
+  for (const Region& cluster : clusters) {
+    if (!add_cluster(cluster, {paper.size().width, paper.size().height - kLinesOfText}, setter)) break;
+    ++whole;
+    population_of_whole = setter.population_drawn();
+  }
+  setter.finish_row();
+  if (whole == clusters.size()) return;
+
+  const bool one_begun = setter.population_drawn() != population_of_whole;
+  const std::uint64_t untouched = clusters.size() - whole - (one_begun ? 1 : 0);
+  const std::string which =
+      untouched == 0 ? "the rest of the last cluster"
+                     : fmt::format("{}{} of the {}", one_begun ? "the rest of the last cluster and " : "",
+                                   grouped(untouched), counted(clusters.size(), "cluster"));
+  const std::vector<std::string> lines = wrap(
+      fmt::format("Left out: {} of {} ({}). Raise --max-pages, or choose a --window.",
+                  grouped(population - setter.population_drawn()), counted(population, "live cell"), which),
+      paper.size().width, "  ");
+  paper.begin_block(std::ssize(lines));
+  paper.lines(lines);
+}
+
+}  // namespace tilelife::driver

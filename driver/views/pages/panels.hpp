@@ -1,0 +1,13 @@
+#pragma once
+
+#include "driver/views/pages/paper.hpp"
+#include "driver/views/pages/scene.hpp"
+
+namespace tilelife::driver {
+
+// Draws the clusters inside `view` cell for cell, side by side, on at most `line_budget` lines, and
+// then says what was left out. `population` is the number of live cells in the view.
+void print_clusters(const Scene& scene, const Box& view, std::uint64_t population, Coord line_budget,
+                    Paper& paper);
+
+}  // namespace tilelife::driver

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdio>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "driver/support/types.hpp"
+
+namespace tilelife::driver {
+
+// An animated GIF. All frames share one view, which is not known until the last has been added, so
+// each waits in a temporary file as coarse counts.
+class Animation {
+ public:
+  static constexpr std::uint64_t kMostFrames = 10'000;
+
+  explicit Animation(const std::optional<Box>& window);
+
+  void add_frame(const CellSource& pattern);
+  void save(const std::string& path);
+
+ private:
+  struct CloseFile {
+    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+  };
+
+  std::optional<Box> window_;
+  Box view_;
+  std::uint64_t frames_ = 0;
+  std::unique_ptr<std::FILE, CloseFile> spool_;
+};
+
+}  // namespace tilelife::driver

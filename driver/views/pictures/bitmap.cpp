@@ -1,0 +1,67 @@
+#include "driver/views/pictures/bitmap.hpp"
+
+#include <cmath>
+
+namespace tilelife::driver {
+namespace {
+
+constexpr std::uint8_t kPaper = 0;
+constexpr std::uint8_t kGridLine = 1;
+// A single cell in a vast bin must still be seen.
+constexpr int kFaintestInk = 7;
+constexpr Coord kLargestZoom = 16;
+constexpr Coord kZoomForGridLines = 6;
+
+}  // namespace
+
+const std::array<Colour, kPaletteSize>& palette() {
+  static constexpr auto kColours = [] {
+    std::array<Colour, kPaletteSize> colours{};
+    for (int index = 0; index < kPaletteSize; ++index) {
+      const auto blend = [&](int ink) {
+        return static_cast<std::uint8_t>(255 + (ink - 255) * index / (kPaletteSize - 1));
+      };
+      colours[index] = {blend(8), blend(24), blend(72)};
+    }
+    colours[kGridLine] = {230, 232, 238};
+    return colours;
+  }();
+  return kColours;
+}
+
+Box picture_box(const Box& cells, const tiles::Topology& grid) {
+  if (grid.width != 0 && grid.height != 0) return grid.box();
+  const Box some = cells.empty() ? Box::at({}, 1, 1) : cells;
+  return some.grown(1 + std::max(some.width(), some.height()) / 100).overlap(grid.box());
+}
+
+Coord bin_to_fit(const Box& box, Coord side) {
+  return static_cast<Coord>(
+      std::bit_ceil(static_cast<Word>(divide_up(std::max(box.width(), box.height()), side))));
+}
+
+Coord zoom_to_fill(Coord bins, Coord side) { return std::clamp<Coord>(side / bins, 1, kLargestZoom); }
+
+void render(const DensityMap& map, Coord zoom, std::uint64_t fullest, Bitmap& bitmap) {
+  const bool has_grid_lines = zoom >= kZoomForGridLines && map.bin().width == 1;
+  const auto largest = static_cast<double>(fullest);
+  bitmap.width = static_cast<int>(map.columns() * zoom);
+  bitmap.height += static_cast<int>(map.rows() * zoom);
+  bitmap.pixels.reserve(static_cast<std::size_t>(bitmap.width) * bitmap.height);
+  for (Coord y = 0; y < map.rows() * zoom; ++y) {
+    for (const std::uint64_t count : map.counts().subspan(y / zoom * map.columns(), map.columns())) {
+      const auto ink = [&] {
+        return kFaintestInk +
+               std::lround((kPaletteSize - 1 - kFaintestInk) * static_cast<double>(count) / largest);
+      };
+      const bool on_line = has_grid_lines && y % zoom == zoom - 1;
+      bitmap.pixels.insert(bitmap.pixels.end(), zoom,
+                           on_line      ? kGridLine
+                           : count == 0 ? kPaper
+                                        : static_cast<std::uint8_t>(ink()));
+      if (has_grid_lines) bitmap.pixels.back() = kGridLine;
+    }
+  }
+}
+
+}  // namespace tilelife::driver

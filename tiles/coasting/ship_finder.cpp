@@ -1,0 +1,85 @@
+#include "tiles/coasting/ship_finder.hpp"
+
+#include "tiles/stepping/joins.hpp"
+
+namespace tilelife::tiles {
+namespace {
+
+// A fuller group is cheap to step for what it holds, and seldom all ships.
+constexpr int kMostTilesToSearch = 24;
+// Closer ships take longer to keep apart than to step. A gun's stream is just within these.
+constexpr std::size_t kMostShipsInTile = 10;
+constexpr std::size_t kMostShipsInGroup = 96;
+// A patch takes in every cell this near its box.
+constexpr Coord kPatchGap = 4;
+
+constexpr std::uint64_t kCostOfGroup = 500;
+constexpr std::uint64_t kCostOfPatch = 40'000;
+constexpr std::uint64_t kCostOfPatchCell = 200;
+
+void erase_box(TileRows& rows, const Box& box) {
+  const Word columns = bit_range(box.left, box.right);
+  for_each_bit(bit_range(box.top, box.bottom), [&](int row) { rows[row] &= ~columns; });
+}
+
+}  // namespace
+
+void ShipFinder::search(const Group& group) {
+  cost_ += kCostOfGroup;
+  const Buffer& buffer = group.buffers[buffer_];
+  const Word awake = tiles_under(dilate(buffer.changes.columns), dilate(buffer.changes.rows));
+  if ((buffer.present & ~awake) != 0 || std::popcount(buffer.present) > kMostTilesToSearch) return;
+
+  claimed_.clear();
+  bool all_ships = true;
+  for_each_bit(buffer.present, [&](int index) {
+    all_ships = all_ships && search_tile(group.tile_at(index), buffer.tiles[index]->rows);
+  });
+  if (!all_ships) ships_.erase(ships_.end() - std::ssize(claimed_), ships_.end());
+}
+
+bool ShipFinder::search_tile(Point tile, TileRows rows) {
+  const Point corner = tile_box(tile).corner();
+  for (const Box& box : claimed_) erase_box(rows, box.moved(Point{} - corner));
+  const std::size_t most_ships = std::min(claimed_.size() + kMostShipsInTile, kMostShipsInGroup);
+  for (int row = 0; row < kTileSide; ++row) {
+    while (rows[row] != 0) {
+      if (claimed_.size() == most_ships) return false;
+      cost_ += kCostOfPatch;
+      const std::optional<Patch> patch = patch_around(corner + Point{lowest_bit(rows[row]), row});
+      if (!patch) return false;
+      std::optional<Ship> ship = Ship::follow(*patch, rule_, generation_);
+      const Box reach = patch->box().grown(1);
+      cost_ += kCostOfPatchCell * static_cast<std::uint64_t>(reach.width() * reach.height()) *
+               (ship ? ship->motion().period : Ship::kLongestPeriod);
+      if (!ship) return false;
+      ships_.push_back(std::move(*ship));
+      claimed_.push_back(patch->box());
+      erase_box(rows, patch->box().moved(Point{} - corner));
+    }
+  }
+  return true;
+}
+
+// Grows a box from a live cell until a gap surrounds it.
+std::optional<Patch> ShipFinder::patch_around(Point cell) const {
+  const Point middle = {kTileSide / 2, kTileSide / 2};
+  TileRows window;
+  WrappedReader(store_, rule_.topology(), buffer_).read(cell - middle, window);
+  Box box;
+  Box found = Box::at(middle, 1, 1);
+  while (found != box) {
+    box = found;
+    const Box near = box.grown(kPatchGap);
+    if (!tile_box({}).contains(near)) return std::nullopt;
+    for (Coord y = near.top; y <= near.bottom; ++y) {
+      const Word cells = window[y] & bit_range(near.left, near.right);
+      if (cells != 0) found.include(box_of_masks({0, y}, cells, 1));
+    }
+  }
+  const auto rows = std::span(window).subspan(box.top, box.height());
+  for (Word& cells : rows) cells &= bit_range(box.left, box.right);
+  return Patch::of(cell - middle + Point{0, box.top}, rows);
+}
+
+}  // namespace tilelife::tiles

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <limits>
+#include <stdexcept>
+
+#include "kernel/kernel.hpp"
+#include "tiles/model/pattern.hpp"
+
+namespace tilelife::tiles {
+
+// A flag that any thread may raise to have long work abandoned.
+class Interrupt {
+ public:
+  struct Raised {};
+
+  Interrupt() = default;
+  explicit Interrupt(const std::atomic<bool>& flag) : flag_(&flag) {}
+
+  [[nodiscard]] bool raised() const { return flag_ != nullptr && flag_->load(std::memory_order_relaxed); }
+  void throw_if_raised() const {
+    if (raised()) throw Raised();
+  }
+
+ private:
+  const std::atomic<bool>* flag_ = nullptr;
+};
+
+struct EngineOptions {
+  const kernel::Kernel* kernel = nullptr;  // the best one if null
+  int threads = 1;
+  std::size_t memory_limit = std::numeric_limits<std::size_t>::max();
+  bool coasting = true;  // whether lone ships and oscillators may be left unstepped
+  Interrupt interrupt;   // ends `advance` with Stop::kAsked, in the middle of a pass if need be
+};
+
+// Thrown when cells are added that could not be stepped within the memory limit.
+class MemoryLimitError : public std::runtime_error {
+ public:
+  MemoryLimitError() : std::runtime_error("the pattern does not fit in the memory limit") {}
+};
+
+// How a caller follows and ends a run. Either function may be left empty. Neither may look at the
+// engine's cells.
+struct Observer {
+  using OnGeneration = std::function<void(Generation, const Summary&)>;
+
+  // Asked between passes; stepping stops at a whole generation once it says no.
+  std::function<bool()> keep_going;
+  // Told of every generation after the first, in order.
+  OnGeneration on_generation;
+  // A hint that until then the caller will ask only for summaries, so ships may coast through short strides.
+  Generation cells_unread_until = 0;
+};
+
+// Why stepping ended.
+enum class Stop { kArrived, kAsked, kOutOfMemory, kOutOfRange };
+
+// A way of moving a pattern through time. Which one is used never changes a result.
+class Engine : public CellSource {
+ public:
+  // Replaces the cells, the rule and the generation. If this throws, the cells are unspecified.
+  virtual void load(Pattern pattern) = 0;
+  [[nodiscard]] virtual Pattern snapshot() const = 0;
+
+  // These throw std::out_of_range if a live cell would lie off the grid, or MemoryLimitError.
+  virtual void set_cell(Point cell, bool alive = true) = 0;
+  virtual void set_rule(const Rule& rule) = 0;
+
+  // The total must not pass the largest Generation. However it ends, it leaves a whole generation.
+  Stop advance(Generation generations, const Observer& observer = {}) {
+    return advance_to(generation() + generations, observer);
+  }
+  virtual Stop advance_to(Generation goal, const Observer& observer) = 0;
+
+  // True once it is known that every cell repeats with period 2.
+  [[nodiscard]] virtual bool asleep() const = 0;
+  // After this and until the next change, another thread may take tiles() while this one reads.
+  virtual void prepare_to_be_read() const = 0;
+
+  // With the kernel filled in.
+  [[nodiscard]] virtual const EngineOptions& options() const = 0;
+  [[nodiscard]] virtual std::size_t tile_count() const = 0;
+};
+
+}  // namespace tilelife::tiles

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <array>
+
+#include "kernel/rule_table.hpp"
+#include "tiles/model/topology.hpp"
+
+namespace tilelife::tiles {
+
+// A two-state rule on a grid, compiled for the kernels. The default is Conway's on the open plane.
+class Rule {
+ public:
+  Rule() : Rule(kernel::conway_table(), {}) {}
+  Rule(const kernel::RuleTable& table, const Topology& grid);
+
+  [[nodiscard]] const kernel::RuleTable& table() const { return table_; }
+  [[nodiscard]] const Topology& topology() const { return grid_; }
+
+  // A rule that gives birth in empty space would fill the plane. What is kept is therefore each
+  // cell's difference from the background, which follows one table from an even generation and
+  // perhaps another from an odd one.
+  [[nodiscard]] const kernel::RuleTable& table_from(Generation generation) const {
+    return shown_[generation & 1];
+  }
+  [[nodiscard]] const kernel::Program& program_from(Generation generation) const {
+    return programs_[generation & 1];
+  }
+  [[nodiscard]] bool alternates() const { return shown_[0] != shown_[1]; }
+
+  friend bool operator==(const Rule& a, const Rule& b) { return a.table_ == b.table_ && a.grid_ == b.grid_; }
+
+ private:
+  kernel::RuleTable table_;
+  Topology grid_;
+  std::array<kernel::RuleTable, 2> shown_;
+  std::array<kernel::Program, 2> programs_;
+};
+
+}  // namespace tilelife::tiles

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <vector>
+
+#include "tiles/stepping/worker.hpp"
+#include "tiles/store/tile_map.hpp"
+
+namespace tilelife::tiles {
+
+// What stepping has cost so far.
+struct WorkDone {
+  std::uint64_t passes = 0;
+  std::uint64_t cell_updates = 0;  // cells in the targets of windows, times generations
+  // The time spent on work that several threads shared; all other time is serial.
+  std::chrono::nanoseconds shared_time{};
+};
+
+// Runs passes: keeps the work lists, decides when threads pay, and creates and retires groups.
+class Stepper {
+ public:
+  Stepper(TileMap& map, Interrupt interrupt);
+
+  [[nodiscard]] bool asleep() const;
+  [[nodiscard]] const WorkDone& work_done() const { return work_done_; }
+
+  // Creates the groups that the next pass needs, unless that would break a limit.
+  Stop prepare(const Rule& rule, std::size_t memory_limit);
+
+  // After prepare(), moves on by an odd number of generations, summarising each if asked.
+  void run_pass(const Rule& rule, Generation generation, int generations, PassSummaries* summaries);
+
+  // Starts over if memory runs out.
+  void retire_idle_groups();
+
+  // Drops all that can be worked out again from the front buffer. That serves when the rule changes, and
+  // after any of the functions above has thrown: none of them writes the front buffer's cells.
+  void start_over();
+
+  // Forgets all groups, to go with GroupStore::clear.
+  void clear();
+
+ private:
+  template <class List>
+  [[nodiscard]] std::size_t total(List WorkLists::*list) const;
+  template <class Work>
+  void share(bool parallel, const Work& work);
+  [[nodiscard]] bool upkeep_is_shared(std::size_t groups) const;
+  void edit_everything();
+  void wake_edited(const Topology& grid);
+  void wake_around(WorkLists& lists, Group& group, const Topology& grid) const;
+  void carry_over_joins(const Topology& grid);
+  bool threads_pay(std::size_t groups, int generations);
+  void deal_out_groups();
+  void work(int thread, const Pass& pass, const Rule& rule);
+  void summarise_sleepers(const Pass& pass, PassSummaries& summaries) const;
+
+  struct alignas(64) WorkerSlot {
+    std::unique_ptr<Worker> worker;  // made on first use, by its own thread
+    std::uint64_t last_pass = 0;
+  };
+
+  const kernel::Kernel& kernel_;
+  ThreadPool& threads_;
+  GroupStore& store_;
+  Interrupt interrupt_;
+  std::vector<WorkLists> work_lists_;
+  std::vector<WorkerSlot> workers_;
+  bool starting_over_ = false;
+  std::uint64_t next_pass_ = 1;
+  bool back_is_previous_ = false;
+  bool sharing_ = false;
+  std::uint64_t last_cells_stepped_ = 0;
+  WorkDone work_done_;
+};
+
+}  // namespace tilelife::tiles

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <atomic>
+#include <utility>
+#include <vector>
+
+#include "tiles/store/group.hpp"
+
+namespace tilelife::tiles {
+
+// One worker's share of the scheduling. No list is ever merged with another's: a worker begins a
+// pass with the groups that it listed itself, whose tiles are in its cache, and then helps others.
+struct WorkLists {
+  // This pass's groups, and how many have been taken.
+  alignas(64) std::vector<Group*> current;
+  std::atomic<std::size_t> taken = 0;
+
+  // What the owner alone writes during the pass.
+  alignas(64) std::vector<Group*> next;
+  std::vector<Point> missing;   // keys of groups that a change has reached but that do not exist
+  std::vector<Group*> idle;     // groups that were seen with no tiles and no work
+  std::vector<Group*> on_join;  // groups that were stepped near the join of a torus
+  bool out_of_range = false;    // some missing group lies beyond the coordinates
+
+  // Lists a group for a pass, unless some thread has.
+  void enlist(Group& group, std::uint64_t pass) {
+    if (group.listed_for.load(std::memory_order_relaxed) != pass &&
+        group.listed_for.exchange(pass, std::memory_order_relaxed) != pass) {
+      next.push_back(&group);
+    }
+  }
+
+  // Calls wake(neighbour) for each neighbour that changes in these block columns and strips touch,
+  // and notes the ones that have to be created first.
+  template <class Wake>
+  void reach_neighbours(const Group& group, Word columns, Word rows, const Box& grid, const Wake& wake) {
+    if (((columns | rows) & (1 | Word{1} << 63)) == 0) return;
+    const auto sides = [](Word bits) { return (bits & 1) | 2 | ((bits >> 63) << 2); };
+    const Word across = sides(columns);
+    const Word down = sides(rows);
+    const Word directions = (across * (down & 1)) | (across << 3) | ((across * (down >> 2)) << 6);
+    for_each_bit(directions & ~(Word{1} << kSelf), [&](int direction) {
+      if (Group* neighbour = group.neighbours[direction]; neighbour != &empty_group) {
+        wake(*neighbour);
+      } else if (const Point key = group.key + offset_of(direction); group_box(key).meets(grid)) {
+        missing.push_back(key);
+        out_of_range = out_of_range || !kWholePlane.contains(group_box(key));
+      }
+    });
+  }
+};
+
+}  // namespace tilelife::tiles

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <optional>
+
+#include "tiles/model/engine.hpp"
+#include "tiles/store/group_store.hpp"
+
+namespace tilelife::tiles {
+
+// A pattern held in tiles: what readers and generators draw on, and what the tile engine steps in place.
+class TileMap final : public CellSource {
+ public:
+  // An engine with the same options can take the map over without copying it.
+  explicit TileMap(const EngineOptions& options = {});
+
+  [[nodiscard]] const Rule& rule() const override { return rule_; }
+  [[nodiscard]] Generation generation() const override { return generation_; }
+  [[nodiscard]] Summary summary() const override;
+  [[nodiscard]] std::uint64_t digest() const override;
+  [[nodiscard]] const TileRows& tile(Point tile) const override;
+  [[nodiscard]] std::vector<TileView> tiles_in(const Box& box) const override;
+
+  // Throws std::out_of_range if live cells lie outside the rule's grid.
+  void set_rule(const Rule& rule);
+  void set_generation(Generation generation) { generation_ = generation; }
+  // Removes all cells, keeping the memory.
+  void clear();
+  void assign(const CellSource& other);
+
+  // These throw std::out_of_range for a live cell off the grid, or MemoryLimitError.
+  void set_cell(Point cell, bool alive = true);
+  // Adds the cells x = 64 * tile_x + i of row y, for each bit i of `cells`.
+  void add_word(Coord tile_x, Coord y, Word cells);
+  void add_tile(Point tile, const TileRows& rows);
+  // Adds what `draw` puts, from any thread, into each zeroed tile that meets `area`, cut to `area`.
+  void add_area(const Box& area, const std::function<void(Point tile, TileRows& rows)>& draw);
+  // Adds the cells x + i of row y, for each bit i of `cells`.
+  void add_bits(Point start, Word cells);
+  // Adds 64x64 cells whose top left is anywhere.
+  void add_square(Point corner, const TileRows& rows);
+
+  [[nodiscard]] std::size_t tile_count() const;
+  [[nodiscard]] const EngineOptions& options() const { return options_; }
+
+  // The memory that so many tiles in so many groups need once they are being stepped.
+  static constexpr double bytes_to_step(double tiles, double groups) {
+    return tiles * 2 * sizeof(Tile) + groups * GroupStore::kGroupBytes;
+  }
+
+  // For the engine, which must say when it has written to the store.
+  [[nodiscard]] GroupStore& store() { return store_; }
+  [[nodiscard]] const GroupStore& store() const { return store_; }
+  [[nodiscard]] ThreadPool& threads() { return threads_; }
+  void note_store_written();
+
+ private:
+  Group& group_to_edit(Point tile);
+  TileRows& rows_to_edit(Point tile, Word strips);
+  void check_on_grid(const Box& cells) const;
+  void check_room_for(double tiles, double groups) const;
+  void forget_totals();
+
+  EngineOptions options_;
+  ThreadPool threads_;
+  GroupStore store_;
+  Rule rule_;
+  Generation generation_ = 0;
+  std::size_t tiles_when_stepped_ = 0;
+  Group* last_edited_ = nullptr;
+  // By buffer.
+  mutable std::array<std::optional<Summary>, 2> summaries_;
+  mutable std::array<std::optional<std::uint64_t>, 2> digests_;
+};
+
+}  // namespace tilelife::tiles
