@@ -19,7 +19,7 @@ void step_windows(benchmark::State& state, const char* kernel_name) {
   std::array<tiles::Tile, 2> sinks;
   const auto bundle = std::make_unique<kernel::WindowBundle>();
   bundle->programs[0] = bundle->programs[1] = &rule.program_from(0);
-  bundle->generations = kernel::kMaxGenerations;
+  bundle->generations = kernel::kStripRows - 1;
   bundle->strips = kernel::kMaxTargetStrips;
   for (kernel::WindowLane& lane : bundle->lanes) {
     lane = {.shift = 24, .strips = bundle->strips, .target = {.columns = 0x00ffffffffffff00}};

@@ -55,10 +55,9 @@ class ConwayLogic {
   }
 };
 
-// Any birth and survival counts, as the polynomial of terms_of(). Given `kKnownTerms`, the compiler
-// drops the half of the gates that the rule does not need.
-template <class V, std::uint32_t kKnownTerms = 0>
-class TotalisticLogic {
+// Rules that need the neighbourhood's population in binary. `Decide` gives the next state from it.
+template <class V, class Decide>
+class PopulationLogic {
  public:
   struct Shared {
     V ones;
@@ -66,11 +65,7 @@ class TotalisticLogic {
     V fours;
   };
 
-  [[gnu::always_inline]] explicit TotalisticLogic(const Program& program) {
-    const Word terms = kKnownTerms != 0 ? kKnownTerms : program.terms;
-#pragma GCC unroll 20
-    for (unsigned term = 0; term < kTerms; ++term) terms_[term] = V(Word{0} - ((terms >> term) & 1));
-  }
+  [[gnu::always_inline]] explicit PopulationLogic(const Program& program) : decide_(program) {}
 
   [[gnu::always_inline]] static Shared add(const RowSum<V>& a, const RowSum<V>& b) {
     const V carry = a.ones & b.ones;
@@ -79,12 +74,49 @@ class TotalisticLogic {
 
   [[nodiscard, gnu::always_inline]] V next(const Shared& shared, const RowSum<V>& third,
                                            const V& cell) const {
-    const V ones = shared.ones ^ third.ones;
     const V carry = shared.ones & third.ones;
-    const V twos = parity(shared.twos, third.twos, carry);
     const V next_carry = majority(shared.twos, third.twos, carry);
-    const V fours = shared.fours ^ next_carry;
-    const V eights = shared.fours & next_carry;
+    return decide_(cell, shared.ones ^ third.ones, parity(shared.twos, third.twos, carry),
+                   shared.fours ^ next_carry, shared.fours & next_carry);
+  }
+
+ private:
+  Decide decide_;
+};
+
+// A population of 3, or 4 with the cell, or 6 without.
+struct HighLife {
+  explicit HighLife(const Program& /*program*/) {}
+
+  template <class V>
+  [[gnu::always_inline]] V operator()(const V& cell, const V& ones, const V& twos, const V& fours,
+                                      const V& /*eights*/) const {
+    return (fours ^ ones) & (twos ^ (cell & fours));
+  }
+};
+
+// 4 and 5 keep the cell as it is, 3 and 6 turn it over, and from 7 on it lives.
+struct DayAndNight {
+  explicit DayAndNight(const Program& /*program*/) {}
+
+  template <class V>
+  [[gnu::always_inline]] V operator()(const V& cell, const V& ones, const V& twos, const V& fours,
+                                      const V& eights) const {
+    return eights | majority(fours, ones & twos, cell ^ twos);
+  }
+};
+
+// Any birth and survival counts, as the polynomial of terms_of().
+template <class V>
+class AnyCounts {
+ public:
+  [[gnu::always_inline]] explicit AnyCounts(const Program& program) {
+#pragma GCC unroll 20
+    for (unsigned term = 0; term < kTerms; ++term) terms_[term] = V(Word{0} - ((program.terms >> term) & 1));
+  }
+
+  [[gnu::always_inline]] V operator()(const V& cell, const V& ones, const V& twos, const V& fours,
+                                      const V& eights) const {
     const auto low = [&](int first) __attribute__((always_inline)) {
       const V* term = terms_ + first;
       return term[0] ^ (cell & term[1]) ^ (ones & (term[2] ^ (cell & term[3])));
@@ -95,27 +127,5 @@ class TotalisticLogic {
  private:
   V terms_[kTerms];
 };
-
-// One generation of rows [first, end), and perhaps of row `end`. `to` may be `from`.
-template <class Logic, class V>
-[[gnu::always_inline]] inline void sweep_counting(const Program& program, const V* from, V* to, long first,
-                                                  long end) {
-  const Logic logic(program);
-  RowSum<V> above = RowSum<V>::of(from[first - 1]);
-  V upper_cells = from[first];
-  RowSum<V> upper = RowSum<V>::of(upper_cells);
-  for (long row = first; row < end; row += 2) {
-    const V lower_cells = from[row + 1];
-    const V below_cells = from[row + 2];
-    const RowSum<V> lower = RowSum<V>::of(lower_cells);
-    const auto shared = Logic::add(upper, lower);
-    to[row] = logic.next(shared, above, upper_cells);
-    const RowSum<V> below = RowSum<V>::of(below_cells);
-    to[row + 1] = logic.next(shared, below, lower_cells);
-    above = lower;
-    upper = below;
-    upper_cells = below_cells;
-  }
-}
 
 }  // namespace tilelife::kernel

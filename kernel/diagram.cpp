@@ -28,15 +28,14 @@ constexpr int kSearchSteps = 400;
 std::array<Neighbourhoods, kSelectors> selector_sets() {
   std::array<Neighbourhoods, kSelectors> sets;
   for (unsigned neighbourhood = 0; neighbourhood < kNeighbourhoods; ++neighbourhood) {
-    Word cells[kNeighbourhoodCells];
-    Word features[kFeatures];
-    for (int cell = 0; cell < kNeighbourhoodCells; ++cell)
-      cells[cell] = (neighbourhood >> (kNeighbourhoodCells - 1 - cell)) & 1U;
-    neighbourhood_features(cells, features);
-    for (int selector = 0; selector < kSelectors; ++selector) {
-      sets[selector][neighbourhood] =
-          (selector < kNeighbourhoodCells ? cells[selector] : features[selector - kNeighbourhoodCells]) != 0;
-    }
+    const auto cell = [&](int number) {
+      return Word{(neighbourhood >> (kNeighbourhoodCells - 1 - number)) & 1U};
+    };
+    for (int number = 0; number < kNeighbourhoodCells; ++number)
+      sets[number][neighbourhood] = cell(number) != 0;
+    neighbourhood_features(cell, [&](int feature, Word value) {
+      sets[kNeighbourhoodCells + feature][neighbourhood] = value != 0;
+    });
   }
   return sets;
 }

@@ -6,6 +6,8 @@ namespace tilelife::kernel {
 // The plain way, in which the compiler shares the terms that gates have in common.
 template <class V>
 struct Gates {
+  static constexpr int kOperationsForLife = 16;
+
   template <class Formula>
   [[gnu::always_inline]] static V apply(const V& a, const V& b, const V& c) {
     return Formula()(a, b, c);

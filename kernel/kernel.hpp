@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/slab_bundle.hpp"
 #include "kernel/window_bundle.hpp"
 
 namespace tilelife::kernel {
@@ -8,10 +9,13 @@ namespace tilelife::kernel {
 struct Kernel {
   const char* name;
   int lanes;
+  int operations_for_life;  // for each vector of a slab's columns
   // Reads the sources of the first `lanes` windows, steps them, and fills in the bundle's results.
   void (*step)(WindowBundle& bundle);
   // Writes the targets that `step` has just computed to their sinks.
   void (*store)(WindowBundle& bundle);
+  // Reads, steps and writes the first `lanes` slabs.
+  void (*step_slabs)(SlabBundle& bundle);
   // Counts the cells of 64 rows that lie in the columns given for each strip.
   TileTally (*tally_tile)(const Word* rows, const Word* columns_by_strip);
   // Issues `rounds` * kProbeOperations independent logic operations, to time the processor's limit.

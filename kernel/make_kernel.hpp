@@ -1,7 +1,17 @@
-// Turns an Isa (see window_stepper.hpp) into a Kernel.
+// Turns an Isa into a Kernel. The steppers are written once, and an Isa supplies:
+//   Vector, kLanes          the word type and how many 64-bit lanes it has
+//   load, store             between a vector and consecutive words
+//   any                     whether a vector holds a set bit
+//   where_any               a second vector, in just those lanes where the first holds a set bit
+//   occupied_bytes          a bit for each byte of a vector that is not zero
+//   transpose               of a square of kLanes vectors
+//   multiply_halves         the products of the low 32 bits of each lane
+//   opaque                  the same vector, hidden from the optimiser
+// Each Isa is declared in an anonymous namespace, which keeps this code private to its object file.
 #pragma once
 
 #include "kernel/kernel.hpp"
+#include "kernel/slab_stepper.hpp"
 #include "kernel/window_stepper.hpp"
 
 namespace tilelife::kernel {
@@ -64,8 +74,10 @@ template <class Isa>
 constexpr Kernel make_kernel(const char* name) {
   return {name,
           Isa::kLanes,
+          Gates<typename Isa::Vector>::kOperationsForLife,
           [](WindowBundle& bundle) { WindowStepper<Isa>(bundle).step(); },
           [](WindowBundle& bundle) { WindowStepper<Isa>(bundle).store(); },
+          [](SlabBundle& bundle) { SlabStepper<Isa>(bundle).run(); },
           &tally_tile<Isa>,
           &probe<Isa>};
 }

@@ -9,7 +9,7 @@ namespace tilelife::kernel {
 
 enum class Logic : std::uint8_t {
   kConway,    // B3/S23, as a fixed circuit
-  kHighLife,  // these two are kTotalistic with their terms known to the compiler
+  kHighLife,  // and likewise these two
   kDayAndNight,
   kTotalistic,  // any other rule that only counts its eight neighbours
   kGeneral,     // any function of the 3x3 neighbourhood

@@ -10,6 +10,7 @@
 namespace tilelife::kernel {
 namespace {
 
+constexpr int kHalo = kStripRows;
 constexpr int kWindowStrips = 3;
 constexpr int kTargetEnd = kHalo + kStripRows;
 constexpr Word kTargetColumns = 0x00ffffffffffff00;

@@ -1,9 +1,8 @@
 // What a kernel is given and what it hands back. Everything here is plain data, because the code
 // that reads it is compiled with instruction sets that the rest of the program must never inherit.
 //
-// A *window* is 64 columns by a whole number of strips. Its outer 8 cells on every side are a halo
-// that may go wrong, one cell deeper per generation; the rest is the *target*, which is exact for
-// up to 7 generations. A *bundle* is one window for each SIMD lane, so rows never cross lanes.
+// A *window* is 64 columns by a whole number of strips: a halo on every side, and the *target* within,
+// which stays exact. A *bundle* is one window for each SIMD lane, so rows never cross lanes.
 #pragma once
 
 #include "kernel/program.hpp"
@@ -11,16 +10,12 @@
 
 namespace tilelife::kernel {
 
-inline constexpr int kMaxLanes = 8;
-inline constexpr int kHalo = 8;
-inline constexpr int kMaxGenerations = 7;
 inline constexpr int kMaxTargetStrips = 16;
-inline constexpr int kMaxWindowStrips = kMaxTargetStrips + 2;
+inline constexpr int kMaxWindowStrips = kMaxTargetStrips + 2 * kMaxHalo / kStripRows;
 inline constexpr int kMaxWindowRows = kMaxWindowStrips * kStripRows;
 
 // A window lies across two columns of tiles, each tile 64 consecutive words, and at most this many rows of
 // them.
-inline constexpr int kTileStrips = kWordBits / kStripRows;
 inline constexpr int kMaxTileRows = (kMaxWindowStrips + 2 * kTileStrips - 2) / kTileStrips;
 
 // A window's row is the 64 bits that begin `shift` bits into the west tile's and run on into the
@@ -40,7 +35,7 @@ struct Area {
 
 struct WindowLane {
   int shift;
-  int first_strip;  // which strip of the first row of tiles is the window's top halo
+  int first_strip;  // which strip of the first row of tiles is the window's first
   int strips;       // the height of the target; 0 in a lane that is not used
   Area target;
   // The part of the window that lies on the grid; read only if the bundle is `clipped`.

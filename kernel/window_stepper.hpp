@@ -1,16 +1,8 @@
-// Steps a bundle of windows. This is the whole kernel, written once. `Isa` supplies:
-//   Vector, kLanes          the word type and how many 64-bit lanes it has
-//   load, store             between a vector and consecutive words
-//   any                     whether a vector holds a set bit
-//   where_any               a second vector, in just those lanes where the first holds a set bit
-//   occupied_bytes          a bit for each byte of a vector that is not zero
-//   transpose               of a square of kLanes vectors
-// Each Isa is declared in an anonymous namespace, which keeps this code private to its object file.
+// Steps a bundle of windows. make_kernel.hpp says what `Isa` supplies.
 #pragma once
 
-#include "kernel/counting_logic.hpp"
-#include "kernel/general_logic.hpp"
 #include "kernel/row_writer.hpp"
+#include "kernel/sweeps.hpp"
 #include "kernel/tally.hpp"
 #include "kernel/window_bundle.hpp"
 
@@ -24,15 +16,16 @@ class WindowStepper {
  public:
   explicit WindowStepper(WindowBundle& bundle)
       : bundle_(bundle),
-        target_end_(kHalo + bundle.strips * kStripRows),
-        window_end_(target_end_ + kHalo),
+        halo_(halo_for(bundle.generations)),
+        target_end_(halo_ + bundle.strips * kStripRows),
+        window_end_(target_end_ + halo_),
         end_live_(window_end_) {}
 
   // Generation 0 stays in `start`, and the last three in buffers of their own, so that the
   // step can be compared with both things that a sleeping cell would repeat.
   void step() {
     const int last = bundle_.generations;
-    gather(&WindowLane::sources, 0, bundle_.strips + 2, start());
+    gather(&WindowLane::sources, 0, window_end_ / kStripRows, start());
     find_live_rows();
     if (bundle_.clipped) fill_area_rows(grid_mask(), &WindowLane::grid);
     if (bundle_.tallied) fill_area_rows(target_mask(), &WindowLane::target);
@@ -59,7 +52,8 @@ class WindowStepper {
     RowWriter<Isa> writers[kLanes];
 #pragma GCC unroll 8
     for (int i = 0; i < kLanes; ++i) writers[i].aim(bundle_.lanes[i]);
-    const V* from = latest() + kHalo;
+    const V* from = latest() + halo_;
+    const int above = halo_ / kStripRows - 1;
     for (int strip = 1, last = bundle_.strips; strip <= last; ++strip, from += kStripRows) {
       V rows[kStripRows / kLanes][kLanes];
 #pragma GCC unroll 8
@@ -70,7 +64,7 @@ class WindowStepper {
       for (int i = 0; i < kLanes; ++i) {
         const WindowLane& lane = bundle_.lanes[i];
         if (strip > lane.strips) continue;
-        const auto [west, east] = strip_of(lane.sinks, lane.first_strip + strip);
+        const auto [west, east] = strip_of(lane.sinks, lane.first_strip + above + strip);
 #pragma GCC unroll 8
         for (int row = 0; row < kStripRows; row += kLanes)
           writers[i].write(lane, west + row, east + row, rows[row / kLanes][i]);
@@ -139,13 +133,14 @@ class WindowStepper {
   // Computes only the rows that life can spread to and that can still reach the target.
   [[gnu::always_inline]] void advance(const V* from, V* to, int generation) {
     const int margin = bundle_.generations - generation;
-    const int first_needed = kHalo - margin;
+    const int first_needed = halo_ - margin;
     const int end_needed = target_end_ + margin;
     first_live_ = first_live_ > first_needed ? first_live_ - 1 : first_needed;
     end_live_ = end_live_ < end_needed ? end_live_ + 1 : end_needed;
     if (to != from && (first_live_ != first_needed || end_live_ != end_needed)) clear(to);
     if (first_live_ < end_live_)
-      sweep(*bundle_.programs[(generation - 1) & 1], from, to, first_live_, end_live_);
+      sweep_words<1>(*bundle_.programs[(generation - 1) & 1], from + first_live_, to + first_live_,
+                     end_live_ - first_live_);
     if (bundle_.clipped && bundle_.walled) keep_grid(to);
   }
 
@@ -154,27 +149,6 @@ class WindowStepper {
     for (const V* end = rows + window_end_; rows != end; rows += kStripRows) {
 #pragma GCC unroll 8
       for (int row = 0; row < kStripRows; ++row) rows[row] = blank;
-    }
-  }
-
-  [[gnu::always_inline]] static void sweep(const Program& program, const V* from, V* to, long first,
-                                           long end) {
-    switch (program.logic) {
-      case Logic::kConway:
-        sweep_counting<ConwayLogic<V>>(program, from, to, first, end);
-        break;
-      case Logic::kHighLife:
-        sweep_counting<TotalisticLogic<V, kHighLifeTerms>>(program, from, to, first, end);
-        break;
-      case Logic::kDayAndNight:
-        sweep_counting<TotalisticLogic<V, kDayAndNightTerms>>(program, from, to, first, end);
-        break;
-      case Logic::kTotalistic:
-        sweep_counting<TotalisticLogic<V>>(program, from, to, first, end);
-        break;
-      case Logic::kGeneral:
-        sweep_general(program, from, to, first, end);
-        break;
     }
   }
 
@@ -220,7 +194,7 @@ class WindowStepper {
       V changed = zero();
 #pragma GCC unroll 8
       for (int offset = 0; offset < kStripRows; ++offset) {
-        const long row = kHalo + strip * kStripRows + offset;
+        const long row = halo_ + strip * kStripRows + offset;
         live = live | latest()[row];
         changed = changed | clip(row, (latest()[row] ^ two_back()[row]) | (previous[row] ^ start()[row]));
       }
@@ -239,7 +213,7 @@ class WindowStepper {
     BitCounter<V> counter;
     V columns = zero();
     const V* masks = target_mask();
-    for (int top = kHalo; auto& word : tallies.rows) {
+    for (int top = halo_; auto& word : tallies.rows) {
       V live_rows = zero();
       for (int bit = 0; bit < kWordBits && top < target_end_; bit += kStripRows, top += kStripRows) {
         V strip[kStripRows];
@@ -260,6 +234,7 @@ class WindowStepper {
   }
 
   WindowBundle& bundle_;
+  int halo_;
   int target_end_;
   int window_end_;
   // No row outside these is both alive and near enough to matter.

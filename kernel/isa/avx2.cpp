@@ -5,6 +5,7 @@ namespace tilelife::kernel {
 namespace {
 
 struct Avx2 : XsimdIsa<xsimd::avx2> {
+  static Vector multiply_halves(const Vector& a, const Vector& b) { return _mm256_mul_epu32(a, b); }
   static Word occupied_bytes(const Vector& vector) {
     return ~static_cast<unsigned>(_mm256_movemask_epi8(_mm256_cmpeq_epi8(vector, _mm256_setzero_si256())));
   }

@@ -7,6 +7,7 @@ namespace tilelife::kernel {
 template <>
 struct Gates<xsimd::batch<Word, xsimd::avx512f>> {
   using V = xsimd::batch<Word, xsimd::avx512f>;
+  static constexpr int kOperationsForLife = 9;
 
   template <class Formula>
   [[gnu::always_inline]] static V apply(const V& a, const V& b, const V& c) {
@@ -21,6 +22,7 @@ struct Avx512 : XsimdIsa<xsimd::avx512f> {
   static Vector where_any(const Vector& vector, const Vector& bits) {
     return _mm512_maskz_mov_epi64(_mm512_test_epi64_mask(vector, vector), bits);
   }
+  static Vector multiply_halves(const Vector& a, const Vector& b) { return _mm512_mul_epu32(a, b); }
   static Word occupied_bytes(const Vector& vector) { return _mm512_test_epi8_mask(vector, vector); }
 
   [[gnu::always_inline]] static void transpose(Vector (&square)[kLanes]) {

@@ -5,6 +5,9 @@ namespace tilelife::kernel {
 namespace {
 
 struct Neon : XsimdIsa<xsimd::neon64> {
+  static Vector multiply_halves(const Vector& a, const Vector& b) {
+    return vmull_u32(vmovn_u64(a), vmovn_u64(b));
+  }
   static Word occupied_bytes(const Vector& vector) { return occupied_bytes_by_lane<Neon>(vector); }
 
   [[gnu::always_inline]] static void transpose(Vector (&square)[kLanes]) {

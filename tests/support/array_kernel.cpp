@@ -68,6 +68,9 @@ struct EightLanes {
   static Word occupied_bytes(const Vector& vector) {
     return kernel::occupied_bytes_by_lane<EightLanes>(vector);
   }
+  static Vector multiply_halves(const Vector& a, const Vector& b) {
+    return Vector::of([&](int i) { return (a.lanes[i] & 0xffffffff) * (b.lanes[i] & 0xffffffff); });
+  }
   static Vector opaque(const Vector& vector) { return vector; }
 
   // The same three perfect shuffles as the AVX-512 kernel's.

@@ -82,6 +82,7 @@ bool TileEngine::is_asked_to_stop(const Observer& observer) const {
 }
 
 Stop TileEngine::advance_to(Generation goal, const Observer& observer) {
+  if (observer.digest != nullptr) prepare_to_be_read();
   Stop stop = coast(goal, observer);
   if (stop == Stop::kOutOfMemory && !parts_->ships.empty()) {
     // Memory was being kept back for the ships, and they may need less.
@@ -97,13 +98,15 @@ Stop TileEngine::advance_to(Generation goal, const Observer& observer) {
 Stop TileEngine::coast(Generation goal, const Observer& observer) {
   CoastingShips& ships = parts_->ships;
   const auto may_lift = [&] {
-    return options_.coasting && !rule().topology().bounded() &&
+    return options_.coasting && observer.digest == nullptr && !rule().topology().bounded() &&
            std::max(goal, observer.cells_unread_until) - generation() >= CoastingShips::kShortestCoast;
   };
   Stop stop = Stop::kArrived;
   while (stop == Stop::kArrived && generation() < goal && !asleep() && (!ships.empty() || may_lift())) {
     if (is_asked_to_stop(observer)) return Stop::kAsked;
-    const Generation leg_end = generation() + std::min(goal - generation(), CoastingShips::kLeg);
+    const auto pass = static_cast<Generation>(parts_->stepper.longest_pass());
+    const Generation leg_end =
+        generation() + std::min(goal - generation(), CoastingShips::kLeg / pass * pass);
     stop = attempt([&] {
       if (leg_end > ships.leg_end()) {
         if (may_lift()) ships.lift(generation(), options_.memory_limit);
@@ -121,33 +124,51 @@ Stop TileEngine::step_tiles(Generation goal, const Observer& observer) {
   TileMap& map = *parts_->map;
   Stepper& stepper = parts_->stepper;
   CoastingShips& ships = parts_->ships;
-  PassSummaries summaries;
+  PassTallies tallies;
   while (generation() < goal && !stepper.asleep()) {
     if (is_asked_to_stop(observer)) return Stop::kAsked;
     const Generation first = generation();
-    const int most = static_cast<int>(std::min<Generation>(goal - first, kernel::kMaxGenerations));
-    const int odd_step = most % 2 == 1 ? most : most - 1;
+    int steps = 0;
+    bool digested = false;
     map.store().leave_free(kBytesToSave + map.store().reserved_bytes() / kShareToSave + ships.bytes());
     const Stop stop = attempt([&] {
       const Stop ready = stepper.prepare(rule(), options_.memory_limit - ships.bytes());
-      if (ready == Stop::kArrived)
-        stepper.run_pass(rule(), first, odd_step, observer.on_generation ? &summaries : nullptr);
+      if (ready != Stop::kArrived) return ready;
+      digested = observer.digest != nullptr && stepper.digesting_pays();
+      const int most = observer.digest != nullptr && !digested ? 1 : stepper.longest_pass();
+      steps = (static_cast<int>(std::min<Generation>(goal - first, most)) - 1) | 1;
+      stepper.run_pass(rule(), first, steps,
+                       observer.on_generation && (steps > 1 || digested) ? &tallies : nullptr, digested);
       return ready;
     });
     if (stop != Stop::kArrived) return stop;
-    map.set_generation(first + odd_step);
-    for (int i = 0; observer.on_generation && i < odd_step; ++i) {
-      summaries[i].include(ships.summary(first + i + 1));
-      observer.on_generation(first + i + 1, summaries[i]);
+    map.set_generation(first + steps);
+    if (observer.on_generation && steps == 1 && !digested) {
+      tell_present(observer);
+      continue;
+    }
+    for (int i = 0; observer.on_generation && i < steps; ++i) {
+      tallies[i].summary.include(ships.summary(first + i + 1));
+      if (digested) *observer.digest = tallies[i].digest;
+      observer.on_generation(first + i + 1, tallies[i].summary);
     }
   }
   return stepper.asleep() ? repeat_sleeping(goal, observer) : Stop::kArrived;
 }
 
+void TileEngine::tell_present(const Observer& observer) const {
+  if (observer.digest != nullptr) *observer.digest = digest();
+  observer.on_generation(generation(), summary());
+}
+
 Stop TileEngine::repeat_sleeping(Generation goal, const Observer& observer) {
   TileMap& map = *parts_->map;
-  parts_->stepper.retire_idle_groups();
-  if (!parts_->stepper.asleep()) return Stop::kOutOfMemory;
+  try {
+    parts_->stepper.retire_idle_groups();
+  } catch (const std::bad_alloc&) {
+    parts_->stepper.start_over();
+    return Stop::kOutOfMemory;
+  }
   if (!observer.on_generation) {
     if ((goal - generation()) % 2 == 1) map.store().flip();
     map.set_generation(goal);
@@ -157,7 +178,7 @@ Stop TileEngine::repeat_sleeping(Generation goal, const Observer& observer) {
       return Stop::kAsked;
     map.store().flip();
     map.set_generation(generation() + 1);
-    observer.on_generation(generation(), summary());
+    tell_present(observer);
   }
   return Stop::kArrived;
 }

@@ -49,6 +49,7 @@ class TileEngine final : public Engine {
   [[nodiscard]] bool is_asked_to_stop(const Observer& observer) const;
   Stop coast(Generation goal, const Observer& observer);
   Stop step_tiles(Generation goal, const Observer& observer);
+  void tell_present(const Observer& observer) const;
   Stop repeat_sleeping(Generation goal, const Observer& observer);
 
   std::unique_ptr<Parts> parts_;

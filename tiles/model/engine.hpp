@@ -52,6 +52,8 @@ struct Observer {
   OnGeneration on_generation;
   // A hint that until then the caller will ask only for summaries, so ships may coast through short strides.
   Generation cells_unread_until = 0;
+  // If set, this is given each generation's digest just before on_generation is called.
+  std::uint64_t* digest = nullptr;
 };
 
 // Why stepping ended.

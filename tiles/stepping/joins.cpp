@@ -1,7 +1,5 @@
 #include "tiles/stepping/joins.hpp"
 
-#include "kernel/window_bundle.hpp"
-
 namespace tilelife::tiles {
 
 const Tile& WrappedReader::tile_at(Point cell) {
@@ -41,10 +39,11 @@ struct Crossing {
   Coord step;
   Coord first;
   Coord last;
+  Coord rim;
 
   // The cells near that edge, and the one just across it.
-  [[nodiscard]] Coord rim_first() const { return step > 0 ? last - kernel::kHalo + 1 : first; }
-  [[nodiscard]] Coord rim_last() const { return step < 0 ? first + kernel::kHalo - 1 : last; }
+  [[nodiscard]] Coord rim_first() const { return step > 0 ? last - rim + 1 : first; }
+  [[nodiscard]] Coord rim_last() const { return step < 0 ? first + rim - 1 : last; }
   [[nodiscard]] Coord across() const { return step > 0 ? first : last; }
 
   [[nodiscard]] Coord group_across(Coord own) const { return step == 0 ? own : group_of(across()); }
@@ -55,26 +54,36 @@ struct Crossing {
 
 }  // namespace
 
-void mirror_changes(GroupStore& store, const Topology& grid, Group& group, int buffer,
-                    const std::function<void(Group&)>& on_marked) {
+void find_join_marks(const Topology& grid, const Group& group, int buffer, int reach,
+                     std::vector<JoinMarks>& found) {
+  const Coord rim = Coord{reach} * kBlockSide;
   const Box box = grid.box();
   const ChangeBoard& changes = group.buffers[buffer].changes;
   for (int direction = 0; direction < kDirections; ++direction) {
-    const Crossing x = {offset_of(direction).x, box.left, box.right};
-    const Crossing y = {offset_of(direction).y, box.top, box.bottom};
+    const Crossing x = {offset_of(direction).x, box.left, box.right, rim};
+    const Crossing y = {offset_of(direction).y, box.top, box.bottom, rim};
     if (direction == kSelf || (x.step != 0 && grid.width == 0) || (y.step != 0 && grid.height == 0)) continue;
     const BlockMasks near = BlockMasks::of(group, {x.rim_first(), y.rim_first(), x.rim_last(), y.rim_last()});
     if ((changes.columns & near.columns) == 0 || (changes.rows & near.rows) == 0) continue;
 
-    Group& far = store.obtain({x.group_across(group.key.x), y.group_across(group.key.y)});
+    BlockMasks marks = {0, 0};
     for_each_bit(changes.rows & near.rows, [&](int strip) {
       const Word blocks = changes.strips[strip] & near.columns;
       if (blocks == 0) return;
-      far.buffers[buffer].changes.mark(y.step == 0 ? strip : y.block_across(),
-                                       x.step == 0 ? blocks : Word{1} << x.block_across());
+      marks.rows |= Word{1} << (y.step == 0 ? strip : y.block_across());
+      marks.columns |= x.step == 0 ? blocks : Word{1} << x.block_across();
     });
-    on_marked(far);
+    if (marks.rows != 0) found.push_back({{x.group_across(group.key.x), y.group_across(group.key.y)}, marks});
   }
+}
+
+void put_join_marks(const BlockMasks& blocks, ChangeBoard& board) {
+  const auto add = [](Word& word, Word bits) {
+    std::atomic_ref(word).fetch_or(bits, std::memory_order_relaxed);
+  };
+  for_each_bit(blocks.rows, [&](int strip) { add(board.strips[strip], blocks.columns); });
+  add(board.rows, blocks.rows);
+  add(board.columns, blocks.columns);
 }
 
 }  // namespace tilelife::tiles

@@ -1,8 +1,6 @@
 // Where a torus joins: reading across the join, and carrying changes over it.
 #pragma once
 
-#include <functional>
-
 #include "tiles/model/rule.hpp"
 #include "tiles/store/group_store.hpp"
 
@@ -26,9 +24,17 @@ class WrappedReader {
   std::array<const Group*, 2> recent_ = {&empty_group, &empty_group};
 };
 
-// For each change within a block of a joined edge, marks the nearest block across the join. Calls
-// `on_marked` for each group so marked, which may be a new one.
-void mirror_changes(GroupStore& store, const Topology& grid, Group& group, int buffer,
-                    const std::function<void(Group&)>& on_marked);
+// Blocks to mark as changed, because cells across a join from them have.
+struct JoinMarks {
+  Point group;
+  BlockMasks blocks;  // one row or one column of them
+};
+
+// For each change within `reach` blocks of a joined edge, the nearest block across the join.
+void find_join_marks(const Topology& grid, const Group& group, int buffer, int reach,
+                     std::vector<JoinMarks>& found);
+
+// Safe while other threads do the same.
+void put_join_marks(const BlockMasks& blocks, ChangeBoard& board);
 
 }  // namespace tilelife::tiles

@@ -16,11 +16,20 @@ constexpr std::uint64_t kUpdatesPerVisit = 4'000;
 // Fewer groups than this are woken, made or retired faster than threads can be called on.
 constexpr std::size_t kGroupsToShareUpkeep = 16;
 constexpr std::size_t kGroupsToStartSharingUpkeep = 2'000;
+constexpr std::size_t kMarksPerUpkeep = 4;
 constexpr std::size_t kGroupsToShareSummaries = 2'000;
 
 // Prefetching pays once a thread's tiles outgrow its cache, if most of each group is stepped.
 constexpr std::size_t kCellsInCache = 3'000'000;
 constexpr std::size_t kCellsOfBusyGroup = 100'000;
+
+// A long pass spares a slab a third of its loading and storing, and costs a window half as much again.
+constexpr std::uint64_t kSlabCellsPerWindowCell = 4;
+// Digesting in slabs is that much faster than a pass and a digest for each generation.
+constexpr std::uint64_t kGainOfDigestingInSlabs = 5;
+// The workers' rows for slabs must fit in the margin that the memory limit leaves.
+constexpr std::size_t kBytesForSlabs = std::size_t{2} << 20;
+constexpr std::size_t kShareForSlabs = 16;
 
 // An empty group is kept for a while, since activity at its edge often comes back.
 constexpr std::uint64_t kPassesBetweenRetirements = 32;
@@ -33,7 +42,9 @@ Stepper::Stepper(TileMap& map, Interrupt interrupt)
       store_(map.store()),
       interrupt_(interrupt),
       work_lists_(threads_.size()),
-      workers_(threads_.size()) {}
+      workers_(threads_.size()),
+      may_use_slabs_(static_cast<std::size_t>(kernel::slab_scratch_bytes(kernel_.lanes) * threads_.size()) <=
+                     kBytesForSlabs + map.options().memory_limit / kShareForSlabs) {}
 
 template <class List>
 std::size_t Stepper::total(List WorkLists::*list) const {
@@ -58,7 +69,7 @@ bool Stepper::asleep() const {
 
 void Stepper::start_over() {
   clear();
-  for (WorkerSlot& thread : workers_) thread.worker.reset();
+  for (WorkerSlot& slot : workers_) slot.worker.reset();
   store_.relink();
   store_.for_each_group(false, [this](int, Group& group) {
     Buffer& back = group.buffers[store_.front() ^ 1];
@@ -86,21 +97,25 @@ void Stepper::edit_everything() {
   starting_over_ = false;
 }
 
-void Stepper::wake_around(WorkLists& lists, Group& group, const Topology& grid) const {
+void Stepper::wake_around(WorkLists& lists, Group& group, const BlockMasks& changes,
+                          const Topology& grid) const {
   const auto wake = [&](Group& woken) { lists.enlist(woken, next_pass_); };
-  const ChangeBoard& changes = group.buffers[store_.front()].changes;
   wake(group);
-  lists.reach_neighbours(group, changes.columns, changes.rows, reachable_box(grid), wake);
+  lists.reach_neighbours(group, changes, reach_, reachable_box(grid), wake);
 }
 
-void Stepper::carry_over_joins(const Topology& grid) {
-  for (WorkLists& lists : work_lists_) {
-    for (Group* group : lists.on_join) {
-      mirror_changes(store_, grid, *group, store_.front(),
-                     [&](Group& far) { wake_around(lists, far, grid); });
-    }
-    lists.on_join.clear();
-  }
+void Stepper::mark_across_joins(const Topology& grid) {
+  share(upkeep_is_shared(total(&WorkLists::join_marks) / kMarksPerUpkeep), [&](bool parallel) {
+    threads_.for_each_index(parallel, work_lists_.size(), [&](int, std::size_t thread) {
+      WorkLists& lists = work_lists_[thread];
+      for (const auto& [key, blocks] : lists.join_marks) {
+        Group& group = store_.find(key);
+        put_join_marks(blocks, group.buffers[store_.front()].changes);
+        wake_around(lists, group, blocks, grid);
+      }
+      lists.join_marks.clear();
+    });
+  });
 }
 
 bool Stepper::upkeep_is_shared(std::size_t groups) const {
@@ -113,12 +128,13 @@ void Stepper::wake_edited(const Topology& grid) {
     threads_.for_each_index(parallel, store_.edited().size(), [&](int thread, std::size_t index) {
       Group& group = *store_.edited()[index];
       group.edited = false;
-      wake_around(work_lists_[thread], group, grid);
-      if (grid.wraps) work_lists_[thread].on_join.push_back(&group);
+      const ChangeBoard& changes = group.buffers[store_.front()].changes;
+      wake_around(work_lists_[thread], group, {changes.columns, changes.rows}, grid);
+      if (grid.wraps) work_lists_[thread].reach_across_joins(group, store_.front(), reach_, grid, store_);
       tiles.fetch_add(std::popcount(group.buffers[store_.front()].present), std::memory_order_relaxed);
     });
   });
-  last_cells_stepped_ += tiles * kTileSide * kTileSide;
+  last_area_.window_cells += tiles * kTileSide * kTileSide;
   store_.edited().clear();
   back_is_previous_ = false;
 }
@@ -126,15 +142,25 @@ void Stepper::wake_edited(const Topology& grid) {
 Stop Stepper::prepare(const Rule& rule, std::size_t memory_limit) {
   if (starting_over_) edit_everything();
   if (!store_.edited().empty()) wake_edited(rule.topology());
-  if (rule.topology().wraps) carry_over_joins(rule.topology());
+  Stop stop = create_missing_groups(memory_limit);
+  if (stop == Stop::kArrived && rule.topology().wraps) {
+    mark_across_joins(rule.topology());
+    stop = create_missing_groups(memory_limit);
+  }
+  if (stop == Stop::kArrived && next_pass_ % kPassesBetweenRetirements == 0) retire_idle_groups();
+  if (stop != Stop::kOutOfRange) return stop;
+  // The next attempt is to judge the cells as they then are.
+  const bool reached_far = reach_ > 1;
+  start_over();
+  near_edge_ = true;
+  return reached_far ? prepare(rule, memory_limit) : stop;
+}
 
+Stop Stepper::create_missing_groups(std::size_t memory_limit) {
   const std::size_t missing = total(&WorkLists::missing);
   if (store_.used_bytes() + missing * GroupStore::kGroupBytes > memory_limit) return Stop::kOutOfMemory;
   if (missing == 0) return Stop::kArrived;
-  if (std::ranges::any_of(work_lists_, &WorkLists::out_of_range)) {
-    start_over();  // so that the next attempt judges the cells as they then are
-    return Stop::kOutOfRange;
-  }
+  if (std::ranges::any_of(work_lists_, &WorkLists::out_of_range)) return Stop::kOutOfRange;
   share(upkeep_is_shared(missing), [this](bool parallel) {
     store_.create_groups(
         parallel, [this](std::size_t thread) { return std::span(work_lists_[thread].missing); },
@@ -146,7 +172,7 @@ Stop Stepper::prepare(const Rule& rule, std::size_t memory_limit) {
 
 bool Stepper::threads_pay(std::size_t groups, int generations) {
   const std::uint64_t updates =
-      last_cells_stepped_ * static_cast<unsigned>(generations) + groups * kUpdatesPerVisit;
+      last_area_.cells() * static_cast<unsigned>(generations) + groups * kUpdatesPerVisit;
   return threads_.size() > 1 && groups > 1 && work_done_.cell_updates + updates >= kUpdatesToStartThreads &&
          updates >= (sharing_ ? kUpdatesToKeepSharing : kUpdatesToShare);
 }
@@ -165,7 +191,14 @@ void Stepper::deal_out_groups() {
   }
 }
 
-void Stepper::run_pass(const Rule& rule, Generation generation, int generations, PassSummaries* summaries) {
+bool Stepper::digesting_pays() const {
+  return may_use_slabs_ && last_area_.busy_tile_rows * kGainOfDigestingInSlabs >
+         total(&WorkLists::next) * kernel::kMaxSlabTileRows;
+}
+
+void Stepper::run_pass(const Rule& rule, Generation generation, int generations, PassTallies* tallies,
+                       bool with_digests) {
+  const bool mostly_slabs = last_area_.slab_cells > kSlabCellsPerWindowCell * last_area_.window_cells;
   const std::size_t groups = total(&WorkLists::next);
   const Pass pass = {
       .number = next_pass_,
@@ -173,10 +206,13 @@ void Stepper::run_pass(const Rule& rule, Generation generation, int generations,
       .generation = generation,
       .generations = generations,
       .keeps_changes = generations == 1 && !back_is_previous_,
-      .tallied = summaries != nullptr,
-      .prefetches = last_cells_stepped_ >=
-                    std::max<std::uint64_t>(kCellsInCache * work_lists_.size(), kCellsOfBusyGroup * groups)};
-  if (summaries != nullptr) summarise_sleepers(pass, *summaries);
+      .tallied = tallies != nullptr,
+      .digested = with_digests,
+      .uses_slabs = may_use_slabs_,
+      .prefetches = last_area_.window_cells >=
+                    std::max<std::uint64_t>(kCellsInCache * work_lists_.size(), kCellsOfBusyGroup * groups),
+      .next_reach = mostly_slabs && !near_edge_ ? 2 : 1};
+  if (tallies != nullptr) tally_sleepers(pass, *tallies);
 
   const bool was_sharing = std::exchange(sharing_, threads_pay(groups, generations));
   if (sharing_ && !was_sharing) deal_out_groups();
@@ -189,24 +225,21 @@ void Stepper::run_pass(const Rule& rule, Generation generation, int generations,
   share(sharing_,
         [&](bool parallel) { threads_.run(parallel, [&](int thread) { work(thread, pass, rule); }); });
 
-  last_cells_stepped_ = 0;
-  for (const WorkerSlot& thread : workers_) {
-    if (thread.last_pass != pass.number) continue;
-    last_cells_stepped_ += thread.worker->cells_stepped();
-    if (summaries != nullptr) thread.worker->add_summaries(*summaries);
+  last_area_ = {};
+  for (const WorkerSlot& slot : workers_) {
+    if (slot.last_pass != pass.number) continue;
+    const PassArea area = slot.worker->area();
+    last_area_.window_cells += area.window_cells;
+    last_area_.slab_cells += area.slab_cells;
+    last_area_.busy_tile_rows += area.busy_tile_rows;
+    if (tallies != nullptr) slot.worker->add_tallies(*tallies);
   }
-  work_done_.cell_updates += last_cells_stepped_ * static_cast<unsigned>(generations);
+  reach_ = pass.next_reach;
+  work_done_.cell_updates += last_area_.cells() * static_cast<unsigned>(generations);
   ++work_done_.passes;
   ++next_pass_;
   store_.flip();
   back_is_previous_ = generations == 1;
-  // The pass stands from here on, whatever becomes of the upkeep.
-  try {
-    if (rule.topology().wraps) carry_over_joins(rule.topology());
-    if (next_pass_ % kPassesBetweenRetirements == 0) retire_idle_groups();
-  } catch (const std::bad_alloc&) {
-    start_over();
-  }
 }
 
 void Stepper::work(int thread, const Pass& pass, const Rule& rule) {
@@ -229,22 +262,25 @@ void Stepper::work(int thread, const Pass& pass, const Rule& rule) {
   worker->end_pass();
 }
 
-void Stepper::summarise_sleepers(const Pass& pass, PassSummaries& summaries) const {
-  using ByBuffer = std::array<Summary, 2>;
+void Stepper::tally_sleepers(const Pass& pass, PassTallies& tallies) const {
+  using ByBuffer = std::array<Tally, 2>;
   const auto sleeping = store_.reduce<ByBuffer>(
       store_.group_count() >= kGroupsToShareSummaries,
       [&](const Group& group) {
-        if (group.listed_for.load(std::memory_order_relaxed) == pass.number) return ByBuffer{};
-        return ByBuffer{summarise(kernel_, group, 0), summarise(kernel_, group, 1)};
+        const auto tally = [&](int buffer) {
+          return Tally{summarise(kernel_, group, buffer), pass.digested ? digest(group, buffer) : 0};
+        };
+        return group.listed_for.load(std::memory_order_relaxed) == pass.number ? ByBuffer{}
+                                                                               : ByBuffer{tally(0), tally(1)};
       },
       [](ByBuffer& total, const ByBuffer& part) {
         for (const int buffer : {0, 1}) total[buffer].include(part[buffer]);
       });
-  for (int step = 0; step < pass.generations; ++step) summaries[step] = sleeping[pass.buffer_after(step + 1)];
+  for (int step = 0; step < pass.generations; ++step) tallies[step] = sleeping[pass.buffer_after(step + 1)];
 }
 
 // A group that is still listed is looked at again on its next visit.
-void Stepper::retire_idle_groups() try {
+void Stepper::retire_idle_groups() {
   const std::size_t idle = total(&WorkLists::idle);
   if (idle == 0) return;
   const auto is_needed = [this](const Group* group) {
@@ -260,8 +296,6 @@ void Stepper::retire_idle_groups() try {
                          [this](std::size_t thread) { return std::span(work_lists_[thread].idle); });
   });
   for (WorkLists& lists : work_lists_) lists.idle.clear();
-} catch (const std::bad_alloc&) {
-  start_over();
 }
 
 void Stepper::clear() {
@@ -269,15 +303,17 @@ void Stepper::clear() {
     lists.next.clear();
     lists.missing.clear();
     lists.idle.clear();
-    lists.on_join.clear();
+    lists.join_marks.clear();
     lists.out_of_range = false;
   }
   store_.edited().clear();
   starting_over_ = false;
-  last_cells_stepped_ = 0;
+  last_area_ = {};
+  reach_ = 1;
+  near_edge_ = false;
   // What comes next must not depend on what went before, even in when groups are retired.
   next_pass_ = 1;
-  for (WorkerSlot& thread : workers_) thread.last_pass = 0;
+  for (WorkerSlot& slot : workers_) slot.last_pass = 0;
 }
 
 }  // namespace tilelife::tiles

@@ -12,7 +12,7 @@ namespace tilelife::tiles {
 // What stepping has cost so far.
 struct WorkDone {
   std::uint64_t passes = 0;
-  std::uint64_t cell_updates = 0;  // cells in the targets of windows, times generations
+  std::uint64_t cell_updates = 0;  // cells in the targets of windows and slabs, times generations
   // The time spent on work that several threads shared; all other time is serial.
   std::chrono::nanoseconds shared_time{};
 };
@@ -28,10 +28,15 @@ class Stepper {
   // Creates the groups that the next pass needs, unless that would break a limit.
   Stop prepare(const Rule& rule, std::size_t memory_limit);
 
-  // After prepare(), moves on by an odd number of generations, summarising each if asked.
-  void run_pass(const Rule& rule, Generation generation, int generations, PassSummaries* summaries);
+  // The most generations that the next pass may take, if prepare() lets it run.
+  [[nodiscard]] int longest_pass() const { return reach_ * kBlockSide - 1; }
+  // Whether so much of what is awake is dense that a pass should digest its generations on the way.
+  [[nodiscard]] bool digesting_pays() const;
 
-  // Starts over if memory runs out.
+  // After prepare(), moves on by an odd number of generations, tallying each if asked.
+  void run_pass(const Rule& rule, Generation generation, int generations, PassTallies* tallies,
+                bool with_digests);
+
   void retire_idle_groups();
 
   // Drops all that can be worked out again from the front buffer. That serves when the rule changes, and
@@ -49,12 +54,13 @@ class Stepper {
   [[nodiscard]] bool upkeep_is_shared(std::size_t groups) const;
   void edit_everything();
   void wake_edited(const Topology& grid);
-  void wake_around(WorkLists& lists, Group& group, const Topology& grid) const;
-  void carry_over_joins(const Topology& grid);
+  void wake_around(WorkLists& lists, Group& group, const BlockMasks& changes, const Topology& grid) const;
+  Stop create_missing_groups(std::size_t memory_limit);
+  void mark_across_joins(const Topology& grid);
   bool threads_pay(std::size_t groups, int generations);
   void deal_out_groups();
   void work(int thread, const Pass& pass, const Rule& rule);
-  void summarise_sleepers(const Pass& pass, PassSummaries& summaries) const;
+  void tally_sleepers(const Pass& pass, PassTallies& tallies) const;
 
   struct alignas(64) WorkerSlot {
     std::unique_ptr<Worker> worker;  // made on first use, by its own thread
@@ -71,7 +77,10 @@ class Stepper {
   std::uint64_t next_pass_ = 1;
   bool back_is_previous_ = false;
   bool sharing_ = false;
-  std::uint64_t last_cells_stepped_ = 0;
+  bool may_use_slabs_;
+  bool near_edge_ = false;  // of the coordinates, where a long reach would stop the run too soon
+  int reach_ = 1;           // to which groups have been woken
+  PassArea last_area_;
   WorkDone work_done_;
 };
 

@@ -3,16 +3,7 @@
 namespace tilelife::tiles {
 namespace {
 
-using kernel::kHalo;
 using kernel::WindowLane;
-
-constexpr Word kTargetColumns = bit_range(kHalo, kernel::kWordBits - kHalo - 1);
-
-// The column of tiles, -1 to 7, in which a window's halo begins.
-int west_tile_column(const Window& window) { return (window.column - 1) >> 3; }
-
-// The row of tiles, -1 to 7, in which a window's halo begins.
-int top_tile_row(const Window& window) { return (window.top - 1) >> 3; }
 
 // A choice that the processor could not predict, made without a branch.
 template <class T>
@@ -24,17 +15,18 @@ T* choose(bool first, T* a, std::type_identity_t<T*> b) {
 }  // namespace
 
 WindowRunner::WindowRunner(const kernel::Kernel& kernel, GroupStore& store, int thread)
-    : kernel_(kernel), store_(store), member_(thread), bundle_(std::make_unique<kernel::WindowBundle>()) {}
+    : kernel_(kernel), store_(store), thread_(thread), bundle_(std::make_unique<kernel::WindowBundle>()) {}
 
 void WindowRunner::begin_pass(const Pass& pass, const Rule& rule) {
   pass_ = pass;
+  reach_ = pass.reach();
   grid_ = rule.topology();
   bundle_->programs[0] = &rule.program_from(pass.generation);
   bundle_->programs[1] = &rule.program_from(pass.generation + 1);
   bundle_->generations = pass.generations;
   bundle_->walled = !grid_.wraps;
   bundle_->tallied = pass.tallied;
-  if (pass.tallied) summaries_ = {};
+  if (pass.tallied) tallies_ = {};
   cells_stepped_ = 0;
 }
 
@@ -48,10 +40,10 @@ void WindowRunner::expect(const Group& group) {
   bundle_->upcoming_count = count;
 }
 
-void WindowRunner::run(std::span<const Window> windows) {
+void WindowRunner::run(std::span<const Target> windows) {
   bundle_->strips = windows.back().strips;
   bundle_->clipped = false;
-  tile_rows_ = (bundle_->strips + 2 * kernel::kTileStrips) / kernel::kTileStrips;
+  tile_rows_ = (bundle_->strips + 2 * reach_ + 2 * kernel::kTileStrips - 2) / kernel::kTileStrips;
   for (std::size_t i = 0; i < windows.size(); ++i) {
     aim_sources(windows[i], bundle_->lanes[i]);
     if (pass_.generations == 1) aim_earlier(windows[i], bundle_->lanes[i]);
@@ -76,18 +68,18 @@ void WindowRunner::run(std::span<const Window> windows) {
   for (std::size_t i = 0; i < windows.size(); ++i) {
     Buffer& buffer = windows[i].group->buffers[pass_.to()];
     for_each_bit(maybe_emptied[i] & buffer.present,
-                 [&](int tile) { store_.retire_tile_if_empty(member_, buffer, tile); });
+                 [&](int tile) { store_.retire_tile_if_empty(thread_, buffer, tile); });
   }
 }
 
-inline void WindowRunner::aim_sources(const Window& window, WindowLane& lane) {
-  const int blocks = std::min(kTargetBlocks, kBlocksPerGroupSide - window.column);
-  const int shift = ((window.column - 1) & 7) * kBlockSide;
+inline void WindowRunner::aim_sources(const Target& window, WindowLane& lane) {
+  const int blocks = std::min(window.width, kBlocksPerGroupSide - window.column);
+  const int shift = ((window.column - reach_) & 7) * kBlockSide;
+  const int halo = reach_ * kBlockSide;
   lane.shift = shift;
-  lane.first_strip = (window.top - 1) & 7;
+  lane.first_strip = (window.top - reach_) & 7;
   lane.strips = window.strips;
-  lane.target = {kTargetColumns & (kTargetColumns >> ((kTargetBlocks - blocks) * kBlockSide)), kHalo,
-                 kHalo + window.strips * kStripRows};
+  lane.target = {((Word{1} << blocks * kBlockSide) - 1) << halo, halo, halo + window.strips * kStripRows};
   cells_stepped_ += static_cast<std::uint64_t>(blocks * window.strips) * kBlockSide * kBlockSide;
 
   const int west = west_tile_column(window);
@@ -102,7 +94,7 @@ inline void WindowRunner::aim_sources(const Window& window, WindowLane& lane) {
 }
 
 // Other workers may be writing this buffer of the neighbours, so only the group's own tiles are read.
-void WindowRunner::aim_earlier(const Window& window, WindowLane& lane) {
+void WindowRunner::aim_earlier(const Target& window, WindowLane& lane) {
   const auto& tiles = window.group->buffers[pass_.to()].tiles;
   const int west = west_tile_column(window);
   for (int i = 0, row = top_tile_row(window); i < tile_rows_; ++i, ++row) {
@@ -112,12 +104,12 @@ void WindowRunner::aim_earlier(const Window& window, WindowLane& lane) {
   }
 }
 
-void WindowRunner::clip_to_grid(const Window& window, std::size_t lane_index) {
+void WindowRunner::clip_to_grid(const Target& window, std::size_t lane_index) {
   WindowLane& lane = bundle_->lanes[lane_index];
-  const Point origin = window.origin();
+  const Point origin = origin_of(window);
   const Box grid = grid_.box().moved(Point{} - origin);
   const auto row = [](Coord y) { return static_cast<int>(std::clamp<Coord>(y, 0, kernel::kMaxWindowRows)); };
-  const int rows = lane.target.end_row + kHalo;
+  const int rows = lane.target.end_row + reach_ * kBlockSide;
   lane.grid = {bit_range(grid.left, grid.right), row(grid.top), row(grid.bottom + 1)};
   if (grid.contains(Box::at({}, kernel::kWordBits, rows))) return;
 
@@ -141,14 +133,14 @@ void WindowRunner::clip_to_grid(const Window& window, std::size_t lane_index) {
   }
 }
 
-inline void WindowRunner::mark_changes(const Window& window, std::size_t lane_index) {
-  const auto [group, column, top, strips] = window;
+inline void WindowRunner::mark_changes(const Target& window, std::size_t lane_index) {
+  const auto [group, column, width, top, strips] = window;
   ChangeBoard& board = group->buffers[pass_.to()].changes;
   const auto* blocks = reinterpret_cast<const std::uint8_t*>(bundle_->changed) + lane_index;
   Word* marked = &board.strips[top];
   Word columns = 0;
   for (long i = 0; i < strips; ++i) {
-    const Word changed = Word{blocks[i * sizeof(Word)]} >> 1 << column;
+    const Word changed = Word{blocks[i * sizeof(Word)]} >> reach_ << column;
     marked[i] |= changed;
     columns |= changed;
   }
@@ -159,7 +151,7 @@ inline void WindowRunner::mark_changes(const Window& window, std::size_t lane_in
 }
 
 // Creates the tiles that live cells land in. Returns the written tiles that none lands in.
-inline Word WindowRunner::aim_sinks(const Window& window, std::size_t lane_index) {
+inline Word WindowRunner::aim_sinks(const Target& window, std::size_t lane_index) {
   WindowLane& lane = bundle_->lanes[lane_index];
   Buffer& buffer = window.group->buffers[pass_.to()];
   const int west = west_tile_column(window) & 7;
@@ -169,7 +161,7 @@ inline Word WindowRunner::aim_sinks(const Window& window, std::size_t lane_index
   };
   const Word needed = tiles_of(bundle_->findings.west_live_strips[lane_index], west) |
                       tiles_of(bundle_->findings.east_live_strips[lane_index], east);
-  for_each_bit(needed & ~buffer.present, [&](int tile) { store_.add_tile(member_, buffer, tile); });
+  for_each_bit(needed & ~buffer.present, [&](int tile) { store_.add_tile(thread_, buffer, tile); });
   const Word written = tiles_under(window.blocks(), window.rows());
   buffer.forget_memos(written);
 
@@ -184,8 +176,8 @@ inline Word WindowRunner::aim_sinks(const Window& window, std::size_t lane_index
   return writable & ~needed;
 }
 
-void WindowRunner::add_tallies(const Window& window, std::size_t lane_index) {
-  const Point origin = window.origin() + Point{0, kHalo};
+void WindowRunner::add_tallies(const Target& window, std::size_t lane_index) {
+  const Point origin = origin_of(window) + Point{0, Coord{reach_} * kBlockSide};
   for (int generation = 0; generation < pass_.generations; ++generation) {
     const kernel::LaneTallies& tallies = bundle_->tallies[generation];
     const Word columns = tallies.columns[lane_index];
@@ -194,9 +186,9 @@ void WindowRunner::add_tallies(const Window& window, std::size_t lane_index) {
     const Word lower = tallies.rows[1][lane_index];
     const int top = upper != 0 ? lowest_bit(upper) : kernel::kWordBits + lowest_bit(lower);
     const int bottom = lower != 0 ? kernel::kWordBits + highest_bit(lower) : highest_bit(upper);
-    summaries_[generation].include({tallies.population[lane_index],
-                                    {origin.x + lowest_bit(columns), origin.y + top,
-                                     origin.x + highest_bit(columns), origin.y + bottom}});
+    tallies_[generation].summary.include({tallies.population[lane_index],
+                                          {origin.x + lowest_bit(columns), origin.y + top,
+                                           origin.x + highest_bit(columns), origin.y + bottom}});
   }
 }
 

@@ -5,12 +5,8 @@
 
 #include "tiles/stepping/joins.hpp"
 #include "tiles/stepping/pass.hpp"
-#include "tiles/stepping/planner.hpp"
 
 namespace tilelife::tiles {
-
-// A summary for each generation of a pass.
-using PassSummaries = std::array<Summary, kernel::kMaxGenerations>;
 
 // Runs a lane's worth of windows through the kernel: points it at the tiles to read, creates and
 // retires the tiles that it writes, and marks what changed.
@@ -24,32 +20,40 @@ class WindowRunner {
   void expect(const Group& group);
 
   // The last window must be the tallest.
-  void run(std::span<const Window> windows);
+  void run(std::span<const Target> windows);
 
   // The block columns and strips of the changes that the latest run found in each window.
   [[nodiscard]] const BlockMasks& changes(std::size_t lane) const { return changes_[lane]; }
 
   // Since begin_pass: the cells of all targets in each generation, if tallied, and their area.
-  [[nodiscard]] const PassSummaries& summaries() const { return summaries_; }
+  [[nodiscard]] const PassTallies& tallies() const { return tallies_; }
   [[nodiscard]] std::uint64_t cells_stepped() const { return cells_stepped_; }
 
  private:
-  void aim_sources(const Window& window, kernel::WindowLane& lane);
-  void aim_earlier(const Window& window, kernel::WindowLane& lane);
-  void clip_to_grid(const Window& window, std::size_t lane_index);
-  void mark_changes(const Window& window, std::size_t lane_index);
-  Word aim_sinks(const Window& window, std::size_t lane_index);
-  void add_tallies(const Window& window, std::size_t lane_index);
+  // The column and the row of tiles, -1 to 7, in which the halo begins.
+  [[nodiscard]] int west_tile_column(const Target& window) const { return (window.column - reach_) >> 3; }
+  [[nodiscard]] int top_tile_row(const Target& window) const { return (window.top - reach_) >> 3; }
+  // The cell in the top left corner of the halo.
+  [[nodiscard]] Point origin_of(const Target& window) const {
+    return window.corner() - Point{Coord{reach_} * kBlockSide, Coord{reach_} * kBlockSide};
+  }
+  void aim_sources(const Target& window, kernel::WindowLane& lane);
+  void aim_earlier(const Target& window, kernel::WindowLane& lane);
+  void clip_to_grid(const Target& window, std::size_t lane_index);
+  void mark_changes(const Target& window, std::size_t lane_index);
+  Word aim_sinks(const Target& window, std::size_t lane_index);
+  void add_tallies(const Target& window, std::size_t lane_index);
 
   const kernel::Kernel& kernel_;
   GroupStore& store_;
-  int member_;
+  int thread_;
   Pass pass_;
   Topology grid_;
+  int reach_ = 1;
   int tile_rows_ = 0;  // as many as any window of this bundle's height can span
   std::unique_ptr<kernel::WindowBundle> bundle_;
   std::array<BlockMasks, kernel::kMaxLanes> changes_{};
-  PassSummaries summaries_;
+  PassTallies tallies_;
   std::uint64_t cells_stepped_ = 0;
   // For each lane, a window pieced together across the join of a torus, and a tile for unwanted output.
   alignas(64) std::array<std::array<TileRows, kernel::kMaxTileRows>, kernel::kMaxLanes> joined_windows_{};

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "tiles/store/group.hpp"
+#include "tiles/stepping/joins.hpp"
 
 namespace tilelife::tiles {
 
@@ -17,10 +17,10 @@ struct WorkLists {
 
   // What the owner alone writes during the pass.
   alignas(64) std::vector<Group*> next;
-  std::vector<Point> missing;   // keys of groups that a change has reached but that do not exist
-  std::vector<Group*> idle;     // groups that were seen with no tiles and no work
-  std::vector<Group*> on_join;  // groups that were stepped near the join of a torus
-  bool out_of_range = false;    // some missing group lies beyond the coordinates
+  std::vector<Point> missing;  // keys of groups that a change has reached but that do not exist
+  std::vector<Group*> idle;    // groups that were seen with no tiles and no work
+  std::vector<JoinMarks> join_marks;
+  bool out_of_range = false;  // some missing group lies beyond the coordinates
 
   // Lists a group for a pass, unless some thread has.
   void enlist(Group& group, std::uint64_t pass) {
@@ -30,14 +30,19 @@ struct WorkLists {
     }
   }
 
-  // Calls wake(neighbour) for each neighbour that changes in these block columns and strips touch,
-  // and notes the ones that have to be created first.
+  // Calls wake(neighbour) for each neighbour within `reach` blocks of these changes, and notes the ones
+  // that have to be created first.
   template <class Wake>
-  void reach_neighbours(const Group& group, Word columns, Word rows, const Box& grid, const Wake& wake) {
-    if (((columns | rows) & (1 | Word{1} << 63)) == 0) return;
-    const auto sides = [](Word bits) { return (bits & 1) | 2 | ((bits >> 63) << 2); };
-    const Word across = sides(columns);
-    const Word down = sides(rows);
+  void reach_neighbours(const Group& group, const BlockMasks& changes, int reach, const Box& grid,
+                        const Wake& wake) {
+    const Word low = (Word{1} << reach) - 1;
+    const Word high = low << (kBlocksPerGroupSide - reach);
+    if (((changes.columns | changes.rows) & (low | high)) == 0) return;
+    const auto sides = [&](Word bits) {
+      return static_cast<Word>((bits & low) != 0) | 2 | static_cast<Word>((bits & high) != 0) << 2;
+    };
+    const Word across = sides(changes.columns);
+    const Word down = sides(changes.rows);
     const Word directions = (across * (down & 1)) | (across << 3) | ((across * (down >> 2)) << 6);
     for_each_bit(directions & ~(Word{1} << kSelf), [&](int direction) {
       if (Group* neighbour = group.neighbours[direction]; neighbour != &empty_group) {
@@ -47,6 +52,16 @@ struct WorkLists {
         out_of_range = out_of_range || !kWholePlane.contains(group_box(key));
       }
     });
+  }
+
+  // Notes what a group's changes mean across the joins of a torus, once they are all known.
+  void reach_across_joins(const Group& group, int buffer, int reach, const Topology& grid,
+                          const GroupStore& store) {
+    const std::size_t first = join_marks.size();
+    find_join_marks(grid, group, buffer, reach, join_marks);
+    for (const JoinMarks& marks : std::span(join_marks).subspan(first)) {
+      if (&store.find(marks.group) == &empty_group) missing.push_back(marks.group);
+    }
   }
 };
 

@@ -4,12 +4,6 @@
 
 namespace tilelife::tiles {
 
-namespace {
-
-constexpr int kStripsWorthSplitting = 5;
-
-}  // namespace
-
 Box reachable_box(const Topology& grid) {
   const Box box = grid.box();
   const Coord dx = grid.width == 0 ? 1 : 0;
@@ -18,19 +12,27 @@ Box reachable_box(const Topology& grid) {
 }
 
 Worker::Worker(const kernel::Kernel& kernel, GroupStore& store, WorkLists& lists, int thread)
-    : kernel_(kernel), lists_(lists), bundle_(kernel, store, thread) {}
+    : kernel_(kernel),
+      store_(store),
+      lists_(lists),
+      windows_(kernel, store, thread),
+      slabs_(kernel, store, thread),
+      window_queues_(kernel.lanes),
+      slab_queues_(kernel.lanes) {}
 
 void Worker::begin_pass(const Pass& pass, const Rule& rule) {
   pass_ = pass;
   grid_ = rule.topology();
   reachable_ = reachable_box(grid_);
   resting_ = {};
-  bundle_.begin_pass(pass, rule);
+  busy_tile_rows_ = 0;
+  windows_.begin_pass(pass, rule);
+  slabs_.begin_pass(pass, rule);
 }
 
 void Worker::take(Group& group) {
   if (!pass_.prefetches) return visit(group);
-  bundle_.expect(group);
+  windows_.expect(group);
   if (Group* earlier = std::exchange(waiting_, &group)) visit(*earlier);
 }
 
@@ -43,7 +45,7 @@ void Worker::visit(Group& group) {
     lists_.next.push_back(&group);
     if (pass_.keeps_changes) {
       group.buffers[pass_.to()].changes = old_changes;
-      announce(group, old_changes.columns, old_changes.rows);
+      announce(group, {old_changes.columns, old_changes.rows});
     }
   } else if (!group.idle && !group.has_tiles()) {
     group.idle = true;
@@ -53,78 +55,61 @@ void Worker::visit(Group& group) {
   BlockMasks on_grid = {~Word{0}, ~Word{0}};
   if (grid_.bounded()) {
     on_grid = BlockMasks::of(group, grid_.box());
-    if (grid_.wraps && !grid_.box().contains(group.box().grown(kernel::kHalo)))
-      lists_.on_join.push_back(&group);
+    if (grid_.wraps && !grid_.box().contains(group.box().grown(kernel::kMaxHalo)))
+      near_joins_.push_back(&group);
   }
-  planner_.plan(group, pass_.from, on_grid, [this](const Window& window) { enqueue(window); });
+  const auto add_window = [this](const Target& window) { enqueue(window, window_queues_, windows_); };
+  const auto add_slab = [this](const Target& slab) { enqueue(slab, slab_queues_, slabs_); };
+  busy_tile_rows_ += pass_.reach() == 1 ? near_planner_.plan(group, pass_, on_grid, add_window, add_slab)
+                                        : far_planner_.plan(group, pass_, on_grid, add_window, add_slab);
 
-  if (pass_.tallied) {
-    add_summaries_except(kernel_, group, covered_, resting_);
-    covered_.clear();
+  if (!pass_.tallied) return;
+  for (const int buffer : {0, 1}) {
+    if (pass_.digested)
+      resting_[buffer].digest += digest(group, buffer, ~(occupied_bytes(covered_.rows) * 0xff));
   }
+  add_summaries_except(kernel_, group, covered_, resting_);
+  covered_.clear();
 }
 
-inline void Worker::enqueue(const Window& window) {
-  if (pass_.tallied) {
-    for (int strip = window.top; strip < window.top + window.strips; ++strip)
-      covered_.mark(strip, window.blocks());
-  }
-  Queue& queue = queues_[window.strips];
-  queue.windows[queue.size++] = window;
-  used_queues_ |= Word{1} << window.strips;
-  if (queue.size == static_cast<std::size_t>(kernel_.lanes)) {
-    run(std::span(queue.windows).first(queue.size));
-    queue.size = 0;
-  }
+template <class Queues, class Runner>
+inline void Worker::enqueue(const Target& target, Queues& queues, Runner& runner) {
+  for (int strip = target.top; pass_.tallied && strip < target.top + target.strips; ++strip)
+    covered_.mark(strip, target.blocks());
+  queues.add(target, [&](std::span<const Target> targets) { run(runner, targets); });
 }
 
-// A bundle takes as long as its tallest window, so lanes that would idle take half of the tallest.
 void Worker::end_pass() {
   if (Group* last = std::exchange(waiting_, nullptr)) visit(*last);
-  std::array<Window, kernel::kMaxLanes * kernel::kMaxTargetStrips> rest;
-  std::size_t count = 0;
-  for_each_bit(std::exchange(used_queues_, 0), [&](int strips) {
-    Queue& queue = queues_[strips];
-    for (; queue.size > 0; --queue.size) rest[count++] = queue.windows[queue.size - 1];
-  });
-  const auto lanes = static_cast<std::size_t>(kernel_.lanes);
-  const auto insert = [&](const Window& window) {
-    std::size_t place = count++;
-    for (; place > 0 && rest[place - 1].strips > window.strips; --place) rest[place] = rest[place - 1];
-    rest[place] = window;
-  };
-  while ((count & (lanes - 1)) != 0 && rest[count - 1].strips >= kStripsWorthSplitting) {
-    const auto [group, column, top, strips] = rest[--count];
-    insert({group, column, top, strips / 2});
-    insert({group, column, top + strips / 2, strips - strips / 2});
-  }
-  for (std::size_t size = 0; count > 0; count -= size) {
-    size = std::min(count, lanes);
-    run(std::span(rest).subspan(count - size, size));
+  slab_queues_.flush([this](std::span<const Target> targets) { run(slabs_, targets); });
+  window_queues_.flush([this](std::span<const Target> targets) { run(windows_, targets); });
+  for (const Group* group : near_joins_)
+    lists_.reach_across_joins(*group, pass_.to(), pass_.next_reach, grid_, store_);
+  near_joins_.clear();
+}
+
+template <class Runner>
+void Worker::run(Runner& runner, std::span<const Target> targets) {
+  runner.run(targets);
+  for (std::size_t lane = 0; lane < targets.size(); ++lane) {
+    if (runner.changes(lane).rows != 0) announce(*targets[lane].group, runner.changes(lane));
   }
 }
 
-void Worker::run(std::span<const Window> windows) {
-  bundle_.run(windows);
-  for (std::size_t lane = 0; lane < windows.size(); ++lane) {
-    const BlockMasks& changes = bundle_.changes(lane);
-    if (changes.rows != 0) announce(*windows[lane].group, changes.columns, changes.rows);
-  }
-}
-
-void Worker::announce(Group& group, Word columns, Word rows) {
+void Worker::announce(Group& group, const BlockMasks& changes) {
   const auto wake = [this](Group& woken) {
     const bool lists_itself = woken.buffers[pass_.from].changes.any();
     if (!lists_itself) lists_.enlist(woken, pass_.number + 1);
   };
   wake(group);
-  lists_.reach_neighbours(group, columns, rows, reachable_, wake);
+  lists_.reach_neighbours(group, changes, pass_.next_reach, reachable_, wake);
 }
 
-void Worker::add_summaries(PassSummaries& summaries) const {
+void Worker::add_tallies(PassTallies& tallies) const {
   for (int step = 0; step < pass_.generations; ++step) {
-    summaries[step].include(bundle_.summaries()[step]);
-    summaries[step].include(resting_[pass_.buffer_after(step + 1)]);
+    for (const Tally& part :
+         {windows_.tallies()[step], slabs_.tallies()[step], resting_[pass_.buffer_after(step + 1)]})
+      tallies[step].include(part);
   }
 }
 

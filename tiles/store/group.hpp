@@ -8,16 +8,20 @@
 
 namespace tilelife::tiles {
 
-// Figures about some cells, kept until they are next written.
-struct Memo {
+struct Tally {
   Summary summary;
   std::uint64_t digest = 0;
+
+  constexpr void include(const Tally& other) {
+    summary.include(other.summary);
+    digest += other.digest;
+  }
 };
 
 // One generation of a tile, 576 bytes.
 struct alignas(64) Tile {
   TileRows rows{};
-  mutable Memo memo;
+  mutable Tally memo;  // kept until the cells are next written
 };
 
 // What every absent tile points to, so that readers need no test. Never written.
@@ -57,7 +61,7 @@ struct alignas(64) Buffer {
   mutable bool all_digested = false;
   ChangeBoard changes;
   std::array<Tile*, kTilesPerGroup> tiles{};
-  mutable Memo memo;
+  mutable Tally memo;  // kept until the cells are next written
 
   constexpr Buffer() { tiles.fill(&empty_tile); }
 

@@ -55,7 +55,7 @@ const Summary& summarise(const kernel::Kernel& kernel, const Group& group, int b
 }
 
 void add_summaries_except(const kernel::Kernel& kernel, const Group& group, const ChangeBoard& skipped,
-                          std::array<Summary, 2>& by_buffer) {
+                          std::array<Tally, 2>& by_buffer) {
   Word touched = 0;
   Word covered = 0;
   for_each_bit(occupied_bytes(skipped.rows), [&](int top) {
@@ -70,12 +70,12 @@ void add_summaries_except(const kernel::Kernel& kernel, const Group& group, cons
   });
   for (const int buffer : {0, 1}) {
     const Buffer& cells = group.buffers[buffer];
-    by_buffer[buffer].include(summarise_tiles(kernel, group, cells, cells.present & ~touched));
+    by_buffer[buffer].summary.include(summarise_tiles(kernel, group, cells, cells.present & ~touched));
     for_each_bit(cells.present & touched & ~covered, [&](int index) {
       std::array<Word, kernel::kTileStrips> kept;
       for (int strip = 0; strip < kernel::kTileStrips; ++strip)
         kept[strip] = ~kCellsOfBlocks[(skipped.strips[(index & ~7) + strip] >> (index % 8 * 8)) & 0xff];
-      by_buffer[buffer].include(
+      by_buffer[buffer].summary.include(
           summary_of(group.tile_at(index), kernel.tally_tile(cells.tiles[index]->rows.data(), kept.data())));
     });
   }
@@ -92,20 +92,20 @@ std::uint64_t digest_rows(Point tile, const TileRows& rows) {
   return sum;
 }
 
-std::uint64_t digest(const Group& group, int buffer) {
+std::uint64_t digest(const Group& group, int buffer, Word tiles) {
   const Buffer& cells = group.buffers[buffer];
-  if (!cells.all_digested) {
-    cells.memo.digest = 0;
-    for_each_bit(cells.present, [&](int index) {
-      const Tile& tile = *cells.tiles[index];
-      if (((cells.digested >> index) & 1) == 0)
-        tile.memo.digest = digest_rows(group.tile_at(index), tile.rows);
-      cells.memo.digest += tile.memo.digest;
-    });
-    cells.digested = cells.present;
-    cells.all_digested = true;
-  }
-  return cells.memo.digest;
+  const bool all = (cells.present & ~tiles) == 0;
+  if (all && cells.all_digested) return cells.memo.digest;
+  std::uint64_t sum = 0;
+  for_each_bit(cells.present & tiles, [&](int index) {
+    const Tile& tile = *cells.tiles[index];
+    if (((cells.digested >> index) & 1) == 0) tile.memo.digest = digest_rows(group.tile_at(index), tile.rows);
+    sum += tile.memo.digest;
+  });
+  cells.digested |= cells.present & tiles;
+  if (all) cells.memo.digest = sum;
+  cells.all_digested = cells.all_digested || all;
+  return sum;
 }
 
 }  // namespace tilelife::tiles

@@ -10,13 +10,13 @@ const Summary& summarise(const kernel::Kernel& kernel, const Group& group, int b
 
 // Adds the cells of each buffer that are not in the blocks marked in `skipped`.
 void add_summaries_except(const kernel::Kernel& kernel, const Group& group, const ChangeBoard& skipped,
-                          std::array<Summary, 2>& by_buffer);
+                          std::array<Tally, 2>& by_buffer);
 
 Summary summarise_rows(const kernel::Kernel& kernel, Point tile, const TileRows& rows);
 
 // The wrapping sum of mix(mix(mix(x / 64) ^ y) ^ word) over the row words that are not zero. Users
 // store digests, so this must never change.
 std::uint64_t digest_rows(Point tile, const TileRows& rows);
-std::uint64_t digest(const Group& group, int buffer);
+std::uint64_t digest(const Group& group, int buffer, Word tiles = ~Word{0});
 
 }  // namespace tilelife::tiles

@@ -14,6 +14,7 @@ using tiles::Stop;
 
 constexpr double kRefreshSeconds = 0.2;
 constexpr Generation kShortestGoodStride = 5;
+constexpr Generation kShortestGoodDigestStride = 2;
 
 }  // namespace
 
@@ -76,19 +77,22 @@ Stop Runner::step_to_last() {
   return stop;
 }
 
-bool Runner::reads_cells() const {
+bool Runner::needs_digests() const {
   return (!plan_.reports.empty() && plan_.shows_digest) ||
-         std::ranges::any_of(plan_.reports, &Report::needs_cells) ||
          (plan_.expectations && plan_.expectations->has_digests());
 }
 
+bool Runner::needs_cells() const { return std::ranges::any_of(plan_.reports, &Report::needs_cells); }
+
 // Summarising every generation on the way beats stopping at each, if stops would be that close.
 bool Runner::summaries_suffice() const {
-  if (reads_cells()) return false;
+  if (needs_cells()) return false;
   const Schedule& schedule = plan_.schedule;
   const std::uint64_t stops = (plan_.reports.empty() ? 0 : schedule.count_after_first()) +
                               (plan_.expectations ? plan_.expectations->size() : 0);
-  return (schedule.last - schedule.first) / kShortestGoodStride < stops;
+  return (schedule.last - schedule.first) /
+             (needs_digests() ? kShortestGoodDigestStride : kShortestGoodStride) <
+         stops;
 }
 
 Generation Runner::next_stop() const {
@@ -110,7 +114,8 @@ Stop Runner::advance_to(Generation goal, const tiles::Observer::OnGeneration& on
   Generation resumed = 0;
   const tiles::Observer observer = {
       [&] { return keep_going() && !(checkpoint_due_ && engine_.generation() != resumed); }, on_generation,
-      reads_cells() ? 0 : plan_.schedule.last};
+      needs_cells() || needs_digests() ? 0 : plan_.schedule.last,
+      on_generation && needs_digests() ? &digest_ : nullptr};
   Stop stop = Stop::kAsked;
   while (stop == Stop::kAsked && keep_going()) {
     if (std::exchange(checkpoint_due_, false)) {
@@ -131,16 +136,17 @@ void Runner::deal_with(Generation generation, const tiles::Summary* summary) {
   Frame frame = {{generation, summary != nullptr ? *summary : engine_.summary(), {}},
                  summary != nullptr ? nullptr : &engine_,
                  earlier_ ? &*earlier_ : nullptr};
+  const auto digest = [&] { return summary != nullptr ? digest_ : engine_.digest(); };
   if (shown) {
-    if (plan_.shows_digest) frame.digest = engine_.digest();
+    if (plan_.shows_digest) frame.digest = digest();
     if (shares_terminal_) console_.clear_progress();
-    if (reads_cells()) engine_.prepare_to_be_read();
+    if (needs_cells()) engine_.prepare_to_be_read();
     write_unheld([&] {
       for (const auto& report : plan_.reports) report->show(frame);
     });
   }
   if (checked) {
-    if (plan_.expectations->has_digests()) frame.digest = engine_.digest();
+    if (plan_.expectations->has_digests()) frame.digest = digest();
     if (auto difference = plan_.expectations->compare(frame))
       early_ending_ = {kCheckDiffers, std::move(*difference)};
   }

@@ -30,7 +30,8 @@ class Runner {
   [[nodiscard]] bool is_writing() const { return writing_; }
 
  private:
-  [[nodiscard]] bool reads_cells() const;
+  [[nodiscard]] bool needs_digests() const;
+  [[nodiscard]] bool needs_cells() const;
   [[nodiscard]] bool summaries_suffice() const;
   [[nodiscard]] Generation next_stop() const;
   tiles::Stop step_to(Generation goal);
@@ -50,6 +51,7 @@ class Runner {
   Output& output_;
   Console& console_;
   StopHold* hold_ = nullptr;  // while running
+  std::uint64_t digest_ = 0;  // of the generation that the engine is telling of
   bool writing_ = false;
   std::optional<Generation> saved_;
   Stopwatch stopwatch_;
