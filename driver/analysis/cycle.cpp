@@ -13,16 +13,17 @@ constexpr std::size_t kMostCellsKept = 20'000;
 std::optional<Cycle> Cycle::follow(const CellList& cells, Coord longest, Engine& scratch) {
   Cycle cycle(scratch);
   scratch.load(pattern_of(cells, scratch.rule()));
-  const std::optional<tiles::Motion> motion = find_return(scratch, [&](Generation) {
-    const tiles::Summary now = scratch.summary();
-    cycle.populations_.push_back(now.population);
-    cycle.hull_.include(now.bounds);
-    if (cycle.cells_kept_ < kMostCellsKept) {
-      cycle.phases_.push_back(list_cells(scratch));
-      cycle.cells_kept_ += now.population;
-    }
-    return cycle.period() <= longest && now.population != 0;
-  });
+  const std::optional<tiles::Motion> motion =
+      find_return(scratch, [&](Generation age, const tiles::Summary& now) {
+        cycle.populations_.push_back(now.population);
+        cycle.hull_.include(now.bounds);
+        if (cycle.cells_kept_ < kMostCellsKept) {
+          advance_or_throw(scratch, age - scratch.generation());
+          cycle.phases_.push_back(list_cells(scratch));
+          cycle.cells_kept_ += now.population;
+        }
+        return cycle.period() <= longest && now.population != 0;
+      });
   if (!motion) return std::nullopt;
   cycle.shift_ = motion->shift;
   return cycle;

@@ -104,7 +104,8 @@ std::optional<FinalState> FinalState::discover(Engine& engine, Coord lead, Coord
 }
 
 std::optional<FinalState> FinalState::as_one_piece(Engine& engine, Coord span, CycleCache& cycles) {
-  if (!find_return(engine, [span](Generation age) { return static_cast<Coord>(age) < span; }))
+  if (!find_return(engine,
+                   [span](Generation age, const tiles::Summary&) { return static_cast<Coord>(age) < span; }))
     return std::nullopt;
   const CellList cells = list_cells(engine);
   const Cycle* cycle = cells.empty() ? nullptr : cycles.find(cells, span);

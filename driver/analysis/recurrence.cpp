@@ -2,18 +2,41 @@
 
 #include <fmt/format.h>
 
+#include <deque>
+
+#include "tiles/engines/make_engine.hpp"
+
 namespace tilelife::driver {
 
-std::optional<tiles::Motion> find_return(Engine& engine, const std::function<bool(Generation)>& go_on) {
+// Passes of several generations cost far less than single ones, but cannot stop where they see a likely
+// return. So in a long wait a scout runs ahead for the summaries, and the engine follows only to compare
+// cells.
+std::optional<tiles::Motion> find_return(Engine& engine, const GoOn& go_on, Generation scout_from) {
+  constexpr Generation kScoutsLead = 252;
   const Pattern first = engine.snapshot();
   const std::uint64_t digest = engine.digest();
+  Generation now = engine.generation();
+  tiles::Summary summary = engine.summary();
+  std::unique_ptr<Engine> scout;
+  std::deque<tiles::Summary> ahead;
   const auto step = [&](Generation age) -> std::optional<tiles::Summary> {
-    if (!go_on(age)) return std::nullopt;
-    advance_or_throw(engine, 1);
-    return engine.summary();
+    if (!go_on(age, summary)) return std::nullopt;
+    ++now;
+    if (age < scout_from) {
+      advance_or_throw(engine, 1);
+      return summary = engine.summary();
+    }
+    if (!scout) (scout = tiles::make_engine(engine.options()))->load(engine.snapshot());
+    if (ahead.empty())
+      advance_or_throw(*scout, kScoutsLead,
+                       {{}, [&](Generation, const tiles::Summary& seen) { ahead.push_back(seen); }});
+    summary = ahead.front();
+    ahead.pop_front();
+    return summary;
   };
-  // The digest costs nothing for cells that sleep.
-  return tiles::find_period(engine.rule(), engine.summary(), step, [&](Point shift) {
+  return tiles::find_period(engine.rule(), summary, step, [&](Point shift) {
+    advance_or_throw(engine, now - engine.generation());
+    // The digest costs nothing for cells that sleep.
     return (shift != Point{} || engine.digest() == digest) && is_moved_copy(engine, *first, shift);
   });
 }
@@ -23,14 +46,14 @@ Fate find_recurrence(Engine& engine, Generation limit) {
   const Generation start = engine.generation();
   Generation patience = 2;
   bool was_asleep = false;
-  const auto keep_waiting = [&](Generation waited) {
+  const auto keep_waiting = [&](Generation waited, const tiles::Summary&) {
     if (waited == 0) return true;
     const bool fell_asleep = engine.asleep() && !std::exchange(was_asleep, true);
     const Generation age = engine.generation() - start;
     return waited != patience && age != limit && !(fell_asleep && age < limit);
   };
   while (engine.generation() - start <= limit) {
-    if (const std::optional<tiles::Motion> motion = find_return(engine, keep_waiting)) {
+    if (const std::optional<tiles::Motion> motion = find_return(engine, keep_waiting, ~Generation{0})) {
       if (engine.summary().population == 0) return {.kind = Kind::kDies};
       return Fate::recurring(motion->period, motion->shift);
     }

@@ -5,8 +5,11 @@
 
 namespace tilelife::driver {
 
-// Steps the engine until its cells come back, for as long as `go_on(generations so far)` allows.
-std::optional<tiles::Motion> find_return(Engine& engine, const std::function<bool(Generation)>& go_on);
+using GoOn = std::function<bool(Generation age, const tiles::Summary&)>;
+
+// Steps the engine until its cells come back, for as long as `go_on` allows. From the age `scout_from`
+// on, the engine may lag behind the age that is asked about.
+std::optional<tiles::Motion> find_return(Engine& engine, const GoOn& go_on, Generation scout_from = 256);
 
 // Looks for the whole pattern to come back, within `limit` generations. This needs no notion of
 // separate objects, so it serves on bounded grids and under rules that flash. Leaves the engine

@@ -4,6 +4,10 @@ namespace tilelife::driver {
 
 Generation find_settling(const Pattern& start, const FinalState& state, Engine& engine) {
   const Generation end = state.generation();
+  // Once the cells agree and no paths cross any more, they must agree for ever.
+  const auto crossing_ago = static_cast<Generation>(state.last_meeting().value_or(tiles::kCoordinateLimit));
+  const Generation paths_clear = end - std::min(crossing_ago, end - start->generation());
+  if (paths_clear == start->generation() && state.matches(*start)) return paths_clear;
 
   // Go back until the cells differ, or to the start.
   for (Generation back = 140;; back *= 4) {
@@ -19,9 +23,6 @@ Generation find_settling(const Pattern& start, const FinalState& state, Engine& 
                    {{}, [&](Generation generation, const tiles::Summary& summary) {
                       if (summary.population != state.population_at(generation)) settled = generation + 1;
                     }});
-  // Once the cells agree and no paths cross any more, they must agree for ever.
-  const auto crossing_ago = static_cast<Generation>(state.last_meeting().value_or(tiles::kCoordinateLimit));
-  const Generation paths_clear = end - std::min(crossing_ago, end - start->generation());
   for (replay(nearby, engine, settled); engine.generation() < end; advance_or_throw(engine, 1)) {
     if (!state.matches(engine)) settled = engine.generation() + 1;
     if (settled <= engine.generation() && engine.generation() >= paths_clear) break;

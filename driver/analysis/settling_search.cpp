@@ -63,11 +63,9 @@ std::optional<FinalState> SettlingSearch::wait_for_final_state() {
 std::optional<FinalState> SettlingSearch::glance_until(Generation end) {
   std::array<std::uint64_t, 7> recent{};
   while (age() < end && can_go_on()) {
-    if (age() <= end / 3 * 2) early_peak_ = peak_;
     advance(std::min(kGlanceStride, end - age()));
     std::shift_right(recent.begin(), recent.end(), 1);
     recent[0] = engine_.summary().population;
-    peak_ = std::max(peak_, recent[0]);
     if (engine_.asleep()) return test(2);
     const bool steady = recent[0] == recent[1] && recent[0] == recent[2];
     const bool steady_in_threes = recent[0] == recent[3] && recent[0] == recent[6];
@@ -85,7 +83,6 @@ std::optional<FinalState> SettlingSearch::study_until(Generation end) {
           {[&] { return populations.empty() || populations.back() <= largest_population_; },
            [&](Generation, const tiles::Summary& summary) { populations.push_back(summary.population); }});
   milestones_.emplace_back(engine_.generation(), engine_.summary().population);
-  rising_ = !populations.empty() && std::ranges::min(populations) > early_peak_;
   trend_ = find_trend(populations);
   trend_length_ = populations.size();
   if (!trend_ || trend_->gain != 0 || !can_go_on()) return std::nullopt;
@@ -110,14 +107,15 @@ std::optional<FinalState> SettlingSearch::test(Coord span) {
   return meeting ? std::nullopt : std::move(state);
 }
 
-// Tries ever longer spans, up to half the run, whatever the population suggests. They are stepped a
-// generation at a time, so this comes last. If it fails, the engine is put back as it was.
+// Tries ever longer spans, whatever the population suggests. They are stepped a generation at a time, at
+// ten times the cost, so only at the limit do they reach half the run. A failure puts the engine back.
 std::optional<FinalState> SettlingSearch::search_all_periods(const Pattern& earlier) {
   if (!can_go_on() || age() < next_search_ || observation().kind == Kind::kGrowing) return std::nullopt;
   const Generation now = engine_.generation();
-  const bool can_wait = rising_ && age() < limit_;
-  const Coord longest = std::max(can_wait ? 0 : static_cast<Coord>(age() / 2), kFirstSearchSpan);
-  for (Coord span = kFirstSearchSpan;; span = span * 64 <= longest ? span * 16 : longest) {
+  const auto run = static_cast<Coord>(age());
+  const Coord longest =
+      std::max(age() < limit_ ? run / 64 / kFirstSearchSpan * kFirstSearchSpan : run / 2, kFirstSearchSpan);
+  for (Coord span = kFirstSearchSpan;; span = span * 18 <= longest ? span * 6 : longest) {
     const Coord lead =
         std::min(std::max(span / 8, kFirstSearchSpan), static_cast<Coord>(now - earlier->generation()));
     replay(earlier, engine_, now - static_cast<Generation>(lead));

@@ -37,10 +37,6 @@ class SettlingSearch {
   Generation next_search_ = 0;
   std::optional<Trend> trend_;
   Generation trend_length_ = 0;
-  // The largest population glanced at, so far and in the first half of the stretch.
-  std::uint64_t peak_ = 0;
-  std::uint64_t early_peak_ = 0;
-  bool rising_ = false;  // the latest study stayed above that half, so is unlikely to be in a long cycle
   bool meeting_ahead_ = false;
   // The generation and population at the start, and at the end of each study.
   std::vector<std::pair<Generation, std::uint64_t>> milestones_;
