@@ -1,6 +1,7 @@
 // An object's code is the shortest, and then the first in order, of all its phases and orientations.
 #include <fmt/format.h>
 
+#include <map>
 #include <numeric>
 
 #include "driver/analysis/cycle.hpp"
@@ -12,10 +13,35 @@ namespace {
 
 // An object with more cells than this is labelled oversized, as its code would be of no use.
 constexpr std::size_t kMostCellsInCode = 5'000;
+constexpr Coord kLongestGap = 39;
+
+void append_gap(std::string& text, Coord columns) {
+  for (; columns > kLongestGap; columns -= kLongestGap) text += "yz";
+  if (columns >= 4) text.append("y").append(1, kApgcodeDigits[columns - 4]);
+  if (columns >= 1 && columns <= 3) text += "0wx"[columns - 1];
+}
+
+// The part of an apgcode after the underscore, for the cells as they lie.
+std::string wechsler_text(const std::vector<Point>& cells) {
+  const Box box = box_around(cells);
+  std::map<Point, unsigned> columns;
+  for (const Point cell : cells) {
+    const Point at = cell - box.corner();
+    columns[{at.x, at.y / kApgcodeStripRows}] |= 1U << at.y % kApgcodeStripRows;
+  }
+  std::string text;
+  Point next;
+  for (const auto& [place, bits] : columns) {
+    for (; next.y < place.y; next = {0, next.y + 1}) text += 'z';
+    append_gap(text, place.x - next.x);
+    text += kApgcodeDigits[bits];
+    next.x = place.x + 1;
+  }
+  return text;
+}
 
 // The characters that an apgcode spends on so many empty columns.
 constexpr Coord gap_length(Coord columns) {
-  constexpr Coord kLongestGap = 39;
   if (columns <= 0) return 0;
   return (columns - 1) / kLongestGap * 2 + ((columns - 1) % kLongestGap < 3 ? 1 : 2);
 }

@@ -2,17 +2,14 @@
 
 #include <unordered_map>
 
+#include "driver/support/pinned.hpp"
 #include "driver/support/types.hpp"
 
 namespace tilelife::driver {
 
 // A set of places that is never stepped, at a bit each.
-class CellBitmap {
+class CellBitmap : Pinned {
  public:
-  CellBitmap() = default;
-  CellBitmap(const CellBitmap&) = delete;
-  CellBitmap& operator=(const CellBitmap&) = delete;
-
   void add(Point cell);
   void add(const CellSource& engine);
   // Adds every place again, moved by `step`.

@@ -19,7 +19,8 @@ std::size_t CycleCache::ShapeHash::operator()(const CellList& cells) const noexc
 }
 
 CycleCache::CycleCache(const tiles::EngineOptions& options)
-    : scratch_(tiles::make_engine({options.kernel, 1, options.memory_limit})) {}
+    : scratch_(tiles::make_engine(
+          {options.kernel, 1, options.memory_limit, options.coasting, options.interrupt})) {}
 
 void CycleCache::begin_pattern(const tiles::Rule& rule) {
   const bool same_rule = rule.table() == scratch_->rule().table();

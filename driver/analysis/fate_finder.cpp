@@ -1,13 +1,12 @@
 #include "driver/analysis/fate_finder.hpp"
 
 #include "driver/analysis/recurrence.hpp"
-#include "driver/analysis/settling.hpp"
 #include "driver/analysis/settling_search.hpp"
 #include "driver/support/errors.hpp"
 
 namespace tilelife::driver {
 
-Fate FateFinder::fate_of(Engine& engine, const std::function<bool(const Fate&)>& wants_settling) {
+Fate FateFinder::fate_of(Engine& engine, const FateTest& wants_settling) {
   if (engine.generation() > std::numeric_limits<Generation>::max() / 2) {
     throw BadValue("the pattern's generation is too near the last that can be counted");
   }
@@ -20,7 +19,7 @@ Fate FateFinder::fate_of(Engine& engine, const std::function<bool(const Fate&)>&
   }
 }
 
-Fate FateFinder::examine(Engine& engine, const std::function<bool(const Fate&)>& wants_settling) {
+Fate FateFinder::examine(Engine& engine, const FateTest& wants_settling) {
   cycles_.begin_pattern(engine.rule());
   const std::optional<Pattern> start = wants_settling ? std::optional(engine.snapshot()) : std::nullopt;
 
@@ -39,7 +38,7 @@ Fate FateFinder::examine(Engine& engine, const std::function<bool(const Fate&)>&
   Fate fate = state->verdict();
   if (cycles_.names_objects() || fate.kind == Kind::kDies) fate.census = state->census(cycles_);
   if (start && wants_settling(fate)) {
-    fate.settled_at = find_settling(*start, *state, engine);
+    fate.settled_at = state->find_settling(*start, engine);
     fate.population = state->population_at(*fate.settled_at);
   }
   return fate;

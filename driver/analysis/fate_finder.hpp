@@ -6,6 +6,8 @@ namespace tilelife::driver {
 
 inline constexpr Generation kDefaultFateLimit = 100'000;
 
+using FateTest = std::function<bool(const Fate&)>;
+
 // Says what becomes of patterns, one after another. docs/analysis.md explains the method.
 class FateFinder {
  public:
@@ -14,13 +16,11 @@ class FateFinder {
   // Finding the exact generation of settling more than doubles the work, so `wants_settling` is
   // asked once all else is known; leave it empty for never. The engine ends at some other generation.
   // Running out of memory or coordinates gives Fate::stopped.
-  Fate fate_of(Engine& engine, const std::function<bool(const Fate&)>& wants_settling);
-  Fate fate_of(Engine& engine) {
-    return fate_of(engine, [](const Fate&) { return true; });
-  }
+  Fate fate_of(
+      Engine& engine, const FateTest& wants_settling = [](const Fate&) { return true; });
 
  private:
-  Fate examine(Engine& engine, const std::function<bool(const Fate&)>& wants_settling);
+  Fate examine(Engine& engine, const FateTest& wants_settling);
   void add_census_in_cycle(Engine& engine, Fate& fate);
 
   Generation limit_;

@@ -57,11 +57,12 @@ struct Sighting {
 }  // namespace
 
 // Clusters of the envelope cannot have touched, so each ran just as it would alone.
-std::optional<FinalState> FinalState::take_apart(Engine& engine, Coord lead, Coord span, bool must_return,
-                                                 CycleCache& cycles) {
+std::optional<FinalState> FinalState::observe(Engine& engine, Coord span, CycleCache& cycles,
+                                              std::optional<Coord> lead) {
+  const bool must_return = !lead;
   CellBitmap envelope;
   envelope.add(engine);
-  expose(engine, lead, envelope);
+  expose(engine, lead.value_or(0), envelope);
   FinalState state;
   state.generation_ = engine.generation();
   state.span_ = span;
@@ -93,14 +94,6 @@ std::optional<FinalState> FinalState::take_apart(Engine& engine, Coord lead, Coo
   };
   if (!envelope.take_clusters(on_place, on_cluster) || cells_unexplained != 0) return std::nullopt;
   return state;
-}
-
-std::optional<FinalState> FinalState::observe(Engine& engine, Coord span, CycleCache& cycles) {
-  return take_apart(engine, 0, span, true, cycles);
-}
-
-std::optional<FinalState> FinalState::discover(Engine& engine, Coord lead, Coord span, CycleCache& cycles) {
-  return take_apart(engine, lead, span, false, cycles);
 }
 
 std::optional<FinalState> FinalState::as_one_piece(Engine& engine, Coord span, CycleCache& cycles) {

@@ -11,11 +11,10 @@ namespace tilelife::driver {
 class FinalState {
  public:
   // Steps the engine `span` generations. Empty unless every piece then stands as it did, moved or not.
-  static std::optional<FinalState> observe(Engine& engine, Coord span, CycleCache& cycles);
-
-  // For the open plane, where no period need be guessed: each piece may have any up to `span`. The
-  // span begins after `lead` generations, which tie dying sparks to whatever threw them off.
-  static std::optional<FinalState> discover(Engine& engine, Coord lead, Coord span, CycleCache& cycles);
+  // With a `lead`, which is for the open plane, a piece may instead have any period up to `span`. That
+  // many generations come before the span, and tie dying sparks to whatever threw them off.
+  static std::optional<FinalState> observe(Engine& engine, Coord span, CycleCache& cycles,
+                                           std::optional<Coord> lead = {});
 
   // The whole pattern as one piece, if it comes back within `span`. A large ship may not come apart,
   // as what its front lays down can lie untouched for longer than any lead.
@@ -26,11 +25,11 @@ class FinalState {
 
   // Running the pieces on along their paths: how many generations on two might first meet, if ever.
   [[nodiscard]] std::optional<Coord> next_meeting() const { return first_meeting(true); }
-  // Running them back: how many generations ago the last possible meeting was over, if there was one.
-  [[nodiscard]] std::optional<Coord> last_meeting() const { return first_meeting(false); }
 
-  // What the pieces would be at an earlier generation, had they always been alone.
-  [[nodiscard]] bool matches(const CellSource& engine) const;
+  // The first generation from which the pattern that began as `start` is, cell for cell, just the
+  // pieces on their paths. Uses `engine` to replay it.
+  Generation find_settling(const Pattern& start, Engine& engine) const;
+  // What the pieces would have at an earlier generation, had they always been alone.
   [[nodiscard]] std::uint64_t population_at(Generation generation) const;
 
   // The kind, period and displacement, given that no pieces ever meet.
@@ -38,8 +37,8 @@ class FinalState {
   [[nodiscard]] std::vector<CensusEntry> census(CycleCache& cycles) const;
 
  private:
-  static std::optional<FinalState> take_apart(Engine& engine, Coord lead, Coord span, bool must_return,
-                                              CycleCache& cycles);
+  [[nodiscard]] bool matches(const CellSource& engine) const;
+  // Backwards: how many generations ago the last possible meeting was over, if there was one.
   [[nodiscard]] std::optional<Coord> first_meeting(bool forwards) const;
   [[nodiscard]] Coord first_meeting(const std::vector<const Cycle*>& ships,
                                     const std::vector<const Cycle*>& others, Coord step, bool forwards) const;

@@ -43,14 +43,8 @@ class NearbyCells {
 class Territories {
  public:
   Territories(const CellList& cells, const std::vector<std::size_t>& groups)
-      : owners_(std::bit_ceil(2 * cells.size()), kNobody), usual_(groups[groups.size() / 2]) {
+      : owners_(std::bit_ceil(2 * cells.size()), kNobody) {
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      if (groups[i] != usual_) near_others_.include(cells[i]);
-    }
-    near_others_ = near_others_.grown(3);
-    const Box mapped = near_others_.grown(3);
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      if (!mapped.contains(cells[i])) continue;
       std::size_t& owner = owners_[slot_of(cells[i])];
       owner = owner == kNobody || owner == groups[i] ? groups[i] : kMixed;
     }
@@ -58,7 +52,6 @@ class Territories {
 
   // The group that has all the cells within three of a place, if one is known to.
   [[nodiscard]] std::optional<std::size_t> sole_group_near(Point place) const {
-    if (!near_others_.contains(place)) return usual_;
     std::size_t least = kNobody;
     std::size_t most = 0;  // plus one, which makes nobody 0
     for (const Point corner : {Point{-3, -3}, Point{3, -3}, Point{-3, 3}, Point{3, 3}}) {
@@ -78,9 +71,6 @@ class Territories {
   }
 
   std::vector<std::size_t> owners_;
-  // One group often has nearly everything, and then only the surroundings of the others need a map.
-  std::size_t usual_;
-  Box near_others_;
 };
 
 // Goes through the phases holding two at a time. Every cell descends from one of phase 0, so a group
@@ -105,12 +95,10 @@ class Separator {
     // Joins that leave no choice come first, as they often settle the others.
     while (join_where_needed(true) || join_where_needed(false)) {
     }
-    std::map<std::size_t, CellList> objects;
+    std::vector<CellList> objects(parents_.size());
     for (std::size_t i = 0; i < parents_.size(); ++i) objects[root(i)].push_back(cycle_.phase_at(0)[i]);
-    std::vector<CellList> lists;
-    lists.reserve(objects.size());
-    for (auto& [group, cells] : objects) lists.push_back(std::move(cells));
-    return lists;
+    std::erase(objects, CellList());
+    return objects;
   }
 
  private:

@@ -25,6 +25,21 @@ constexpr std::uint64_t kFactorOutOfHand = 20;
 constexpr std::uint64_t kPopulationBeyondAsh = 10'000;
 constexpr Generation kShortestTrend = 60;
 
+// The shortest period of a sequence is its length less its longest border, as in Knuth-Morris-Pratt.
+std::optional<Trend> find_trend(std::span<const std::uint64_t> populations) {
+  if (populations.size() < 3) return std::nullopt;
+  const auto change = [&](std::size_t i) { return populations[i + 1] - populations[i]; };
+  std::vector<std::size_t> border(populations.size() - 1);
+  for (std::size_t i = 1, length = 0; i < border.size(); ++i) {
+    while (length > 0 && change(i) != change(length)) length = border[length - 1];
+    if (change(i) == change(length)) ++length;
+    border[i] = length;
+  }
+  const std::size_t period = border.size() - border.back();
+  if (2 * period > border.size()) return std::nullopt;
+  return Trend{period, static_cast<std::int64_t>(populations[period] - populations[0])};
+}
+
 }  // namespace
 
 SettlingSearch::SettlingSearch(Engine& engine, CycleCache& cycles, Generation limit)
@@ -119,7 +134,7 @@ std::optional<FinalState> SettlingSearch::search_all_periods(const Pattern& earl
     const Coord lead =
         std::min(std::max(span / 8, kFirstSearchSpan), static_cast<Coord>(now - earlier->generation()));
     replay(earlier, engine_, now - static_cast<Generation>(lead));
-    if (auto state = FinalState::discover(engine_, lead, span, cycles_)) {
+    if (auto state = FinalState::observe(engine_, span, cycles_, lead)) {
       const std::optional<Coord> meeting = state->next_meeting();
       if (!meeting) return state;
       meeting_ahead_ = true;

@@ -2,9 +2,15 @@
 
 #include "driver/analysis/final_state.hpp"
 #include "driver/analysis/replay.hpp"
-#include "driver/analysis/trend.hpp"
 
 namespace tilelife::driver {
+
+// The shortest period with which changes in population repeat, at least twice over. It only prompts a
+// closer look, or is reported as an observation.
+struct Trend {
+  std::size_t period;
+  std::int64_t gain;  // in each period
+};
 
 // Runs a pattern on the open plane, and decides when it is worth testing for a final state.
 class SettlingSearch {

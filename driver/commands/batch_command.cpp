@@ -92,7 +92,8 @@ int run_batch(const Arguments& arguments, const ExecuteChunks& executor) {
   if (plan.rule && !rule_caveat(*plan.rule).empty())
     console.warn(caveat("tilelife", rule_caveat(*plan.rule)));
   BatchInputs inputs(plan, own_outputs(arguments, plan));
-  ResumableOutput output(arguments.text("--output"), row_settings(arguments), arguments.has("--resume"));
+  ResumableOutput output(arguments.text("--output").value_or("-"), row_settings(arguments),
+                         arguments.has("--resume"));
   const Totals& totals = output.totals();
   inputs.skip(totals);
   output.open(batch_header(plan));

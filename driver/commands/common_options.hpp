@@ -12,7 +12,7 @@ using Options = std::vector<Option>;
 
 Options joined(const std::vector<Options>& groups);
 
-// --rule, --threads, --kernel, --max-memory, --max-time and --quiet.
+// --rule, --threads, --kernel, --no-coasting, --max-memory, --max-time and --quiet.
 Options engine_options();
 // Also puts the process under its limits of memory and time.
 tiles::EngineOptions parse_engine_options(const Arguments& arguments);

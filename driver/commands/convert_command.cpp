@@ -22,7 +22,8 @@ int convert(const Arguments& arguments) {
   if (*path == "-" && !named)
     throw BadValue("standard output has no suffix to go by; add --to rle, cells, lif or mc");
 
-  check_writable(named ? *path : GenerationFile(*path).path());
+  if (!named) check_generation_suffix(*path);
+  check_writable(*path);
 
   Console console(arguments.has("--quiet"));
   const InputLog inputs;
@@ -30,7 +31,7 @@ int convert(const Arguments& arguments) {
   inputs.refuse(*path);
   const std::optional<PatternFormat> format = named ? named : PatternFormat::of_path(*path);
   if (!format) {
-    GenerationFile(*path).save(*input.pattern, input.info, input.job.window, console);
+    save_generation(*path, *input.pattern, input.info, input.job.window, console);
     return kDone;
   }
   format->save(*input.pattern, input.info, *path);

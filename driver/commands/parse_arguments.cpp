@@ -6,7 +6,6 @@
 
 #include "driver/commands/command.hpp"
 #include "driver/support/escape.hpp"
-#include "driver/support/text.hpp"
 
 namespace tilelife::driver {
 namespace {

@@ -139,21 +139,22 @@ class RunCommand {
   }
 
   void make_reports() {
-    plan_.reports = files_.reports(plan_.schedule, info_, job_.window, console_);
+    std::vector<Report> reports = files_.reports(plan_.schedule, info_, job_.window, console_);
     if (format_ == "csv" || format_ == "json") {
-      plan_.reports.push_back(
+      reports.push_back(
           row_report(format_ == "csv" ? RowFormat::kCsv : RowFormat::kJson, plan_.shows_digest, *output_));
     } else if (format_ == "rle") {
-      plan_.reports.push_back(rle_report(info_, *output_));
+      reports.push_back(rle_report(info_, *output_, console_));
     } else if (format_ == "pages") {
       PageOptions pages = {.window = job_.window, .form_feeds = arguments_.has("--form-feed")};
       if (const auto terminal = terminal_size())
         pages.size = {std::max<Coord>(terminal->width, 20), std::max<Coord>(terminal->height, 8)};
       pages.size = job_.page.value_or(pages.size);
       pages.most_pages = static_cast<Coord>(most_pages_.value_or(pages.most_pages));
-      plan_.reports.push_back(page_report(pages, *output_));
+      reports.push_back(page_report(pages, *output_));
       if (arguments_.has("--changes")) plan_.changes_within = job_.window.value_or(tiles::kWholePlane);
     }
+    for (Report& report : reports) plan_.reports.push_back(std::make_unique<Report>(std::move(report)));
   }
 
   // One file that cannot be written is no reason to lose the others.
@@ -174,22 +175,22 @@ class RunCommand {
       const StopHold hold = hold_off_stop();
       engine_->prepare_to_be_read();
     }
-    for (const GenerationFile& file : files_.last_generation_files()) {
-      if (attempt([&] { file.save(*engine_, info_, job_.window, console_); })) {
+    for (const std::string& file : files_.last_generation_files()) {
+      if (attempt([&] { save_generation(file, *engine_, info_, job_.window, console_); })) {
         const StopHold hold = hold_off_stop();
-        written_.push_back(file.path());
+        written_.push_back(file);
         continue;
       }
       const Overdraft overdraft;
-      const std::string kept = save_elsewhere(file.path() + ".rle", [this](const std::string& path) {
-        GenerationFile(path).save(*engine_, info_, std::nullopt, console_);
+      const std::string kept = save_elsewhere(file + ".rle", [this](const std::string& path) {
+        save_generation(path, *engine_, info_, std::nullopt, console_);
       });
       if (!kept.empty()) console_.warn("tilelife: the cells have been saved in " + kept + " instead");
     }
   }
 
   void finish_outputs() {
-    for (const auto& report : plan_.reports) attempt([&] { report->finish(); });
+    for (const auto& report : plan_.reports) attempt(report->finish);
     attempt([&] { output_->finish(); });
     if (plan_.expectations)
       console_.note(
@@ -199,9 +200,9 @@ class RunCommand {
   void explain_stop(const Ending& ending, Console& console) const {
     console.warn(fmt::format("tilelife: stopped {}, at generation {} of {}", ending.reason,
                              engine_->generation(), plan_.schedule.last));
-    for (const GenerationFile& file : files_.last_generation_files()) {
-      if (std::ranges::count(written_, file.path()) == 0)
-        console.warn(fmt::format("tilelife: {} was not written, as the run is unfinished", file.path()));
+    for (const std::string& file : files_.last_generation_files()) {
+      if (std::ranges::count(written_, file) == 0)
+        console.warn(fmt::format("tilelife: {} was not written, as the run is unfinished", file));
     }
     if (!plan_.checkpoint)
       return console.warn("tilelife: no state was saved; with --checkpoint FILE a run can be carried on");

@@ -3,8 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "driver/support/types.hpp"
-
 namespace tilelife::driver {
 
 // What is written about a pattern. All text in it is printable.

@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cstring>
-
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/support/escape.hpp"
 #include "driver/support/io/checksum.hpp"

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <csignal>
 #include <system_error>
 
 #include "driver/support/numbers.hpp"
@@ -13,8 +12,6 @@ namespace tilelife::driver {
 IoError::IoError(std::string_view action, std::string_view path, int error_number)
     : Failure(kIoFailed,
               fmt::format("cannot {} {}: {}", action, path, std::generic_category().message(error_number))) {}
-
-ClosedPipe::ClosedPipe() : Failure(kSignalBase + SIGPIPE, "the pipe was closed") {}
 
 std::string limit_reached(tiles::Stop stop, const tiles::EngineOptions& options) {
   return stop == tiles::Stop::kOutOfRange

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <csignal>
 #include <cstdint>
 #include <stdexcept>
 #include <string>
@@ -16,7 +17,8 @@ enum Status : int {
   kBadInput = 2,
   kStoppedAtLimit = 3,
   kCheckDiffers = 4,
-  kSignalBase = 128
+  kSignalBase = 128,
+  kPipeClosed = kSignalBase + SIGPIPE  // the reader of our output has gone, which needs no message
 };
 
 // Where something stands in a text. Lines and columns count from 1.
@@ -61,12 +63,6 @@ class IoError : public Failure {
  public:
   // Reads "cannot <action> <path>: <what the system says of `error_number`>".
   IoError(std::string_view action, std::string_view path, int error_number);
-};
-
-// The reader of our output has gone, which ends the program without a word.
-class ClosedPipe : public Failure {
- public:
-  ClosedPipe();
 };
 
 // Where an engine has stopped short, to follow the word "stopped".

@@ -27,6 +27,18 @@ std::vector<std::string_view> split(std::string_view text, std::string_view sepa
   return fields;
 }
 
+std::vector<std::string_view> split_quoted(std::string_view row, char separator, std::string_view padding) {
+  std::vector<std::string_view> fields;
+  bool quoted = false;
+  for (std::size_t start = 0, at = 0; at <= row.size(); ++at) {
+    if (at < row.size() && row[at] == '"') quoted = !quoted;
+    if (at < row.size() && (quoted || row[at] != separator)) continue;
+    if (at > start || separator != ' ') fields.push_back(trim(row.substr(start, at - start), padding));
+    start = at + 1;
+  }
+  return fields;
+}
+
 std::vector<std::string_view> words(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> fields = split(text, separators);
   std::erase_if(fields, [](std::string_view field) { return field.empty(); });

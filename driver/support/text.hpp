@@ -28,6 +28,9 @@ std::string_view trim_end(std::string_view text, std::string_view set = kBlanks)
 std::string_view trim(std::string_view text, std::string_view set = kBlanks);
 // Every field, empty ones too.
 std::vector<std::string_view> split(std::string_view text, std::string_view separators);
+// A table's row, in which double quotes hide separators and a run of blanks is one separator.
+std::vector<std::string_view> split_quoted(std::string_view row, char separator,
+                                           std::string_view padding = " \t\"");
 // The fields that are not empty.
 std::vector<std::string_view> words(std::string_view text, std::string_view separators = kBlanks);
 

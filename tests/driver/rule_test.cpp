@@ -1,4 +1,4 @@
-#include "driver/patterns/rules/hensel.hpp"
+#include "driver/patterns/rules/neighbour_set.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 #include "tests/support/loaded.hpp"
 #include "tests/support/rules.hpp"

@@ -7,14 +7,7 @@
 #include "driver/support/text.hpp"
 
 namespace tilelife::driver {
-
-bool is_apgcode(std::string_view text) {
-  if (has_prefix(text, "ov_") || has_prefix(text, "zz_") || lower(text) == "pathological") return true;
-  if (!take_prefix(text, "xs") && !take_prefix(text, "xp") && !take_prefix(text, "xq") &&
-      !take_prefix(text, "yl"))
-    return false;
-  return !take_run(text, kDigits).empty() && text.starts_with('_') && !has_any_of(text, " .");
-}
+namespace {
 
 void draw_apgcode(std::string_view code, TileMap& map) {
   const std::string lowered = lower(code);
@@ -43,6 +36,24 @@ void draw_apgcode(std::string_view code, TileMap& map) {
     throw BadValue(
         fmt::format("{} draws {}, which is not the number that it begins with; it is mistyped or cut short",
                     in_quotes(code), counted(population, "cell")));
+  }
+}
+
+}  // namespace
+
+bool is_apgcode(std::string_view text) {
+  if (has_prefix(text, "ov_") || has_prefix(text, "zz_") || lower(text) == "pathological") return true;
+  if (!take_prefix(text, "xs") && !take_prefix(text, "xp") && !take_prefix(text, "xq") &&
+      !take_prefix(text, "yl"))
+    return false;
+  return !take_run(text, kDigits).empty() && text.starts_with('_') && !has_any_of(text, " .");
+}
+
+void read_apgcode(TextReader& reader, PatternBuilder& builder) {
+  for (bool first = true; const std::optional<Line> line = reader.next_line(); first = false) {
+    const std::string_view text = trim(line->text);
+    if (first) parse_at(line->place_of(text), [&] { draw_apgcode(text, builder.map()); });
+    if (!first && !text.empty() && text[0] != '#') line->fail(text, "a file holds one apgcode, on one line");
   }
 }
 

@@ -39,20 +39,8 @@ std::optional<CellColumns> CellColumns::named_by(std::string_view row) {
   if (names.size() == 2 && !has_any_of(trim_start(lowered, "\"").substr(0, 1), ",;"))
     return find_x_and_y(names, ' ');
   const std::size_t first = lowered.find_first_of(",;\t");
-  const CellColumns columns = {.separator = first == std::string::npos ? ' ' : lowered[first]};
-  return find_x_and_y(columns.fields(lowered), columns.separator);
-}
-
-std::vector<std::string_view> CellColumns::fields(std::string_view row) const {
-  std::vector<std::string_view> found;
-  bool quoted = false;
-  for (std::size_t start = 0, at = 0; at <= row.size(); ++at) {
-    if (at < row.size() && row[at] == '"') quoted = !quoted;
-    if (at < row.size() && (quoted || row[at] != separator)) continue;
-    if (at > start || separator != ' ') found.push_back(trim(row.substr(start, at - start), " \t\""));
-    start = at + 1;
-  }
-  return found;
+  const char mark = first == std::string::npos ? ' ' : lowered[first];
+  return find_x_and_y(split_quoted(lowered, mark), mark);
 }
 
 }  // namespace tilelife::driver

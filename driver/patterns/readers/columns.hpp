@@ -3,7 +3,6 @@
 
 #include <optional>
 #include <string_view>
-#include <vector>
 
 namespace tilelife::driver {
 
@@ -18,8 +17,6 @@ struct CellColumns {
 
   // Whether there is more in the table than x and y.
   [[nodiscard]] bool has_others() const { return count > 2; }
-  // Views into `row`, without their quotes.
-  [[nodiscard]] std::vector<std::string_view> fields(std::string_view row) const;
 };
 
 }  // namespace tilelife::driver

@@ -63,7 +63,7 @@ void read_plain_lines(TextReader& reader, char separator, bool y_comes_first, Ti
 
 void add_table_row(const Line& line, const CellColumns& columns, TileMap& map) {
   if (has_only(line.text, kCoordinateSeparators)) return;
-  const std::vector<std::string_view> fields = columns.fields(line.text);
+  const std::vector<std::string_view> fields = split_quoted(line.text, columns.separator);
   if (fields.size() <= std::max(columns.x, columns.y))
     line.fail(line.text, "this row ends before its x and y");
   if (fields.size() > columns.count && columns.separator != ' ' &&

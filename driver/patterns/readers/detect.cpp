@@ -167,7 +167,7 @@ class Detector {
     const std::optional<CellColumns> columns =
         names == titles_.rend() ? std::nullopt : CellColumns::named_by(*names);
     if (!columns || !columns->has_others()) return std::nullopt;
-    const std::vector<std::string_view> fields = columns->fields(row);
+    const std::vector<std::string_view> fields = split_quoted(row, columns->separator);
     const std::size_t least =
         columns->separator == ' ' ? columns->count : std::max(columns->x, columns->y) + 1;
     // One number is enough, so that the reader can say what is wrong with the other.

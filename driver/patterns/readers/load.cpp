@@ -32,25 +32,37 @@ PatternLoader loader_for_job(const std::string& job_file, const LoadOptions& opt
   };
 }
 
-void read_apgcode(TextReader& reader, PatternBuilder& builder) {
-  for (bool first = true; const std::optional<Line> line = reader.next_line(); first = false) {
-    const std::string_view text = trim(line->text);
-    if (first) parse_at(line->place_of(text), [&] { draw_apgcode(text, builder.map()); });
-    if (!first && !text.empty() && text[0] != '#') line->fail(text, "a file holds one apgcode, on one line");
+void read_body(TextReader& reader, const Layout& layout, const Preamble& preamble, const LoadOptions& options,
+               PatternBuilder& builder) {
+  switch (layout.format) {
+    case TextFormat::kRle:
+      return read_rle(reader, preamble, builder);
+    case TextFormat::kPlaintext:
+    case TextFormat::kPicture:
+      return read_picture(reader, layout, builder);
+    case TextFormat::kBlocks:
+      return read_blocks(reader, builder);
+    case TextFormat::kCoordinates:
+      return read_coordinates(reader, layout, builder);
+    case TextFormat::kMacrocell:
+      return read_macrocell(reader, builder);
+    case TextFormat::kApgcode:
+      return read_apgcode(reader, builder);
+    case TextFormat::kJob:
+      return read_job(reader, loader_for_job(reader.source().name(), options), builder);
   }
 }
 
-// Turns what the map throws into errors that have a place.
-template <class Read>
-PatternFile with_limits(const std::function<Place()>& place, const LoadOptions& options, const Read& read) {
+// Inside a `catch`: turns what the map throws into errors that have a place.
+[[noreturn]] void rethrow_at(const Place& place, const LoadOptions& options) {
   try {
-    return read();
+    throw;
   } catch (const tiles::MemoryLimitError&) {
-    throw InputError(place(),
+    throw InputError(place,
                      fmt::format("the pattern would need more than the memory limit of {} (see --max-memory)",
                                  bytes_text(static_cast<double>(options.engine.memory_limit))));
   } catch (const std::out_of_range&) {
-    throw InputError(place(), "the pattern has cells outside the range of coordinates, -2^61 to 2^61 - 1");
+    throw InputError(place, "the pattern has cells outside the range of coordinates, -2^61 to 2^61 - 1");
   }
 }
 
@@ -77,49 +89,27 @@ PatternFile read_text_pattern(TextReader& reader, const LoadOptions& options) {
                       "Golly tells a format by a file's first bytes, and would mistake this one");
   const Preamble preamble = read_preamble(reader, layout, builder);
   const Place start = reader.place();
-  return with_limits([&] { return reader.place(); }, options,
-                     [&] {
-                       switch (layout.format) {
-                         case TextFormat::kRle:
-                           read_rle(reader, preamble, builder);
-                           break;
-                         case TextFormat::kPlaintext:
-                         case TextFormat::kPicture:
-                           read_picture(reader, layout, builder);
-                           break;
-                         case TextFormat::kBlocks:
-                           read_blocks(reader, builder);
-                           break;
-                         case TextFormat::kCoordinates:
-                           read_coordinates(reader, layout, builder);
-                           break;
-                         case TextFormat::kMacrocell:
-                           read_macrocell(reader, builder);
-                           break;
-                         case TextFormat::kApgcode:
-                           read_apgcode(reader, builder);
-                           break;
-                         case TextFormat::kJob:
-                           read_job(reader, loader_for_job(reader.source().name(), options), builder);
-                           break;
-                       }
-                       reader.source().verify_rest();
-                       if (golly_tries && layout.format != TextFormat::kMacrocell &&
-                           !kGollyPlane.contains(builder.map().summary().bounds))
-                         builder.warn_once(start, kBeyondGollyPlane);
-                       return builder.finish(start);
-                     });
+  try {
+    read_body(reader, layout, preamble, options, builder);
+    reader.source().verify_rest();
+    if (golly_tries && layout.format != TextFormat::kMacrocell &&
+        !kGollyPlane.contains(builder.map().summary().bounds))
+      builder.warn_once(start, kBeyondGollyPlane);
+    return builder.finish(start);
+  } catch (const std::exception&) {
+    rethrow_at(reader.place(), options);
+  }
 }
 
 PatternFile read_pattern(std::unique_ptr<ByteSource> source, const LoadOptions& options) {
   if (is_snapshot(*source)) {
-    const Place start = {source->name()};
-    return with_limits([&] { return Place(start); }, options,
-                       [&] {
-                         PatternBuilder builder(options);
-                         read_snapshot(*source, builder);
-                         return builder.finish(start);
-                       });
+    try {
+      PatternBuilder builder(options);
+      read_snapshot(*source, builder);
+      return builder.finish({source->name()});
+    } catch (const std::exception&) {
+      rethrow_at({source->name()}, options);
+    }
   }
   refuse_binary_formats(*source);
   TextReader reader(std::move(source));

@@ -94,18 +94,16 @@ void PatternBuilder::warn_once(const Place& place, std::string_view message) {
   file_.warnings.push_back(caveat(place.text(), message));
 }
 
-void PatternBuilder::add_long_run(Point start, Coord length, const Place& place) {
-  if (long_runs_.empty()) first_long_run_ = place;
-  long_runs_.push_back({start, length});
+// Finding a place means counting lines, so only the first is found.
+void PatternBuilder::add_long_run(Point start, Coord length, const std::function<Place()>& place) {
+  if (long_runs_.empty()) first_long_run_ = place();
+  long_runs_.push_back(Box::at(start, length, 1));
 }
 
 void PatternBuilder::draw_long_runs() {
-  std::vector<Box> rows;
-  rows.reserve(long_runs_.size());
-  for (const Run& run : long_runs_) rows.push_back(Box::at(run.start, run.length, 1));
   parse_at(first_long_run_,
-           [&] { require_room(map_->options(), squares_met(rows, 6), squares_met(rows, 9)); });
-  for (const Box& row : rows) {
+           [&] { require_room(map_->options(), squares_met(long_runs_, 6), squares_met(long_runs_, 9)); });
+  for (const Box& row : long_runs_) {
     for (Coord tile = tiles::tile_of(row.left); tile <= tiles::tile_of(row.right); ++tile) {
       map_->add_word(tile, row.top,
                      tiles::bit_range(row.left - tile * kTileSide, row.right - tile * kTileSide));

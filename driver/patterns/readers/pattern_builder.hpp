@@ -39,17 +39,12 @@ class PatternBuilder {
 
   // A few bytes can ask for a run longer than memory, so these wait until all are known to fit.
   static constexpr Coord kLongRun = 1024;
-  void add_long_run(Point start, Coord length, const Place& place);
+  void add_long_run(Point start, Coord length, const std::function<Place()>& place);
 
   // `start` is where the pattern begins, for errors that have no better place.
   PatternFile finish(const Place& start);
 
  private:
-  struct Run {
-    Point start;
-    Coord length;
-  };
-
   void draw_long_runs();
   void centre_on_grid();
   void compare_with_golly(const Place& start);
@@ -69,7 +64,7 @@ class PatternBuilder {
   bool has_author_ = false;
   Size declared_size_;
   std::size_t comment_bytes_ = 0;
-  std::vector<Run> long_runs_;
+  std::vector<Box> long_runs_;
   Place first_long_run_;
 };
 

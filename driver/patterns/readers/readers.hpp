@@ -26,11 +26,14 @@ void read_hash_line(const Line& line, TextFormat format, PatternBuilder& builder
 // Whether what follows a rule's label is only a remark, as in "#R found by someone".
 bool is_remark(std::string_view text);
 
+// Reads "x = 3, y = 3, rule = B3/S23", and leaves the reader at the first item of the body.
+void read_rle_header(TextReader& reader, PatternBuilder& builder);
 // Stops just after the closing `!`.
 void read_rle(TextReader& reader, const Preamble& preamble, PatternBuilder& builder);
 void read_picture(TextReader& reader, const Layout& layout, PatternBuilder& builder);
 void read_blocks(TextReader& reader, PatternBuilder& builder);
 void read_coordinates(TextReader& reader, const Layout& layout, PatternBuilder& builder);
+void read_apgcode(TextReader& reader, PatternBuilder& builder);
 void read_macrocell(TextReader& reader, PatternBuilder& builder);
 
 // Loads what a job's PLACE names.
@@ -67,7 +70,5 @@ bool resembles_job_statement(std::string_view line);
 std::string job_keyword_message(std::string_view word);
 
 bool is_apgcode(std::string_view text);
-// Throws BadValue.
-void draw_apgcode(std::string_view code, TileMap& map);
 
 }  // namespace tilelife::driver

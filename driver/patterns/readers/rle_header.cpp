@@ -1,7 +1,6 @@
 // Pasting can break a header over lines, or run the body on behind it, so it is read by its
 // grammar and not as a line.
-#include "driver/patterns/readers/rle_header.hpp"
-
+#include "driver/patterns/readers/readers.hpp"
 #include "driver/support/text.hpp"
 
 namespace tilelife::driver {

@@ -5,7 +5,6 @@
 
 #include "driver/patterns/readers/readers.hpp"
 #include "driver/patterns/readers/rle_burst.hpp"
-#include "driver/patterns/readers/rle_header.hpp"
 #include "driver/support/escape.hpp"
 #include "driver/support/text.hpp"
 
@@ -210,7 +209,7 @@ class BodyReader {
     const Coord end = beyond(start, length);
     if (live && length >= PatternBuilder::kLongRun) {
       static_cast<void>(beyond(y_, 1));
-      builder_.add_long_run({start, y_}, length, long_run_place());
+      builder_.add_long_run({start, y_}, length, [this] { return reader_.place(at_); });
     } else if (live) {
       for (; tile_ < tiles::tile_of(end); ++tile_, bit_ = 0) {
         cells_ |= ~Word{0} << bit_;
@@ -220,12 +219,6 @@ class BodyReader {
     }
     if (tile_ != tiles::tile_of(end)) flush();
     move_to(end);
-  }
-
-  // Finding a place means counting lines, so only the first is found.
-  const Place& long_run_place() {
-    if (!long_run_place_) long_run_place_ = reader_.place(at_);
-    return *long_run_place_;
   }
 
   void move_to(Coord x) {
@@ -266,7 +259,6 @@ class BodyReader {
   bool uses_capitals_ = false;
   bool uses_z_ = false;
   bool split_count_ = false;
-  std::optional<Place> long_run_place_;
 };
 
 }  // namespace

@@ -1,10 +1,8 @@
-#include "driver/patterns/rules/hensel.hpp"
-
+// Hensel's letters for the arrangements of a cell's live neighbours.
 #include <array>
-#include <bit>
 
+#include "driver/patterns/rules/neighbour_set.hpp"
 #include "driver/support/text.hpp"
-#include "kernel/rule_table.hpp"
 
 namespace tilelife::driver {
 namespace {

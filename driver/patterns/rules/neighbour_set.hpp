@@ -1,3 +1,4 @@
+// How rules name a cell's neighbours, for both reading and writing them.
 #pragma once
 
 #include <bit>
@@ -34,6 +35,12 @@ inline constexpr NeighbourSet kMoore = {"", 0b111'101'111};
 inline constexpr NeighbourSet kVonNeumann = {"V", 0b010'101'010};
 inline constexpr NeighbourSet kHexagonal = {"H", 0b110'101'011};
 inline constexpr NeighbourSet kNeighbourSets[] = {kMoore, kVonNeumann, kHexagonal};
+
+// Hensel's letters for this many neighbours, in alphabetical order; none for 0 and 8.
+std::string_view hensel_letters(int neighbours);
+
+// The letter of a 3x3 neighbourhood, as an index of a rule table; '\0' where its count has none.
+char hensel_letter(unsigned neighbourhood);
 
 inline constexpr std::string_view kBase64 =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";

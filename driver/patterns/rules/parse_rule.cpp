@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "driver/patterns/rules/hensel.hpp"
 #include "driver/patterns/rules/neighbour_set.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/support/errors.hpp"
@@ -138,13 +137,8 @@ RuleTable parse_conditions(std::string_view text, const NeighbourSet& set) {
   return accepted;
 }
 
-struct Sides {
-  std::string_view birth;
-  std::string_view survival;
-};
-
-// Without the letters B and S, survival comes first.
-Sides split_sides(std::string_view text) {
+// Into birth and survival. Without the letters B and S, the text has survival first.
+std::pair<std::string_view, std::string_view> split_sides(std::string_view text) {
   const std::size_t slash = text.find_first_of("/_\\,");
   const std::size_t end =
       slash != std::string_view::npos ? slash : std::min(text.find_first_of("bs", 1), text.size());
@@ -167,9 +161,9 @@ RuleTable parse_birth_survival(std::string_view text) {
     if (text.ends_with(lower(other.suffix))) set = other;
   }
   text.remove_suffix(set.suffix.size());
-  const Sides sides = split_sides(text);
-  const RuleTable birth = parse_conditions(sides.birth, set);
-  const RuleTable survival = parse_conditions(sides.survival, set);
+  const auto [birth_text, survival_text] = split_sides(text);
+  const RuleTable birth = parse_conditions(birth_text, set);
+  const RuleTable survival = parse_conditions(survival_text, set);
   RuleTable table;
   for (unsigned neighbourhood = 0; neighbourhood < kNeighbourhoods; ++neighbourhood) {
     table[neighbourhood] =

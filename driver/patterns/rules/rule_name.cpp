@@ -1,10 +1,8 @@
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <map>
 #include <optional>
 
-#include "driver/patterns/rules/hensel.hpp"
 #include "driver/patterns/rules/neighbour_set.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 
@@ -42,10 +40,6 @@ std::string side_name(const Outcomes::value_type& side) {
   return text;
 }
 
-std::string birth_survival_name(const Outcomes& outcomes, std::string_view suffix) {
-  return fmt::format("B{}/S{}{}", side_name(outcomes[0]), side_name(outcomes[1]), suffix);
-}
-
 std::string map_name(const RuleTable& table) {
   std::string name = "MAP";
   for (unsigned first = 0; first < kNeighbourhoods; first += 6) {
@@ -59,11 +53,13 @@ std::string map_name(const RuleTable& table) {
 
 std::string table_name(const RuleTable& table) {
   if (table == kernel::conway_table()) return "B3/S23";
-  for (const NeighbourSet& set : kNeighbourSets) {
-    if (const auto outcomes = classify(table, set, false)) return birth_survival_name(*outcomes, set.suffix);
+  const std::pair<NeighbourSet, bool> notations[] = {
+      {kMoore, false}, {kVonNeumann, false}, {kHexagonal, false}, {kMoore, true}};
+  for (const auto& [set, with_letters] : notations) {
+    if (const auto sides = classify(table, set, with_letters))
+      return fmt::format("B{}/S{}{}", side_name(sides->front()), side_name(sides->back()), set.suffix);
   }
-  const auto outcomes = classify(table, kMoore, true);
-  return outcomes ? birth_survival_name(*outcomes, "") : map_name(table);
+  return map_name(table);
 }
 
 }  // namespace

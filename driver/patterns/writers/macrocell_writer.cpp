@@ -5,7 +5,6 @@
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/patterns/writers/save.hpp"
 #include "driver/support/system/memory_budget.hpp"
-#include "driver/support/text.hpp"
 #include "driver/support/types.hpp"
 
 namespace tilelife::driver {

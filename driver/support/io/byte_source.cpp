@@ -33,8 +33,6 @@ class FileSource final : public ByteSource {
   }
   ~FileSource() override { close(descriptor_); }
 
-  [[nodiscard]] std::uint64_t stored_bytes_read() const override { return total_; }
-
  private:
   std::size_t read_some(std::span<char> bytes) override {
     ssize_t count = 0;
@@ -43,19 +41,15 @@ class FileSource final : public ByteSource {
       if (pollfd input = {descriptor_, POLLIN, 0}; errno == EAGAIN && poll(&input, 1, -1) >= 0) continue;
       if (errno != EINTR) throw IoError("read", name(), errno);
     }
-    total_ += static_cast<std::uint64_t>(count);
     return static_cast<std::size_t>(count);
   }
 
   int descriptor_;
-  std::uint64_t total_ = 0;
 };
 
 class MemorySource final : public ByteSource {
  public:
   MemorySource(std::string name, std::string bytes) : ByteSource(std::move(name)), bytes_(std::move(bytes)) {}
-
-  [[nodiscard]] std::uint64_t stored_bytes_read() const override { return position_; }
 
  private:
   std::size_t read_some(std::span<char> bytes) override {
@@ -160,6 +154,7 @@ std::size_t ByteSource::read(std::span<char> bytes) {
     const std::size_t count = read_some(bytes.subspan(filled));
     ended_ = count == 0;
     filled += count;
+    total_ += count;
   }
   return filled;
 }

@@ -5,14 +5,14 @@
 #include <string>
 #include <string_view>
 
+#include "driver/support/pinned.hpp"
+
 namespace tilelife::driver {
 
 // A stream of bytes that can be looked at before it is read.
-class ByteSource {
+class ByteSource : Pinned {
  public:
   explicit ByteSource(std::string name) : name_(std::move(name)) {}
-  ByteSource(const ByteSource&) = delete;
-  ByteSource& operator=(const ByteSource&) = delete;
   virtual ~ByteSource() = default;
 
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -23,7 +23,7 @@ class ByteSource {
   std::string_view peek(std::size_t count);
 
   // How many bytes have come from the file underneath.
-  [[nodiscard]] virtual std::uint64_t stored_bytes_read() const = 0;
+  [[nodiscard]] virtual std::uint64_t stored_bytes_read() const { return total_; }
   // Reads on to the end if that is the only way to learn that what came before was sound.
   virtual void verify_rest() {}
 
@@ -33,6 +33,7 @@ class ByteSource {
 
   std::string name_;
   std::string peeked_;
+  std::uint64_t total_ = 0;
   bool ended_ = false;
 };
 

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "driver/support/pinned.hpp"
+
 namespace tilelife::driver {
 
 // Through any links. Pipes and devices are never the same as anything. "-" is standard output.
@@ -13,11 +15,9 @@ bool is_same_file(const std::string& a, const std::string& b);
 void refuse_shared_outputs(const std::vector<std::string>& outputs);
 
 // While this lives, it learns of every file that this thread opens to read.
-class InputLog {
+class InputLog : Pinned {
  public:
   InputLog();
-  InputLog(const InputLog&) = delete;
-  InputLog& operator=(const InputLog&) = delete;
   ~InputLog();
 
   // "-" is standard input.

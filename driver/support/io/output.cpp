@@ -55,7 +55,7 @@ class DescriptorOutput : public Output {
       if (count >= 0) {
         bytes.remove_prefix(static_cast<std::size_t>(count));
       } else if (errno == EPIPE) {
-        throw ClosedPipe();
+        throw Failure(kPipeClosed, "the pipe was closed");
       } else if (errno == EAGAIN) {
         pollfd ready = {descriptor_, POLLOUT, 0};
         poll(&ready, 1, -1);

@@ -5,15 +5,14 @@
 #include <string>
 #include <string_view>
 
+#include "driver/support/pinned.hpp"
+
 namespace tilelife::driver {
 
-// Buffered bytes on their way somewhere. Failures throw IoError or ClosedPipe. Nothing is written
-// on destruction, so that an abandoned file is never mistaken for a whole one.
-class Output {
+// Buffered bytes on their way somewhere. Failures throw IoError, or Failure for a closed pipe. Nothing is
+// written on destruction, so that an abandoned file is never mistaken for a whole one.
+class Output : Pinned {
  public:
-  Output() = default;
-  Output(const Output&) = delete;
-  Output& operator=(const Output&) = delete;
   virtual ~Output() = default;
 
   void write(std::string_view bytes) {

@@ -3,16 +3,16 @@
 #include <filesystem>
 #include <string>
 
+#include "driver/support/pinned.hpp"
+
 namespace tilelife::driver {
 
 // The hidden file in which a new version of `target` grows, so that a failure leaves the old as it was.
 // It is removed on destruction, unless it has been put in place or is the only whole copy.
-class PartFile {
+class PartFile : Pinned {
  public:
   // Throws IoError, in which the target is called `name`.
   PartFile(std::filesystem::path target, std::string name);
-  PartFile(const PartFile&) = delete;
-  PartFile& operator=(const PartFile&) = delete;
   ~PartFile();
 
   [[nodiscard]] int descriptor() const { return descriptor_; }

@@ -75,7 +75,7 @@ void Console::clear_progress() {
 
 int report_failure(std::string_view program) {
   const Failure failure = current_failure();
-  if (failure.status() != ClosedPipe().status()) {
+  if (failure.status() != kPipeClosed) {
     Console(false).warn(failure.has_place() ? failure.what()
                                             : fmt::format("{}: {}", program, failure.what()));
   }

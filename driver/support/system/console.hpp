@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "driver/support/numbers.hpp"
+#include "driver/support/pinned.hpp"
 
 namespace tilelife::driver {
 
@@ -44,11 +45,9 @@ std::optional<Size> terminal_size();
 std::string caveat(std::string_view place, std::string_view message);
 
 // Standard error. Whatever is said is made printable first.
-class Console {
+class Console : Pinned {
  public:
   explicit Console(bool quiet);
-  Console(const Console&) = delete;
-  Console& operator=(const Console&) = delete;
   ~Console() { clear_progress(); }
 
   void warn(std::string_view line);

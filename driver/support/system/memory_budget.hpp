@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <new>
 
+#include "driver/support/pinned.hpp"
+
 namespace tilelife::driver {
 
 class OverBudget : public std::bad_alloc {};
@@ -18,11 +20,9 @@ std::uint64_t spare_heap();
 std::uint64_t failed_allocations();
 
 // While this lives, the thread may pass the budget: for brief work that saves or reports.
-class Overdraft {
+class Overdraft : Pinned {
  public:
   Overdraft();
-  Overdraft(const Overdraft&) = delete;
-  Overdraft& operator=(const Overdraft&) = delete;
   ~Overdraft();
 };
 

@@ -9,6 +9,8 @@
 #include <optional>
 #include <string>
 
+#include "driver/support/pinned.hpp"
+
 namespace tilelife::driver {
 
 // Why work ended early.
@@ -18,11 +20,9 @@ struct Ending {
 };
 
 // Lives as long as a command runs. Signals that were ignored at the start stay ignored.
-class StopWatcher {
+class StopWatcher : Pinned {
  public:
   StopWatcher();
-  StopWatcher(const StopWatcher&) = delete;
-  StopWatcher& operator=(const StopWatcher&) = delete;
   ~StopWatcher();
 };
 
@@ -40,11 +40,9 @@ using StopHold = std::unique_lock<std::recursive_mutex>;
 
 // While this lives, the watcher calls `save` before it ends the process. The other threads run on
 // meanwhile, so they must change what `save` reads only under a StopHold.
-class LastResort {
+class LastResort : Pinned {
  public:
   explicit LastResort(std::function<void(const Ending&)> save);
-  LastResort(const LastResort&) = delete;
-  LastResort& operator=(const LastResort&) = delete;
   ~LastResort();
 };
 

@@ -18,11 +18,11 @@ std::uint64_t numbers_per_chunk(const BatchPlan& plan) {
 }
 
 // A pattern travels as its bytes, since whoever runs it may not be able to open the file.
-template <class Read>
-std::string read_all(const std::string& name, std::size_t limit, const Read& append_more) {
+std::string read_all(const std::string& name, std::size_t limit,
+                     const std::function<std::string_view()>& more) {
   std::string bytes;
-  while (append_more(bytes)) {
-    if (bytes.size() > limit / 4)
+  for (std::string_view part; !(part = more()).empty();) {
+    if (bytes.append(part).size() > limit / 4)
       throw InputError({name}, "this file is too large to hold in a batch; use 'tilelife run' or 'fate'");
   }
   return bytes;
@@ -113,12 +113,9 @@ std::optional<Chunk> BatchInputs::begin_file(const std::string& path) {
   std::unique_ptr<ByteSource> source = open_pattern(path);
   const std::string name = source->name();
   if (is_snapshot(*source)) {
-    return Chunk{.path = path, .bytes = read_all(name, plan_.engine.memory_limit, [&](std::string& bytes) {
-                                 std::array<char, 65536> block;
-                                 const std::size_t count = source->read(block);
-                                 bytes.append(block.data(), count);
-                                 return count != 0;
-                               })};
+    std::array<char, 65536> block;
+    const auto more = [&] { return std::string_view(block.data(), source->read(block)); };
+    return Chunk{.path = path, .bytes = read_all(name, plan_.engine.memory_limit, more)};
   }
   refuse_binary_formats(*source);
   reader_ = std::make_unique<TextReader>(std::move(source));
@@ -126,12 +123,12 @@ std::optional<Chunk> BatchInputs::begin_file(const std::string& path) {
     stream_.emplace(*reader_);
     return std::nullopt;
   }
-  return Chunk{.path = path, .bytes = read_all(name, plan_.engine.memory_limit, [&](std::string& bytes) {
-                               const std::string_view text = reader_->peek();
-                               bytes.append(text);
-                               reader_->consume(text.size());
-                               return !text.empty();
-                             })};
+  const auto more = [&] {
+    const std::string_view text = reader_->peek();
+    reader_->consume(text.size());
+    return text;
+  };
+  return Chunk{.path = path, .bytes = read_all(name, plan_.engine.memory_limit, more)};
 }
 
 }  // namespace tilelife::driver

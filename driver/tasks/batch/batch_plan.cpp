@@ -24,19 +24,17 @@ std::uint64_t fingerprint_of(const Chunk& chunk) {
 }
 
 std::string census_csv(const Totals& totals) {
-  std::vector<const std::pair<const std::string, CensusTotal>*> entries;
+  std::vector<std::pair<std::string_view, const CensusTotal*>> entries;
   entries.reserve(totals.census.size());
-  for (const auto& entry : totals.census) entries.push_back(&entry);
-  std::ranges::sort(entries, [](const auto* a, const auto* b) {
-    return std::tie(b->second.count, a->first) < std::tie(a->second.count, b->first);
-  });
+  for (const auto& [apgcode, total] : totals.census) entries.emplace_back(apgcode, &total);
+  std::ranges::stable_sort(entries, std::greater(), [](const auto& entry) { return entry.second->count; });
   std::string text = "apgcode,name,count,sample\n";
-  for (const auto* entry : entries) {
+  for (const auto& [apgcode, total] : entries) {
     Record record(RowFormat::kCsv, text);
-    record.text("apgcode", entry->first);
-    record.text("name", entry->second.name);
-    record.number("count", entry->second.count);
-    record.text("sample", entry->second.sample);
+    record.text("apgcode", apgcode);
+    record.text("name", total->name);
+    record.number("count", total->count);
+    record.text("sample", total->sample);
     record.end();
   }
   return text;

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "driver/analysis/fate_text.hpp"
-#include "driver/patterns/placement.hpp"
 #include "driver/patterns/readers/rle_stream.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/support/escape.hpp"
@@ -106,7 +105,7 @@ void BatchWorker::examine(const Input& input, Outcome& outcome, ChunkResult& res
     outcome.figures = {engine_->generation(), engine_->summary(),
                        plan_.with_digest ? std::optional(engine_->digest()) : std::nullopt};
   } else {
-    std::function<bool(const Fate&)> may_get_a_row;
+    FateTest may_get_a_row;
     if (plan_.format) may_get_a_row = [&](const Fate& fate) { return passes(plan_.filter, fate, start); };
     outcome.fate = fate_finder_.fate_of(*engine_, may_get_a_row);
     if (outcome.fate->stopped_early) throw Failure(kStoppedAtLimit, outcome.fate->evidence);

@@ -34,13 +34,14 @@ void read_blocks(const std::string& path, std::uint64_t limit, const Use& use) {
 
 }  // namespace
 
-ResumableOutput::ResumableOutput(std::optional<std::string> path, std::string settings, bool resume)
-    : path_(path == "-" ? std::nullopt : std::move(path)), state_{.settings = std::move(settings)} {
-  writes_in_place_ = path_ && is_plain_file(*path_);
+ResumableOutput::ResumableOutput(std::string path, std::string settings, bool resume)
+    : path_(std::move(path)),
+      writes_in_place_(is_plain_file(path_)),
+      state_{.settings = std::move(settings)} {
   if (resume && !writes_in_place_) throw BadValue("--resume needs -o FILE, naming an ordinary file");
-  if (!path_ || !writes_in_place_) return;
+  if (!writes_in_place_) return;
   try {
-    check_writable(resume_path(*path_));
+    check_writable(resume_path(path_));
     keeps_resume_file_ = true;
   } catch (const IoError& error) {
     if (resume) throw;
@@ -48,17 +49,17 @@ ResumableOutput::ResumableOutput(std::optional<std::string> path, std::string se
   }
   if (!resume) return;
   std::error_code ignored;
-  if (std::filesystem::exists(resume_path(*path_), ignored)) {
-    read_resume_file(*path_);
-  } else if (std::filesystem::exists(*path_, ignored) && !std::filesystem::is_empty(*path_, ignored)) {
+  if (std::filesystem::exists(resume_path(path_), ignored)) {
+    read_resume_file();
+  } else if (std::filesystem::exists(path_, ignored) && !std::filesystem::is_empty(path_, ignored)) {
     throw BadValue(
         fmt::format("--resume: {} is missing, so {} cannot be carried on; leave out --resume to replace it",
-                    resume_path(*path_), *path_));
+                    resume_path(path_), path_));
   }
 }
 
-void ResumableOutput::read_resume_file(const std::string& rows_path) {
-  const std::string path = resume_path(rows_path);
+void ResumableOutput::read_resume_file() {
+  const std::string path = resume_path(path_);
   std::string text;
   read_blocks(path, ~std::uint64_t{0}, [&](std::string_view block) { text += block; });
   const std::string_view body = std::string_view(text).substr(text.find('\n') + 1);
@@ -72,27 +73,26 @@ void ResumableOutput::read_resume_file(const std::string& rows_path) {
   }
   std::uint32_t checksum = 0;
   if (earlier.row_bytes != 0)
-    read_blocks(rows_path, earlier.row_bytes,
+    read_blocks(path_, earlier.row_bytes,
                 [&](std::string_view block) { checksum = checksum_of(block, checksum); });
   if (checksum != earlier.row_checksum) {
     throw InputError(
-        {rows_path},
+        {path_},
         "the rows have been changed or cut since they were written; leave out --resume to start afresh");
   }
   state_ = std::move(earlier);
 }
 
 void ResumableOutput::write_resume_file() const {
-  if (!path_ || !keeps_resume_file_) return;
+  if (!keeps_resume_file_) return;
   const std::string body = pack(state_);
-  write_file(resume_path(*path_), first_line_for(body) + body);
+  write_file(resume_path(path_), first_line_for(body) + body);
 }
 
 // The resume file goes first, so that an old one never describes new rows.
 void ResumableOutput::open(const std::string& header) {
   write_resume_file();
-  rows_ =
-      path_ && writes_in_place_ ? continue_file(*path_, state_.row_bytes) : create_file(path_.value_or("-"));
+  rows_ = writes_in_place_ ? continue_file(path_, state_.row_bytes) : create_file(path_);
   if (state_.row_bytes == 0) write_rows(header);
 }
 

@@ -12,7 +12,7 @@ namespace tilelife::driver {
 class ResumableOutput {
  public:
   // `settings` are the options that a resumed run must repeat. Changes no file.
-  ResumableOutput(std::optional<std::string> path, std::string settings, bool resume);
+  ResumableOutput(std::string path, std::string settings, bool resume);
 
   static std::string resume_path(const std::string& rows_path) { return rows_path + ".resume"; }
 
@@ -39,12 +39,12 @@ class ResumableOutput {
     }
   };
 
-  void read_resume_file(const std::string& rows_path);
+  void read_resume_file();
   void write_resume_file() const;
   void write_rows(std::string_view text);
 
-  std::optional<std::string> path_;
-  bool writes_in_place_ = false;
+  std::string path_;
+  bool writes_in_place_;
   bool keeps_resume_file_ = false;
   bool finished_ = false;
   State state_;

@@ -24,16 +24,7 @@ using Columns = std::vector<std::optional<std::size_t>>;
 std::vector<std::string_view> split_fields(std::string_view line) {
   const std::size_t mark = line.find_first_of("\t;:|");
   if (mark == std::string_view::npos && !has_any_of(line, ",")) return words(line);
-  const char separator = mark != std::string_view::npos ? line[mark] : ',';
-  std::vector<std::string_view> fields;
-  bool in_quotation = false;
-  for (std::size_t start = 0, at = 0; at <= line.size(); ++at) {
-    if (at < line.size() && line[at] == '"') in_quotation = !in_quotation;
-    if (at < line.size() && (in_quotation || line[at] != separator)) continue;
-    fields.push_back(trim(line.substr(start, at - start), " \t\"'"));
-    start = at + 1;
-  }
-  return fields;
+  return split_quoted(line, mark != std::string_view::npos ? line[mark] : ',', " \t\"'");
 }
 
 std::optional<std::size_t> column_named(std::string_view name) {

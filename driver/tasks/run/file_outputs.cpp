@@ -30,115 +30,73 @@ std::optional<std::string> numbered_path(std::string_view path, Generation gener
   return std::nullopt;
 }
 
-class NumberedFiles final : public Report {
- public:
-  NumberedFiles(std::string path, std::vector<std::string> spared, const PatternInfo& info,
-                const std::optional<Box>& window, Console& console)
-      : path_(std::move(path)), spared_(std::move(spared)), info_(info), window_(window), console_(console) {}
-
-  void show(const Frame& frame) override {
-    const std::string path = numbered_path(path_, frame.generation).value_or(path_);
-    if (std::ranges::count(spared_, path) == 0)
-      GenerationFile(path).save(*frame.pattern, info_, window_, console_);
-  }
-
- private:
-  std::string path_;
-  std::vector<std::string> spared_;
-  const PatternInfo& info_;
-  std::optional<Box> window_;
-  Console& console_;
-};
-
-class AnimationReport final : public Report {
- public:
-  AnimationReport(std::string path, const std::optional<Box>& window)
-      : path_(std::move(path)), animation_(window) {}
-
-  void show(const Frame& frame) override { animation_.add_frame(*frame.pattern); }
-  void finish() override { animation_.save(path_); }
-
- private:
-  std::string path_;
-  Animation animation_;
-};
+Report animation_report(const std::string& path, const std::optional<Box>& window) {
+  const auto animation = std::make_shared<Animation>(window);
+  return {[animation](const Frame& frame) { animation->add_frame(*frame.pattern); },
+          [animation, path] { animation->save(path); }};
+}
 
 // Keeps the lowest and highest point of each narrow span, so memory is bounded and no peak is lost.
-class PopulationPlot final : public Report {
- public:
-  PopulationPlot(std::string path, const Schedule& schedule, const std::string& name)
-      : path_(std::move(path)),
-        title_(name.empty() ? "Population" : "Population of " + name),
-        first_(schedule.first),
-        span_((schedule.last - schedule.first) / kSpans + 1) {}
-
-  [[nodiscard]] bool needs_cells() const override { return false; }
-
-  void show(const Frame& frame) override {
+Report population_plot(const std::string& path, const Schedule& schedule, const std::string& name) {
+  using Sample = std::pair<double, double>;
+  constexpr Generation kSpans = 1500;
+  const Generation span = (schedule.last - schedule.first) / kSpans + 1;
+  const auto extremes = std::make_shared<std::map<Generation, std::pair<Sample, Sample>>>();
+  const auto show = [extremes, span, first = schedule.first](const Frame& frame) {
     const Sample sample = {static_cast<double>(frame.generation),
                            static_cast<double>(frame.summary.population)};
     auto& [lowest, highest] =
-        extremes_.try_emplace((frame.generation - first_) / span_, sample, sample).first->second;
+        extremes->try_emplace((frame.generation - first) / span, sample, sample).first->second;
     if (sample.second < lowest.second) lowest = sample;
     if (sample.second > highest.second) highest = sample;
-  }
-
-  void finish() override {
+  };
+  const auto finish = [extremes, path, title = name.empty() ? "Population" : "Population of " + name] {
     Series series;
-    for (const auto& [span, samples] : extremes_) {
+    for (const auto& [number, samples] : *extremes) {
       series.points.push_back(std::min(samples.first, samples.second));
       if (samples.first != samples.second) series.points.push_back(std::max(samples.first, samples.second));
     }
-    write_result(path_, chart_svg({title_, "generation", "live cells", {series}}));
-  }
-
- private:
-  using Sample = std::pair<double, double>;
-  static constexpr Generation kSpans = 1500;
-
-  std::string path_;
-  std::string title_;
-  Generation first_;
-  Generation span_;
-  std::map<Generation, std::pair<Sample, Sample>> extremes_;
-};
+    write_result(path, chart_svg({title, "generation", "live cells", {series}}));
+  };
+  return {.show = show, .finish = finish, .needs_cells = false};
+}
 
 }  // namespace
 
-GenerationFile::GenerationFile(std::string path) : path_(std::move(path)) {
-  if (!has_suffix(path_, ".png") && !PatternFormat::of_path(path_)) {
+void check_generation_suffix(const std::string& path) {
+  if (!has_suffix(path, ".png") && !PatternFormat::of_path(path)) {
     throw BadValue(fmt::format("the suffix of {} names no format for a generation; use .png, {}",
-                               in_quotes(path_), kPatternSuffixes));
+                               in_quotes(path), kPatternSuffixes));
   }
 }
 
-void GenerationFile::save(const CellSource& pattern, const PatternInfo& info,
-                          const std::optional<Box>& window, Console& console) const {
-  const std::optional<PatternFormat> format = PatternFormat::of_path(path_);
-  if (!format) return save_png(pattern, window, path_);
+void save_generation(const std::string& path, const CellSource& pattern, const PatternInfo& info,
+                     const std::optional<Box>& window, Console& console) {
+  const std::optional<PatternFormat> format = PatternFormat::of_path(path);
+  if (!format) return save_png(pattern, window, path);
   try {
-    format->save(pattern, info, path_);
-    format->tell_caveats(pattern, info, path_, console);
+    format->save(pattern, info, path);
+    format->tell_caveats(pattern, info, path, console);
   } catch (const BadValue& error) {
-    throw BadValue(path_ + ": " + error.what());
+    throw BadValue(path + ": " + error.what());
   }
 }
 
 FileOutputs::FileOutputs(const std::vector<std::string>& paths) {
   for (const std::string& path : paths) {
-    if (const std::optional<std::string> example = numbered_path(path, 0)) {
-      check_writable(GenerationFile(*example).path());
+    const std::optional<std::string> example = numbered_path(path, 0);
+    if (example) {
+      check_generation_suffix(*example);
       numbered_.push_back(path);
-      continue;
-    }
-    if (has_suffix(path, ".gif")) {
+    } else if (has_suffix(path, ".gif")) {
       animations_.push_back(path);
     } else if (has_suffix(path, ".svg")) {
       plots_.push_back(path);
     } else {
-      last_generation_.emplace_back(path);
+      check_generation_suffix(path);
+      last_generation_.push_back(path);
     }
-    check_writable(path);
+    check_writable(example.value_or(path));
   }
 }
 
@@ -167,9 +125,8 @@ void FileOutputs::spare_inputs(const InputLog& inputs, const Schedule& schedule,
   }
 }
 
-std::vector<std::unique_ptr<Report>> FileOutputs::reports(const Schedule& schedule, const PatternInfo& info,
-                                                          const std::optional<Box>& window,
-                                                          Console& console) const {
+std::vector<Report> FileOutputs::reports(const Schedule& schedule, const PatternInfo& info,
+                                         const std::optional<Box>& window, Console& console) const {
   if (!animations_.empty() && schedule.count_after_first() >= Animation::kMostFrames) {
     throw BadValue(fmt::format("the animation would have over {} frames, the limit; use a larger --every",
                                grouped(Animation::kMostFrames)));
@@ -183,13 +140,17 @@ std::vector<std::unique_ptr<Report>> FileOutputs::reports(const Schedule& schedu
       throw BadValue("no generation is left to show in an animation or plot; leave it out");
     console.warn("tilelife: warning: an animation or plot covers only the generations after the snapshot");
   }
-  std::vector<std::unique_ptr<Report>> made;
-  for (const std::string& path : numbered_)
-    made.emplace_back(std::make_unique<NumberedFiles>(path, spared_, info, window, console));
-  for (const std::string& path : animations_)
-    made.emplace_back(std::make_unique<AnimationReport>(path, window));
-  for (const std::string& path : plots_)
-    made.emplace_back(std::make_unique<PopulationPlot>(path, schedule, info.name));
+  std::vector<Report> made;
+  made.reserve(numbered_.size() + animations_.size() + plots_.size());
+  for (const std::string& pattern : numbered_) {
+    made.push_back({[this, &pattern, &info, window, &console](const Frame& frame) {
+      const std::string path = numbered_path(pattern, frame.generation).value_or(pattern);
+      if (std::ranges::count(spared_, path) == 0)
+        save_generation(path, *frame.pattern, info, window, console);
+    }});
+  }
+  for (const std::string& path : animations_) made.push_back(animation_report(path, window));
+  for (const std::string& path : plots_) made.push_back(population_plot(path, schedule, info.name));
   return made;
 }
 

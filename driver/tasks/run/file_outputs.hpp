@@ -8,19 +8,11 @@
 
 namespace tilelife::driver {
 
-// A pattern file or a PNG, to be written later.
-class GenerationFile {
- public:
-  // Throws BadValue for an unknown suffix.
-  explicit GenerationFile(std::string path);
-
-  [[nodiscard]] const std::string& path() const { return path_; }
-  void save(const CellSource& pattern, const PatternInfo& info, const std::optional<Box>& window,
-            Console& console) const;
-
- private:
-  std::string path_;
-};
+// One generation as a pattern file or a picture, by the path's suffix. An unknown one throws BadValue
+// from the check, which must come first.
+void check_generation_suffix(const std::string& path);
+void save_generation(const std::string& path, const CellSource& pattern, const PatternInfo& info,
+                     const std::optional<Box>& window, Console& console);
 
 // The files named by the options, sorted by what they cover. Making this checks that all can be written.
 class FileOutputs {
@@ -30,15 +22,13 @@ class FileOutputs {
   // Throws BadValue if a numbered file would replace an input. That of the first generation is just left out.
   void spare_inputs(const InputLog& inputs, const Schedule& schedule, Console& console);
 
-  // Those that cover every generation shown: numbered files, animations and plots.
-  [[nodiscard]] std::vector<std::unique_ptr<Report>> reports(const Schedule& schedule,
-                                                             const PatternInfo& info,
-                                                             const std::optional<Box>& window,
-                                                             Console& console) const;
-  [[nodiscard]] const std::vector<GenerationFile>& last_generation_files() const { return last_generation_; }
+  // Those that cover every generation shown: numbered files, animations and plots. They refer to this.
+  [[nodiscard]] std::vector<Report> reports(const Schedule& schedule, const PatternInfo& info,
+                                            const std::optional<Box>& window, Console& console) const;
+  [[nodiscard]] const std::vector<std::string>& last_generation_files() const { return last_generation_; }
 
  private:
-  std::vector<GenerationFile> last_generation_;
+  std::vector<std::string> last_generation_;
   std::vector<std::string> numbered_;
   std::vector<std::string> spared_;
   std::vector<std::string> animations_;

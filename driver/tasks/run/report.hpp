@@ -1,10 +1,10 @@
 #pragma once
 
-#include <memory>
-#include <optional>
+#include <functional>
 
 #include "driver/patterns/pattern_info.hpp"
 #include "driver/support/io/output.hpp"
+#include "driver/support/system/console.hpp"
 #include "driver/views/figures.hpp"
 #include "driver/views/pages/page_printer.hpp"
 
@@ -18,22 +18,16 @@ struct Frame : Figures {
 };
 
 // Somewhere that the generations shown go.
-class Report {
- public:
-  Report() = default;
-  Report(const Report&) = delete;
-  Report& operator=(const Report&) = delete;
-  virtual ~Report() = default;
-
-  // Reports that need only a summary let the engine keep taking several generations at a time.
-  [[nodiscard]] virtual bool needs_cells() const { return true; }
-  virtual void show(const Frame& frame) = 0;
+struct Report {
+  std::function<void(const Frame&)> show;
   // Called only if the run reaches its goal.
-  virtual void finish() {}
+  std::function<void()> finish = [] {};
+  // Reports that need only a summary let the engine keep taking several generations at a time.
+  bool needs_cells = true;
 };
 
-std::unique_ptr<Report> page_report(const PageOptions& options, Output& output);
-std::unique_ptr<Report> row_report(RowFormat format, bool with_digest, Output& output);
-std::unique_ptr<Report> rle_report(const PatternInfo& info, Output& output);
+Report page_report(const PageOptions& options, Output& output);
+Report row_report(RowFormat format, bool with_digest, Output& output);
+Report rle_report(PatternInfo info, Output& output, Console& console);
 
 }  // namespace tilelife::driver

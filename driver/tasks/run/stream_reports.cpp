@@ -5,71 +5,33 @@
 #include "driver/tasks/run/report.hpp"
 
 namespace tilelife::driver {
-namespace {
 
-class PageReport final : public Report {
- public:
-  PageReport(const PageOptions& options, Output& output) : printer_(options, output) {}
+Report page_report(const PageOptions& options, Output& output) {
+  const auto printer = std::make_shared<PagePrinter>(options, output);
+  return {[printer](const Frame& frame) { printer->print(*frame.pattern, frame.digest, frame.earlier); },
+          [printer] { printer->finish(); }};
+}
 
-  void show(const Frame& frame) override { printer_.print(*frame.pattern, frame.digest, frame.earlier); }
-  void finish() override { printer_.finish(); }
-
- private:
-  PagePrinter printer_;
-};
-
-class RowReport final : public Report {
- public:
-  RowReport(RowFormat format, bool with_digest, Output& output) : format_(format), output_(output) {
-    if (format == RowFormat::kCsv) output.write_line(figure_columns(with_digest));
-  }
-
-  [[nodiscard]] bool needs_cells() const override { return false; }
-
-  void show(const Frame& frame) override {
-    row_.clear();
-    Record record(format_, row_);
+Report row_report(RowFormat format, bool with_digest, Output& output) {
+  if (format == RowFormat::kCsv) output.write_line(figure_columns(with_digest));
+  const auto show = [format, &output, row = std::string()](const Frame& frame) mutable {
+    row.clear();
+    Record record(format, row);
     add_figure_fields(frame, record);
     record.end();
-    output_.write(row_);
-  }
-
- private:
-  RowFormat format_;
-  Output& output_;
-  std::string row_;
-};
-
-class RleReport final : public Report {
- public:
-  RleReport(PatternInfo info, Output& output) : info_(std::move(info)), output_(output) {}
-
-  // The comments are written once; the name goes with every frame.
-  void show(const Frame& frame) override {
-    if (frame.digest) info_.comments.push_back(fmt::format("digest {:016x}", *frame.digest));
-    write_rle(*frame.pattern, info_, output_);
-    PatternFormat{write_rle, false}.tell_caveats(*frame.pattern, info_, "-", console_);
-    info_.comments.clear();
-  }
-
- private:
-  PatternInfo info_;
-  Console console_{false};
-  Output& output_;
-};
-
-}  // namespace
-
-std::unique_ptr<Report> page_report(const PageOptions& options, Output& output) {
-  return std::make_unique<PageReport>(options, output);
+    output.write(row);
+  };
+  return {.show = show, .needs_cells = false};
 }
 
-std::unique_ptr<Report> row_report(RowFormat format, bool with_digest, Output& output) {
-  return std::make_unique<RowReport>(format, with_digest, output);
-}
-
-std::unique_ptr<Report> rle_report(const PatternInfo& info, Output& output) {
-  return std::make_unique<RleReport>(info, output);
+// The comments are written once; the name goes with every frame.
+Report rle_report(PatternInfo info, Output& output, Console& console) {
+  return {[info = std::move(info), &output, &console](const Frame& frame) mutable {
+    if (frame.digest) info.comments.push_back(fmt::format("digest {:016x}", *frame.digest));
+    write_rle(*frame.pattern, info, output);
+    PatternFormat{write_rle, false}.tell_caveats(*frame.pattern, info, "-", console);
+    info.comments.clear();
+  }};
 }
 
 }  // namespace tilelife::driver

@@ -4,7 +4,6 @@
 #include <span>
 #include <vector>
 
-#include "driver/support/numbers.hpp"
 #include "driver/support/types.hpp"
 
 namespace tilelife::driver {

@@ -1,10 +1,8 @@
-#include "driver/views/pages/overview.hpp"
-
 #include <fmt/format.h>
 
 #include "driver/support/text.hpp"
-#include "driver/support/types.hpp"
 #include "driver/views/pages/edge_labels.hpp"
+#include "driver/views/pages/large_generation.hpp"
 
 namespace tilelife::driver {
 namespace {

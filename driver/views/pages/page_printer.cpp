@@ -5,8 +5,7 @@
 #include "driver/support/text.hpp"
 #include "driver/views/pages/clusters.hpp"
 #include "driver/views/pages/edge_labels.hpp"
-#include "driver/views/pages/overview.hpp"
-#include "driver/views/pages/panels.hpp"
+#include "driver/views/pages/large_generation.hpp"
 
 namespace tilelife::driver {
 namespace {

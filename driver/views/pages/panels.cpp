@@ -1,9 +1,8 @@
-#include "driver/views/pages/panels.hpp"
-
 #include <fmt/format.h>
 
 #include "driver/support/text.hpp"
 #include "driver/views/pages/clusters.hpp"
+#include "driver/views/pages/large_generation.hpp"
 
 namespace tilelife::driver {
 namespace {

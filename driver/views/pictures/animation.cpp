@@ -7,6 +7,7 @@
 #include "driver/support/errors.hpp"
 #include "driver/support/io/output.hpp"
 #include "driver/support/io/part_file.hpp"
+#include "driver/support/pinned.hpp"
 #include "driver/views/pictures/bitmap.hpp"
 
 namespace tilelife::driver {
@@ -38,18 +39,16 @@ struct SpooledBin {
 };
 
 // Collects what giflib makes, since no exception may pass through it.
-class GifEncoder {
+class GifEncoder : Pinned {
  public:
   GifEncoder() : gif_(EGifOpen(this, append, nullptr)) { check(gif_ != nullptr ? GIF_OK : GIF_ERROR); }
-  GifEncoder(const GifEncoder&) = delete;
-  GifEncoder& operator=(const GifEncoder&) = delete;
   ~GifEncoder() {
     if (gif_ != nullptr) EGifCloseFile(gif_, nullptr);
   }
 
   void begin(int width, int height) {
     std::array<GifColorType, kPaletteSize> colours{};
-    std::ranges::transform(palette(), colours.begin(), [](Colour c) {
+    std::ranges::transform(kPalette, colours.begin(), [](Colour c) {
       return GifColorType{c.red, c.green, c.blue};
     });
     const ColorMapObject map = {kPaletteSize, GifBitSize(kPaletteSize), false, colours.data()};
@@ -93,7 +92,7 @@ class GifEncoder {
 }  // namespace
 
 Animation::Animation(const std::optional<Box>& window)
-    : window_(window), spool_(fdopen(open_scratch_file(), "w+")) {
+    : window_(window), spool_(fdopen(open_scratch_file(), "w+"), std::fclose) {
   if (!spool_) throw IoError("write", kSpoolName, errno);
 }
 

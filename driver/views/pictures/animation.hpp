@@ -21,14 +21,10 @@ class Animation {
   void save(const std::string& path);
 
  private:
-  struct CloseFile {
-    void operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
-  };
-
   std::optional<Box> window_;
   Box view_;
   std::uint64_t frames_ = 0;
-  std::unique_ptr<std::FILE, CloseFile> spool_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> spool_;
 };
 
 }  // namespace tilelife::driver

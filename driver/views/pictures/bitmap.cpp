@@ -14,20 +14,17 @@ constexpr Coord kZoomForGridLines = 6;
 
 }  // namespace
 
-const std::array<Colour, kPaletteSize>& palette() {
-  static constexpr auto kColours = [] {
-    std::array<Colour, kPaletteSize> colours{};
-    for (int index = 0; index < kPaletteSize; ++index) {
-      const auto blend = [&](int ink) {
-        return static_cast<std::uint8_t>(255 + (ink - 255) * index / (kPaletteSize - 1));
-      };
-      colours[index] = {blend(8), blend(24), blend(72)};
-    }
-    colours[kGridLine] = {230, 232, 238};
-    return colours;
-  }();
-  return kColours;
-}
+constexpr std::array<Colour, kPaletteSize> kPalette = [] {
+  std::array<Colour, kPaletteSize> colours{};
+  for (int index = 0; index < kPaletteSize; ++index) {
+    const auto blend = [&](int ink) {
+      return static_cast<std::uint8_t>(255 + (ink - 255) * index / (kPaletteSize - 1));
+    };
+    colours[index] = {blend(8), blend(24), blend(72)};
+  }
+  colours[kGridLine] = {230, 232, 238};
+  return colours;
+}();
 
 Box picture_box(const Box& cells, const tiles::Topology& grid) {
   if (grid.width != 0 && grid.height != 0) return grid.box();

@@ -22,7 +22,7 @@ struct Colour {
 
 // Paper, the lines between large cells, and then ever darker ink.
 inline constexpr int kPaletteSize = 32;
-const std::array<Colour, kPaletteSize>& palette();
+extern const std::array<Colour, kPaletteSize> kPalette;
 
 // The rectangle that a picture of these cells shows: with a small margin, and never empty.
 Box picture_box(const Box& cells, const tiles::Topology& grid);

@@ -39,7 +39,7 @@ void save_png(const CellSource& pattern, const std::optional<Box>& window, const
   image.colormap_entries = kPaletteSize;
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
   std::string bytes(size, '\0');
-  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, bitmap.pixels.data(), 0, palette().data()) ==
+  if (png_image_write_to_memory(&image, bytes.data(), &size, 0, bitmap.pixels.data(), 0, kPalette.data()) ==
       0) {
     throw Failure(kIoFailed, "cannot make the picture " + path + ": " + image.message);
   }

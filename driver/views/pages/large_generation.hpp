@@ -1,9 +1,15 @@
+// The two parts in which a generation too large for a page is shown.
 #pragma once
+
+#include <span>
 
 #include "driver/views/pages/paper.hpp"
 #include "driver/views/pages/scene.hpp"
 
 namespace tilelife::driver {
+
+// The cells inside `box`, scaled down to fit `room` together with labels and a legend.
+std::vector<std::string> overview_lines(std::span<const TileView> views, const Box& box, Size room);
 
 // Draws the clusters inside `view` cell for cell, side by side, on at most `line_budget` lines, and
 // then says what was left out. `population` is the number of live cells in the view.
