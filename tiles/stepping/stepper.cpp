@@ -236,6 +236,8 @@ void Stepper::run_pass(const Rule& rule, Generation generation, int generations,
   }
   reach_ = pass.next_reach;
   work_done_.cell_updates += last_area_.cells() * static_cast<unsigned>(generations);
+  work_done_.slab_cell_updates += last_area_.slab_cells * static_cast<unsigned>(generations);
+  work_done_.long_passes += pass.reach() > 1 ? 1 : 0;
   ++work_done_.passes;
   ++next_pass_;
   store_.flip();

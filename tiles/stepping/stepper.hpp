@@ -12,7 +12,9 @@ namespace tilelife::tiles {
 // What stepping has cost so far.
 struct WorkDone {
   std::uint64_t passes = 0;
-  std::uint64_t cell_updates = 0;  // cells in the targets of windows and slabs, times generations
+  std::uint64_t long_passes = 0;        // those of more than seven generations
+  std::uint64_t cell_updates = 0;       // cells in the targets of windows and slabs, times generations
+  std::uint64_t slab_cell_updates = 0;  // those in slabs
   // The time spent on work that several threads shared; all other time is serial.
   std::chrono::nanoseconds shared_time{};
 };
