@@ -83,6 +83,13 @@ std::string batch_summary(const Totals& totals, std::uint64_t inputs_before, dou
                      static_cast<double>(totals.inputs - inputs_before) / std::max(seconds, 1e-9));
 }
 
+void explain_batch_stop(const Ending& ending, const Arguments& arguments, const ResumableOutput& output) {
+  Console(false).warn(fmt::format(
+      "tilelife: stopped {} after {}{}{}", ending.reason, counted(output.totals().inputs, "input"),
+      arguments.has("--census") ? ", which the census covers" : "",
+      output.can_resume() ? "; carry on with the same command and --resume" : ""));
+}
+
 }  // namespace
 
 int run_batch(const Arguments& arguments, const ExecuteChunks& executor) {
@@ -122,16 +129,10 @@ int run_batch(const Arguments& arguments, const ExecuteChunks& executor) {
   const auto write_census = [&] {
     if (const auto path = arguments.text("--census")) write_result(*path, census_csv(totals));
   };
-  const auto explain_stop = [&](const Ending& ending) {
-    Console(false).warn(
-        fmt::format("tilelife: stopped {} after {}{}{}", ending.reason, counted(totals.inputs, "input"),
-                    arguments.has("--census") ? ", which the census covers" : "",
-                    output.can_resume() ? "; carry on with the same command and --resume" : ""));
-  };
   const LastResort last_resort([&](const Ending& ending) {
     output.commit();
     if (is_plain_file(arguments.text("--census").value_or("-"))) write_census();
-    explain_stop(ending);
+    explain_batch_stop(ending, arguments, output);
   });
   bool supply_ended = false;
   const auto next = [&]() -> std::optional<Chunk> {
@@ -152,7 +153,7 @@ int run_batch(const Arguments& arguments, const ExecuteChunks& executor) {
   write_census();
   if (const auto ending = stop_request();
       ending && (!supply_ended || totals.numbers_used != inputs.numbers_used())) {
-    explain_stop(*ending);
+    explain_batch_stop(*ending, arguments, output);
     return ending->status;
   }
   console.note(batch_summary(totals, before.inputs, stopwatch.seconds()));

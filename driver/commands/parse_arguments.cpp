@@ -37,11 +37,11 @@ class ArgumentParser {
     if (std::ranges::any_of(typed.begin(), std::ranges::find(typed, "--"),
                             [](const std::string& word) { return word == "--help" || word == "-h"; }))
       return std::nullopt;
+    const auto count = static_cast<int>(line.size());
     optind = 0;
     for (int at = 1;; at = optind) {
       // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread parses
-      const int code =
-          getopt_long(static_cast<int>(line.size()), line.data(), letters_.c_str(), table_.data(), nullptr);
+      const int code = getopt_long(count, line.data(), letters_.c_str(), table_.data(), nullptr);
       if (code == -1) break;
       if (code == 'h') return std::nullopt;
       take(code, typed[at], optind == at + 2);

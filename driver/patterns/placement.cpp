@@ -28,16 +28,17 @@ std::string_view rule_caveat(const tiles::Rule& rule) {
              : "under B0, odd generations are shown and counted inverted, on a bounded grid too, as in Golly";
 }
 
-std::string off_grid_message(const Box& cells, const tiles::Topology& grid) {
+void require_on_grid(const Box& cells, const tiles::Topology& grid) {
+  const Box box = grid.box();
+  if (box.contains(cells)) return;
   const auto range = [](Coord size, Coord first, Coord last) {
     return size == 0 ? "any" : fmt::format("{}..{}", first, last);
   };
-  const Box box = grid.box();
-  return fmt::format(
+  throw BadValue(fmt::format(
       "cells lie outside the grid: they span x {}..{}, y {}..{}, and it has x {}, y {}; enlarge the grid or "
       "move them",
       cells.left, cells.right, cells.top, cells.bottom, range(grid.width, box.left, box.right),
-      range(grid.height, box.top, box.bottom));
+      range(grid.height, box.top, box.bottom)));
 }
 
 }  // namespace tilelife::driver

@@ -16,7 +16,7 @@ Point default_corner(const tiles::Topology& grid, Size size);
 // What a user should know of a rule, wherever it came from; empty if nothing.
 std::string_view rule_caveat(const tiles::Rule& rule);
 
-// Says that cells with these bounds do not all lie on the grid.
-std::string off_grid_message(const Box& cells, const tiles::Topology& grid);
+// Throws BadValue unless cells with these bounds all lie on the grid.
+void require_on_grid(const Box& cells, const tiles::Topology& grid);
 
 }  // namespace tilelife::driver

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "driver/support/escape.hpp"
+
 namespace tilelife::driver {
 
 enum class RowFormat { kCsv, kJson };
@@ -40,8 +42,15 @@ class Record {
   }
 
   // Empty text is null.
-  void text(std::string_view key, std::string_view value);
-  void digest(std::string_view key, std::uint64_t value);
+  void text(std::string_view key, std::string_view value) {
+    if (value.empty()) return null(key);
+    literal(key, json_ ? json_string(value) : csv_field(value));
+  }
+  void digest(std::string_view key, std::uint64_t value) {
+    std::string hex(16, '0');
+    for (auto digit = hex.rbegin(); value != 0; value /= 16) *digit++ = "0123456789abcdef"[value % 16];
+    literal(key, json_ ? '"' + hex + '"' : hex);
+  }
 
   void end() { row_.append(json_ ? "}\n" : "\n"); }
 

@@ -19,8 +19,7 @@ void check_scatter(const Scatter& scatter, const PatternCopy& original, const Bo
     throw BadValue(fmt::format("the pattern is {}x{} and may be turned, so --area must be at least {}x{}",
                                original.width(), original.height(), side, side));
   }
-  const tiles::Topology& grid = map.rule().topology();
-  if (!grid.box().contains(area)) throw BadValue(off_grid_message(area, grid));
+  require_on_grid(area, map.rule().topology());
   const double squares =
       static_cast<double>(scatter.count) * static_cast<double>(std::max<std::size_t>(original.squares(), 1));
   const auto in_area = [&](double square_side) {

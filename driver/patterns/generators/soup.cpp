@@ -118,9 +118,8 @@ void check_soup(const Soup& soup, const tiles::Rule& rule, const tiles::EngineOp
     throw BadValue(fmt::format("symmetry {} needs a square soup, and this is {}x{}",
                                symmetry_name(soup.symmetry), width, height));
   }
-  const tiles::Topology& grid = rule.topology();
-  const Box box = Box::at(default_corner(grid, soup.size), width, height);
-  if (!grid.box().contains(box)) throw BadValue(off_grid_message(box, grid));
+  const Box box = Box::at(default_corner(rule.topology(), soup.size), width, height);
+  require_on_grid(box, rule.topology());
   const auto squares = [&](int shift) {
     return static_cast<double>((box.right >> shift) - (box.left >> shift) + 1) *
            static_cast<double>((box.bottom >> shift) - (box.top >> shift) + 1);

@@ -1,7 +1,7 @@
-#include "driver/patterns/readers/columns.hpp"
-
+// Finds x and y among the names of a table's columns.
 #include <algorithm>
 
+#include "driver/patterns/readers/detect.hpp"
 #include "driver/support/text.hpp"
 
 namespace tilelife::driver {

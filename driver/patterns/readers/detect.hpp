@@ -1,12 +1,25 @@
 // Tells a pattern's format from its content.
 #pragma once
 
-#include "driver/patterns/readers/columns.hpp"
 #include "driver/support/io/text_reader.hpp"
 
 namespace tilelife::driver {
 
 enum class TextFormat { kRle, kPlaintext, kPicture, kBlocks, kCoordinates, kMacrocell, kApgcode, kJob };
+
+// Of a table of cells whose first row names its columns.
+struct CellColumns {
+  std::size_t x = 0;
+  std::size_t y = 1;
+  std::size_t count = 2;
+  char separator = ' ';
+
+  // From a row such as "x,y", "row;col" or "id,x,y,Remarks".
+  static std::optional<CellColumns> named_by(std::string_view row);
+
+  // Whether there is more in the table than x and y.
+  [[nodiscard]] bool has_others() const { return count > 2; }
+};
 
 struct Layout {
   TextFormat format;

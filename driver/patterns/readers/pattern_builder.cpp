@@ -148,9 +148,8 @@ PatternFile PatternBuilder::finish(const Place& start) {
   if (!long_runs_.empty()) draw_long_runs();
   if (rule_ && rule_->topology().bounded()) {
     if (!position_fixed_) centre_on_grid();
-    const Box cells = map_->summary().bounds;
-    if (!rule_->topology().box().contains(cells))
-      throw InputError(rule_place_.value_or(start), off_grid_message(cells, rule_->topology()));
+    parse_at(rule_place_.value_or(start),
+             [&] { require_on_grid(map_->summary().bounds, rule_->topology()); });
   }
   compare_with_golly(start);
   if (rule_ && !rule_caveat(*rule_).empty()) warn_once(rule_place_.value_or(start), rule_caveat(*rule_));

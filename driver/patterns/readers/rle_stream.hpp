@@ -10,7 +10,7 @@ struct PatternText {
   std::uint64_t first_line = 1;
   std::string text;
 
-  PatternFile read(const LoadOptions& options) const;
+  [[nodiscard]] PatternFile read(const LoadOptions& options) const;
 };
 
 // Whether the text begins with an RLE, even a damaged one, and so may hold more.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "driver/views/pages/paper.hpp"
 #include "driver/views/pages/scene.hpp"
 
