@@ -4,29 +4,31 @@
 #include <array>
 #include <bit>
 #include <memory>
-#include <random>
+#include <numeric>
 #include <vector>
 
 namespace tilelife::kernel {
 namespace {
 
-constexpr int kHalo = kStripRows;
-constexpr int kWindowStrips = 3;
-constexpr int kTargetEnd = kHalo + kStripRows;
-constexpr Word kTargetColumns = 0x00ffffffffffff00;
+// Serves both as a hash and as a source of noise.
+Word stir(Word hash, Word word) { return std::rotl((hash ^ word) * 0x9e3779b97f4a7c15, 29); }
 
-using Rows = std::array<Word, std::size_t{kWindowStrips} * kStripRows>;
+// A window with a target of one strip.
+using Rows = std::array<Word, kStripRows + 2 * kMaxHalo>;
 
-// Only the rows within `margin` of the target are worked out, and the outermost columns never.
-Rows reference_step(const Rows& rows, const RuleTable& table, int margin) {
+// Only the cells within `margin` of the target are worked out.
+Rows reference_step(const Rows& rows, const RuleTable& table, const Area& target, int margin) {
+  const int first = std::countr_zero(target.columns) - margin;
   Rows next{};
-  for (int y = kHalo - margin; y < kTargetEnd + margin; ++y) {
+  for (int y = target.first_row - margin; y < target.end_row + margin; ++y) {
     unsigned block = 0;
-    for (int x = 0; x < kWordBits; ++x) {
+    Word word = 0;
+    for (int x = first - 1; x <= kWordBits - first; ++x) {
       const auto cell = [&](int dy) { return static_cast<unsigned>(rows[y + dy] >> x) & 1U; };
       block = ((block << 1U) & 0b110'110'110U) | (cell(-1) << 6U) | (cell(0) << 3U) | cell(1);
-      if (x >= 2) next[y] |= static_cast<Word>(table[block]) << (x - 1);
+      word = word >> 1 | static_cast<Word>(table[block]) << (kWordBits - 1);
     }
+    next[y] = word >> first;
   }
   return next;
 }
@@ -45,10 +47,10 @@ struct Field {
 };
 
 template <class Value>
-Word or_of_target(Value value) {
+Word or_over(const Area& target, Value value) {
   Word sum = 0;
-  for (int y = kHalo; y < kTargetEnd; ++y) sum |= value(y);
-  return sum & kTargetColumns;
+  for (int y = target.first_row; y < target.end_row; ++y) sum |= value(y);
+  return sum & target.columns;
 }
 
 bool blocks_match(Word blocks, int lane, Word cells) {
@@ -59,38 +61,78 @@ bool blocks_match(Word blocks, int lane, Word cells) {
   return true;
 }
 
-bool tallies_match(const LaneTallies& tallies, int lane, const Rows& rows) {
+bool tallies_match(const LaneTallies& tallies, int lane, const Area& target, const Rows& rows) {
   Word population = 0;
   Word live_rows = 0;
-  for (Word y = kHalo; y < kTargetEnd; ++y) {
-    if ((rows[y] & kTargetColumns) == 0) continue;
-    population += static_cast<Word>(std::popcount(rows[y] & kTargetColumns));
-    live_rows |= Word{1} << (y - kHalo);
+  for (int y = target.first_row; y < target.end_row; ++y) {
+    if ((rows[y] & target.columns) == 0) continue;
+    population += static_cast<Word>(std::popcount(rows[y] & target.columns));
+    live_rows |= Word{1} << (y - target.first_row);
   }
   return tallies.population[lane] == population && tallies.rows[0][lane] == live_rows &&
-         tallies.rows[1][lane] == 0 && tallies.columns[lane] == or_of_target([&](int y) { return rows[y]; });
+         tallies.rows[1][lane] == 0 &&
+         tallies.columns[lane] == or_over(target, [&](int y) { return rows[y]; });
 }
 
 bool lane_matches(const WindowBundle& bundle, int lane, const RuleTable& table, const Rows& earlier,
                   const Rows& start, const Rows& stored) {
+  const Area& target = bundle.lanes[lane].target;
   std::vector<Rows> history = {earlier, start};
   for (int generation = 0; generation < bundle.generations; ++generation) {
-    history.push_back(reference_step(history.back(), table, bundle.generations - 1 - generation));
-    if (!tallies_match(bundle.tallies[generation], lane, history.back())) return false;
+    history.push_back(reference_step(history.back(), table, target, bundle.generations - 1 - generation));
+    if (!tallies_match(bundle.tallies[generation], lane, target, history.back())) return false;
   }
   const auto back = [&](std::size_t count, int y) { return history[history.size() - 1 - count][y]; };
-  for (int y = kHalo; y < kTargetEnd; ++y) {
-    if (stored[y] != ((back(0, y) & kTargetColumns) | (earlier[y] & ~kTargetColumns))) return false;
+  for (int y = target.first_row; y < target.end_row; ++y) {
+    if (stored[y] != ((back(0, y) & target.columns) | (earlier[y] & ~target.columns))) return false;
   }
   const Word changed =
-      or_of_target([&](int y) { return (back(0, y) ^ back(2, y)) | (back(1, y) ^ start[y]); });
-  const Word live = or_of_target([&](int y) { return back(0, y); });
+      or_over(target, [&](int y) { return (back(0, y) ^ back(2, y)) | (back(1, y) ^ start[y]); });
+  const Word live = or_over(target, [&](int y) { return back(0, y); });
   const Word west = ~Word{0} >> bundle.lanes[lane].shift;
   const LaneFindings& found = bundle.findings;
   return blocks_match(bundle.changed[0], lane, changed) &&
          found.changed_strips[lane] == (changed != 0 ? 1 : 0) &&
          found.west_live_strips[lane] == ((live & west) != 0 ? 1 : 0) &&
          found.east_live_strips[lane] == ((live & ~west) != 0 ? 1 : 0);
+}
+
+bool windows_match(const Kernel& kernel, const Trial& trial, Word seed, WindowBundle& bundle) {
+  const auto& [table, program, generations] = trial;
+  auto random = [&seed] { return seed = stir(seed, 0x5bd1e995); };
+  std::vector<Field> sources(kernel.lanes);
+  std::vector<Field> sinks(kernel.lanes);
+  bundle.programs[0] = bundle.programs[1] = &program;
+  bundle.generations = generations;
+  bundle.strips = 1;
+  bundle.tallied = true;
+  const int halo = halo_for(generations);
+  for (int i = 0; i < kernel.lanes; ++i) {
+    for (Rows* rows : {&sources[i].west, &sources[i].east, &sinks[i].west, &sinks[i].east}) {
+      std::ranges::generate(*rows, [&] {
+        const Word half_full = random();
+        return half_full & random();
+      });
+    }
+    WindowLane& lane = bundle.lanes[i];
+    lane.shift = 8 * (1 + i % 7);
+    lane.target = {~Word{0} >> 2 * halo << halo, halo, halo + kStripRows};
+    lane.strips = 1;
+    lane.sources[0] = {sources[i].west.data(), sources[i].east.data()};
+    lane.earlier[0] = {sinks[i].west.data(), sinks[i].east.data()};
+    lane.sinks[0] = {sinks[i].west.data(), sinks[i].east.data()};
+  }
+  const std::vector<Field> earlier = sinks;
+  kernel.step(bundle);
+  kernel.store(bundle);
+  for (int i = 0; i < kernel.lanes; ++i) {
+    const int shift = bundle.lanes[i].shift;
+    if (!lane_matches(bundle, i, table, earlier[i].window(shift), sources[i].window(shift),
+                      sinks[i].window(shift))) {
+      return false;
+    }
+  }
+  return true;
 }
 
 bool tile_tally_matches(const Kernel& kernel) {
@@ -110,12 +152,17 @@ bool tile_tally_matches(const Kernel& kernel) {
          tally.population == expected.population;
 }
 
-// A diagram small enough to write down: where the count is odd, copy the northern neighbour.
-bool general_logic_matches(const Kernel& kernel) {
+// Where the count is odd, copy the northern neighbour.
+RuleTable general_table() {
   RuleTable table;
   for (unsigned block = 0; block < kNeighbourhoods; ++block) {
     table[block] = std::popcount(block & ~kCentreBit) % 2 == 1 && (block & neighbour_bit(0, -1)) != 0;
   }
+  return table;
+}
+
+// Its diagram is small enough to write down, which spares the search.
+Program general_program() {
   Program program{};
   program.logic = Logic::kGeneral;
   program.reads_features = true;
@@ -125,53 +172,124 @@ bool general_logic_matches(const Kernel& kernel) {
   program.gates[0] = {kZeroSlot, kOneSlot};
   program.gates[1] = {kZeroSlot, kFirstGateSlot};
   program.result_slot = kFirstGateSlot + 1;
-  return matches_reference(kernel, table, program, 1, 3);
+  return program;
 }
+
+// Counting a slab cell by cell would take milliseconds, so its results are hashed and compared with known
+// ones. A lane's cells do not depend on how many lanes there are.
+class SlabCheck {
+ public:
+  explicit SlabCheck(const Kernel& kernel)
+      : kernel_(kernel),
+        scratch_(std::make_unique_for_overwrite<Line[]>(slab_scratch_bytes(kernel.lanes) / sizeof(Line))),
+        sinks_(kernel.lanes) {
+    // Bands of life with gaps between them, so that not every block changes.
+    Word noise = 1;
+    for (std::size_t i = 0; i < kBlank; ++i) cells_[i] = i % 112 < 56 ? noise = stir(noise, i) : 0;
+    bundle_->tile_rows = 1;
+    bundle_->scratch = scratch_.get();
+    for (int lane = 0; lane < kernel.lanes; ++lane) aim(lane);
+  }
+
+  // The long pass is digested, and the others are on a grid.
+  void run(const Trial& trial) {
+    const bool is_long = halo_for(trial.generations) == kMaxHalo;
+    bundle_->programs[0] = bundle_->programs[1] = &trial.program;
+    bundle_->generations = trial.generations;
+    bundle_->clipped = !is_long;
+    bundle_->walled = bundle_->tallied = trial.generations > 1;
+    bundle_->digested = is_long;
+    std::ranges::fill(bundle_->tallies, SlabTallies{});
+    kernel_.step_slabs(*bundle_);
+    for (int lane = 0; lane < kernel_.lanes; ++lane) hash_results(lane);
+  }
+
+  [[nodiscard]] const SlabHashes& hashes() const { return hashes_; }
+
+ private:
+  struct alignas(64) Line {
+    Word words[kStripRows];
+  };
+  static constexpr std::size_t kBlank = 448;  // where a blank tile begins in cells_
+  using Sinks = std::array<std::array<Word, kWordBits>, kSlabColumns>;
+
+  void aim(int lane) {
+    SlabBundle& bundle = *bundle_;
+    for (int column = 0; column < kSlabColumns + 2; ++column) {
+      for (int row = 0; row < 3; ++row) {
+        const std::size_t place = 19 * lane + kWordBits * row + 3 * column;
+        bundle.lanes[lane].sources[row][column] = &cells_[(column + lane) % 7 == 3 ? kBlank : place];
+      }
+      bundle.grid_columns[column][lane] = column == 1 + lane ? 0 : ~Word{0} >> column;
+    }
+    for (int column = 0; column < kSlabColumns; ++column)
+      bundle.lanes[lane].sinks[0][column] = sinks_[lane][column].data();
+    bundle.first_grid_row[lane] = lane - 1;
+    bundle.end_grid_row[lane] = kWordBits - lane;
+    bundle.end_tallied_row[lane] = kWordBits - 2 * lane;
+    bundle.tile_x[lane] = stir(1, lane + 2);
+    bundle.top[lane] = stir(2, lane + 3);
+  }
+
+  void hash_results(int lane) {
+    Word& hash = hashes_[lane];
+    const auto add = [&](const LaneWords& words) { hash = stir(hash, words[lane]); };
+    for (const auto& tile : sinks_[lane]) hash = std::accumulate(tile.begin(), tile.end(), hash, stir);
+    std::for_each_n(bundle_->changed, kTileStrips, add);
+    add(bundle_->live_tiles[0]);
+    for (const SlabTallies& tallies : std::span(bundle_->tallies).first(bundle_->generations)) {
+      add(tallies.population);
+      add(tallies.digest);
+      add(tallies.first_row);
+      add(tallies.last_row);
+      std::ranges::for_each(tallies.columns, add);
+    }
+  }
+
+  const Kernel& kernel_;
+  std::unique_ptr<SlabBundle> bundle_ = std::make_unique<SlabBundle>();
+  std::unique_ptr<Line[]> scratch_;
+  std::array<Word, kBlank + kWordBits> cells_{};
+  std::vector<Sinks> sinks_;
+  SlabHashes hashes_{};
+};
+
+// The tests derive these from a cell-by-cell count, and print them if they differ.
+constexpr SlabHashes kKnownSlabHashes = {0x4a4249398c8ca88c, 0x84207e722875a607, 0x97e4d074ccb878ce,
+                                         0x9e4fdfba1c63a333, 0x3001ded68e865696, 0x2448398e7d90b560,
+                                         0xbd50cb881f304034, 0x66e179b4ab06ac7e};
 
 }  // namespace
 
-bool matches_reference(const Kernel& kernel, const RuleTable& table, const Program& program, int generations,
-                       std::uint64_t seed) {
-  std::mt19937_64 random(seed);
-  std::vector<Field> sources(kernel.lanes);
-  std::vector<Field> sinks(kernel.lanes);
-  const auto bundle = std::make_unique<WindowBundle>();
-  bundle->programs[0] = bundle->programs[1] = &program;
-  bundle->generations = generations;
-  bundle->strips = 1;
-  bundle->tallied = true;
-  for (int i = 0; i < kernel.lanes; ++i) {
-    for (Rows* rows : {&sources[i].west, &sources[i].east, &sinks[i].west, &sinks[i].east}) {
-      std::ranges::generate(*rows, [&] {
-        const Word half_full = random();
-        return half_full & random();
-      });
-    }
-    WindowLane& lane = bundle->lanes[i];
-    lane.shift = 8 * (1 + i % 7);
-    lane.target = {kTargetColumns, kHalo, kTargetEnd};
-    lane.strips = 1;
-    lane.sources[0] = {sources[i].west.data(), sources[i].east.data()};
-    lane.earlier[0] = {sinks[i].west.data(), sinks[i].east.data()};
-    lane.sinks[0] = {sinks[i].west.data(), sinks[i].east.data()};
-  }
-  const std::vector<Field> earlier = sinks;
-  kernel.step(*bundle);
-  kernel.store(*bundle);
-  for (int i = 0; i < kernel.lanes; ++i) {
-    const int shift = bundle->lanes[i].shift;
-    if (!lane_matches(*bundle, i, table, earlier[i].window(shift), sources[i].window(shift),
-                      sinks[i].window(shift))) {
-      return false;
-    }
-  }
-  return true;
+bool matches_reference(const Kernel& kernel, const Trial& trial, std::uint64_t seed) {
+  return windows_match(kernel, trial, seed, *std::make_unique<WindowBundle>());
+}
+
+std::vector<Trial> self_check_trials() {
+  const auto counting = [](unsigned birth, unsigned survival, Logic logic, int generations) {
+    return Trial{totalistic_table(birth, survival), {logic, terms_of(birth, survival)}, generations};
+  };
+  return {counting(0b1000, 0b1100, Logic::kConway, 9),
+          counting(0b1001000, 0b1100, Logic::kHighLife, 1),
+          counting(0b111001000, 0b111011000, Logic::kDayAndNight, 3),
+          counting(0b111010000, 0b111101000, Logic::kTotalistic, 1),
+          {general_table(), general_program(), 1}};
+}
+
+SlabHashes slab_hashes(const Kernel& kernel, std::span<const Trial> trials) {
+  SlabCheck check(kernel);
+  for (const Trial& trial : trials) check.run(trial);
+  return check.hashes();
 }
 
 bool passes_self_check(const Kernel& kernel) {
-  const RuleTable anneal = totalistic_table(0b111010000, 0b111101000);
-  return matches_reference(kernel, conway_table(), compile(conway_table()), 3, 1) &&
-         matches_reference(kernel, anneal, compile(anneal), 1, 2) && general_logic_matches(kernel) &&
+  const std::vector<Trial> trials = self_check_trials();
+  // Fresh pages cost more than the stepping does, so one bundle serves for all.
+  for (const auto bundle = std::make_unique<WindowBundle>(); const Trial& trial : trials) {
+    if (!windows_match(kernel, trial, 1, *bundle)) return false;
+  }
+  const SlabHashes hashes = slab_hashes(kernel, trials);
+  return std::equal(hashes.begin(), hashes.begin() + kernel.lanes, kKnownSlabHashes.begin()) &&
          tile_tally_matches(kernel);
 }
 

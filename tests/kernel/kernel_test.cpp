@@ -17,8 +17,8 @@ void expect_all_kernels_match(RuleTable table, Logic logic, std::uint64_t seed) 
   const kernel::Program program = kernel::compile(table);
   ASSERT_EQ(program.logic, logic);
   for (const Kernel* kernel : kernels_under_test()) {
-    for (const int generations : {1, 3, 5, 7}) {
-      EXPECT_TRUE(kernel::matches_reference(*kernel, table, program, generations, seed))
+    for (const int generations : {1, 3, 5, 7, 9, 15}) {
+      EXPECT_TRUE(kernel::matches_reference(*kernel, {table, program, generations}, seed))
           << kernel->name << ", " << generations << " generations, seed " << seed;
     }
   }
@@ -72,6 +72,31 @@ TEST(SelfCheck, RefusesAKernelThatGetsOneCellWrong) {
     bundle.lanes[0].sinks[0].west[11] ^= kernel::Word{1} << 40;
   };
   EXPECT_FALSE(kernel::passes_self_check(faulty));
+}
+
+TEST(SelfCheck, RefusesAKernelThatGetsAnythingAboutASlabWrong) {
+  using kernel::SlabBundle;
+  static void (*fault)(SlabBundle&);
+  Kernel faulty = kernel::best_kernel();
+  faulty.step_slabs = [](SlabBundle& bundle) {
+    kernel::best_kernel().step_slabs(bundle);
+    fault(bundle);
+  };
+  fault = [](SlabBundle&) {};
+  EXPECT_TRUE(kernel::passes_self_check(faulty));
+  void (*const faults[])(SlabBundle&) = {
+      [](SlabBundle& bundle) { bundle.lanes[0].sinks[0][7][63] ^= kernel::Word{1} << 63; },
+      [](SlabBundle& bundle) { bundle.lanes[0].sinks[0][0][0] ^= bundle.generations > 7 ? 1 : 0; },
+      [](SlabBundle& bundle) { bundle.changed[3][kernel::best_kernel().lanes - 1] = ~kernel::Word{0}; },
+      [](SlabBundle& bundle) { bundle.live_tiles[0][0] = 0xff; },
+      [](SlabBundle& bundle) { ++bundle.tallies[0].population[0]; },
+      [](SlabBundle& bundle) { bundle.tallies[8].digest[0] = 0; },
+      [](SlabBundle& bundle) { bundle.tallies[1].columns[2][0] ^= 1; },
+      [](SlabBundle& bundle) { ++bundle.tallies[2].last_row[0]; }};
+  for (std::size_t i = 0; i < std::size(faults); ++i) {
+    fault = faults[i];
+    EXPECT_FALSE(kernel::passes_self_check(faulty)) << "fault " << i;
+  }
 }
 
 }  // namespace
