@@ -98,10 +98,9 @@ int bench(const Arguments& arguments) {
     for (const Measurement& measurement : series)
       output->write(bench_row(format, processor, weak, measurement));
   }
-  if (format == "table") output->write("\n");
-  for (const kernel::Kernel* kernel : format == "table" ? kernels : decltype(kernels){}) {
-    output->write(fmt::format("One core's limit with {}, at {} operations a vector: {} updates/s\n",
-                              kernel->name, kOperationsPerVector, metric_text(processor_limit(*kernel))));
+  if (format == "table") {
+    output->write("\n");
+    for (const kernel::Kernel* kernel : kernels) output->write(limit_lines(*kernel));
   }
   output->finish();
   if (picture) write_result(*picture, scaling_svg(all, processor, weak));

@@ -1,3 +1,5 @@
+#include <sstream>
+
 #include "tests/support/shell.hpp"
 
 namespace tilelife::test {
@@ -130,6 +132,20 @@ TEST_F(BenchCommand, ChecksSignaturesAndDrawsTheCurve) {
       out("tilelife bench -w guns -t 1,2 --scaling weak --repeats 1 -f csv --svg s.svg | cut -d, -f1,3,4,15"),
       "workload,threads,size,signature_matches\nguns,1,1,true\nguns,2,2,true\n");
   EXPECT_TRUE(contains(read("s.svg"), "ideal"));
+}
+
+// Both come from one measurement, so their ratio is that of the circuits however busy the machine is.
+TEST_F(BenchCommand, StatesTheLimitForTheUsualCircuitAndForOurs) {
+  write("table", out("tilelife bench -w guns -t 1 --repeats 1 --kernel scalar -q"));
+  EXPECT_EQ(out("tail -n 2 table | sed 's/: [0-9.]* [kMGT] /: N /'"),
+            "One core's limit with scalar, at 21 operations a vector: N updates/s\n"
+            "  with the circuit that runs here, at 16: N updates/s\n");
+  std::istringstream limits(
+      out(R"(tail -n 2 table | awk '{ print $(NF - 2) * 1000 ^ index("kMGT", $(NF - 1)) }')"));
+  double usual = 0;
+  double ours = 0;
+  ASSERT_TRUE(limits >> usual >> ours);
+  EXPECT_NEAR(ours / usual, 21.0 / 16, 0.1);
 }
 
 }  // namespace

@@ -37,7 +37,7 @@ void Measurement::compare_with(const Measurement& base) {
   efficiency = speedup * base.engine.threads / engine.threads;
 }
 
-double processor_limit(const kernel::Kernel& kernel) {
+double cell_operations_per_second(const kernel::Kernel& kernel) {
   constexpr long kRounds = 2'000'000;
   std::vector<double> times(9);
   for (double& time : times) {
@@ -45,8 +45,7 @@ double processor_limit(const kernel::Kernel& kernel) {
     kernel.probe(kRounds);
     time = stopwatch.seconds();
   }
-  return double{kRounds} * kernel::kProbeOperations / median_of(times) / kOperationsPerVector * kernel.lanes *
-         kernel::kWordBits;
+  return double{kRounds} * kernel::kProbeOperations / median_of(times) * kernel.lanes * kernel::kWordBits;
 }
 
 }  // namespace tilelife::driver

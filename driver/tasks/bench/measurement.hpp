@@ -34,7 +34,8 @@ struct Measurement {
 // The usual circuit for Life, as a yardstick that does not move when ours gets shorter.
 inline constexpr int kOperationsPerVector = 21;
 
-// The cell updates a second that one core could reach with that circuit, if nothing else took any time.
-double processor_limit(const kernel::Kernel& kernel);
+// One core's logic operations a second, times the cells in a vector. Over the length of a circuit, that is
+// the cell updates a second that it could reach if nothing else took any time.
+double cell_operations_per_second(const kernel::Kernel& kernel);
 
 }  // namespace tilelife::driver

@@ -63,6 +63,15 @@ std::string bench_row(std::string_view format, const std::string& processor, boo
   return row;
 }
 
+std::string limit_lines(const kernel::Kernel& kernel) {
+  const double rate = cell_operations_per_second(kernel);
+  return fmt::format(
+      "One core's limit with {}, at {} operations a vector: {} updates/s\n"
+      "  with the circuit that runs here, at {}: {} updates/s\n",
+      kernel.name, kOperationsPerVector, metric_text(rate / kOperationsPerVector), kernel.operations_for_life,
+      metric_text(rate / kernel.operations_for_life));
+}
+
 std::string scaling_svg(std::span<const Measurement> measurements, const std::string& processor, bool weak) {
   Chart chart = {
       fmt::format("tilelife, {} scaling on {}", scaling_name(weak), processor), "threads", "speed-up", {}};
