@@ -302,8 +302,6 @@ TEST(Slabs, GiveWayToWindowsAndComeBackAsCellsAreEdited) {
       EXPECT_LT(mixed.slab_cell_updates, mixed.cell_updates);
     }
 
-    // These edits come while a long pass is due.
-    run.fill(Box::at({521, -30}, 4, 21), 60);
     run.fill(Box::at({-40, 50}, 80, 30), 0);
     EXPECT_EQ(run.advance(15, watch).long_passes, 1U);
 
@@ -316,6 +314,20 @@ TEST(Slabs, GiveWayToWindowsAndComeBackAsCellsAreEdited) {
 
     run.fill(soup);
     EXPECT_GT(run.advance(36, watch).long_passes, 0U);
+  }
+}
+
+// Each edit lies in the second block from the edge of its group, which is also a join on the torus.
+TEST(Slabs, LetAnEditReachAsFarAsTheLongPassThatIsDue) {
+  for (const Topology grid : {Topology{}, {1024, 1024, true}}) {
+    for (const Point cell : {Point{250, 501}, {250, -503}, {501, 250}, {-503, 250}}) {
+      SCOPED_TRACE(name_of(grid) << ", " << testing::PrintToString(cell));
+      SoupLockstep run(Rule(spreading_table(), grid), Box::at({-530, -530}, 1060, 1060));
+      run.fill(Box::at({-450, -380}, 400, 250));
+      run.advance(14);
+      run.fill(Box::at(cell, 1, 1), 100);
+      EXPECT_EQ(run.advance(15).long_passes, 1U);
+    }
   }
 }
 
