@@ -284,10 +284,12 @@ SlabHashes slab_hashes(const Kernel& kernel, std::span<const Trial> trials) {
 
 bool passes_self_check(const Kernel& kernel) {
   const std::vector<Trial> trials = self_check_trials();
-  // Fresh pages cost more than the stepping does, so one bundle serves for all.
-  for (const auto bundle = std::make_unique<WindowBundle>(); const Trial& trial : trials) {
+  // Fresh pages cost more than the stepping does, so one bundle serves for all, and then makes room.
+  auto bundle = std::make_unique<WindowBundle>();
+  for (const Trial& trial : trials) {
     if (!windows_match(kernel, trial, 1, *bundle)) return false;
   }
+  bundle.reset();
   const SlabHashes hashes = slab_hashes(kernel, trials);
   return std::equal(hashes.begin(), hashes.begin() + kernel.lanes, kKnownSlabHashes.begin()) &&
          tile_tally_matches(kernel);

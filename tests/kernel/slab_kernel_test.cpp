@@ -42,8 +42,8 @@ class PlainSlab {
         return history.end()[-1 - count].at(column, y) & on_grid(column, y);
       };
       const Word changed = (back(0) ^ back(2)) | (back(1) ^ back(bundle_.generations));
-      bundle_.changed[y / 8][lane_] |= tiles::occupied_eighths(changed) << 8 * column;
-      bundle_.live_tiles[y / 64][lane_] |= static_cast<Word>(back(0) != 0) << column;
+      bundle_.changed[y / 8][lane_] |= tiles::occupied_eighths(changed) << 8 * (column & 7);
+      bundle_.live_tiles[y / 64][lane_] |= back(0) != 0 ? tiles::bit_range(column, column) : 0;
       tiles.sinks[y >> 6][column][y & 63] = back(0);
     });
   }
