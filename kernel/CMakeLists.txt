@@ -17,7 +17,7 @@ endif()
 
 set_property(SOURCE ${isa_sources} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
-add_library(tilelife_kernel STATIC diagram.cpp registry.cpp rule_table.cpp self_check.cpp ${isa_sources})
+add_library(tilelife_kernel STATIC diagram.cpp registry.cpp rule_table.cpp self_check.cpp steps.cpp ${isa_sources})
 set_target_properties(tilelife_kernel PROPERTIES UNITY_BUILD ON)
 # Debian's xsimd target names an optional library that is not installed with it; only the headers are needed.
 target_include_directories(tilelife_kernel SYSTEM PRIVATE $<TARGET_PROPERTY:xsimd,INTERFACE_INCLUDE_DIRECTORIES>)

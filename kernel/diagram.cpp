@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <numeric>
 #include <optional>
 #include <random>
 #include <vector>
 
 #include "kernel/features.hpp"
+#include "kernel/steps.hpp"
 
 namespace tilelife::kernel {
 namespace {
@@ -18,26 +20,38 @@ using Neighbourhoods = RuleTable;  // a set of 3x3 neighbourhoods
 using Order = std::vector<int>;
 using Numbering = std::array<std::uint16_t, kNeighbourhoods>;
 
-// Computing the features takes about as long as this many gates.
-constexpr int kFeatureCost = 18;
-// Loading a level's selector takes about as long as one gate.
-constexpr int kLevelCost = 1;
-constexpr int kSearchSteps = 400;
+constexpr int kSearchStepsPerSelector = 20;
 
-// For each selector, the neighbourhoods in which it is set.
-std::array<Neighbourhoods, kSelectors> selector_sets() {
-  std::array<Neighbourhoods, kSelectors> sets;
+// For each neighbourhood, a bit for each selector that is set in it.
+std::array<unsigned, kNeighbourhoods> selector_values() {
+  std::array<unsigned, kNeighbourhoods> values{};
   for (unsigned neighbourhood = 0; neighbourhood < kNeighbourhoods; ++neighbourhood) {
-    const auto cell = [&](int number) {
-      return Word{(neighbourhood >> (kNeighbourhoodCells - 1 - number)) & 1U};
-    };
-    for (int number = 0; number < kNeighbourhoodCells; ++number)
-      sets[number][neighbourhood] = cell(number) != 0;
-    neighbourhood_features(cell, [&](int feature, Word value) {
-      sets[kNeighbourhoodCells + feature][neighbourhood] = value != 0;
-    });
+    const auto cell = [&](int dx, int dy) { return (neighbourhood & neighbour_bit(dx, dy)) != 0 ? 1U : 0U; };
+    const auto put = [&](int slot, unsigned value) { values[neighbourhood] |= value << slot; };
+    put(kCentreSlot, cell(0, 0));
+    count_features(cell, put);
+    shape_features(cell, put);
+    neighbour_features(cell, put);
   }
-  return sets;
+  return values;
+}
+
+unsigned selectors_of(unsigned neighbourhood) {
+  static const std::array<unsigned, kNeighbourhoods> values = selector_values();
+  return values[neighbourhood];
+}
+
+// One neighbourhood for each way that the first selectors can be set, or none if they do not settle the rule.
+std::vector<std::uint16_t> distinct_cases(const RuleTable& table, int selectors) {
+  std::map<unsigned, unsigned> first_with;
+  std::vector<std::uint16_t> cases;
+  for (unsigned neighbourhood = 0; neighbourhood < kNeighbourhoods; ++neighbourhood) {
+    const auto [first, is_new] =
+        first_with.try_emplace(selectors_of(neighbourhood) % (1U << selectors), neighbourhood);
+    if (table[first->second] != table[neighbourhood]) return {};
+    if (is_new) cases.push_back(static_cast<std::uint16_t>(neighbourhood));
+  }
+  return cases;
 }
 
 // The neighbourhoods that reach a node, and what they look like to the tests from there on.
@@ -47,27 +61,26 @@ struct Node {
   Neighbourhoods looks_dead;
 };
 
-// A node's child: a constant slot, or kFirstGateSlot plus a node's place in the next level.
+// A node's child: a constant, or kFirstGate plus a node's place in the next level.
 using Children = std::array<int, 2>;
 
 class DiagramBuilder {
  public:
-  explicit DiagramBuilder(const RuleTable& table) : table_(table) {}
+  DiagramBuilder(const RuleTable& table, std::vector<std::uint16_t> cases)
+      : table_(table), cases_(std::move(cases)) {}
 
   // The diagram that tests selectors in this order, unless they do not determine the rule.
   [[nodiscard]] std::optional<Program> build(const Order& order) const {
     const std::vector<Numbering> looks = number_looks(order);
-    std::vector<std::uint16_t> all(kNeighbourhoods);
-    std::iota(all.begin(), all.end(), 0);
     std::vector<Node> level;
-    const int root = place(all, looks[0], level);
+    const int root = place(cases_, looks[0], level);
     if (!level.empty() && (level[0].looks_live & level[0].looks_dead).any()) return std::nullopt;
 
     std::vector<std::vector<Children>> children(order.size());
     for (std::size_t depth = 0; depth < order.size(); ++depth) {
       std::vector<Node> next;
       for (const Node& node : level) {
-        children[depth].push_back(split(node, selectors_[order[depth]], looks[depth + 1], next));
+        children[depth].push_back(split(node, order[depth], looks[depth + 1], next));
       }
       level = std::move(next);
     }
@@ -81,9 +94,9 @@ class DiagramBuilder {
     for (std::size_t depth = order.size(); depth-- > 0;) {
       std::array<std::uint16_t, std::size_t{2} * kNeighbourhoods> number_plus_one{};
       std::uint16_t count = 0;
-      for (unsigned neighbourhood = 0; neighbourhood < kNeighbourhoods; ++neighbourhood) {
-        auto& entry = number_plus_one[2 * looks[depth + 1][neighbourhood] +
-                                      (selectors_[order[depth]][neighbourhood] ? 1 : 0)];
+      for (const std::uint16_t neighbourhood : cases_) {
+        auto& entry = number_plus_one[2U * looks[depth + 1][neighbourhood] +
+                                      (selectors_of(neighbourhood) >> order[depth] & 1U)];
         if (entry == 0) entry = ++count;
         looks[depth][neighbourhood] = static_cast<std::uint16_t>(entry - 1);
       }
@@ -91,14 +104,13 @@ class DiagramBuilder {
     return looks;
   }
 
-  Children split(const Node& node, const Neighbourhoods& selector, const Numbering& looks,
-                 std::vector<Node>& next) const {
+  Children split(const Node& node, int selector, const Numbering& looks, std::vector<Node>& next) const {
     Neighbourhoods live;
     Neighbourhoods dead;
     std::array<std::vector<std::uint16_t>, 2> halves;
     for (const std::uint16_t neighbourhood : node.neighbourhoods) {
       (table_[neighbourhood] ? live : dead)[looks[neighbourhood]] = true;
-      halves[selector[neighbourhood] ? 1 : 0].push_back(neighbourhood);
+      halves[selectors_of(neighbourhood) >> selector & 1U].push_back(neighbourhood);
     }
     if ((live & dead).any()) return {place(halves[0], looks, next), place(halves[1], looks, next)};
     const int only_child = place(node.neighbourhoods, looks, next);
@@ -112,8 +124,8 @@ class DiagramBuilder {
     Neighbourhoods dead;
     for (const std::uint16_t neighbourhood : neighbourhoods)
       (table_[neighbourhood] ? live : dead)[looks[neighbourhood]] = true;
-    if (live.none()) return kZeroSlot;
-    if (dead.none()) return kOneSlot;
+    if (live.none()) return kDead;
+    if (dead.none()) return kLive;
     auto node = std::ranges::find_if(level, [&](const Node& other) {
       return (other.looks_live & dead).none() && (other.looks_dead & live).none();
     });
@@ -121,51 +133,33 @@ class DiagramBuilder {
     node->neighbourhoods.insert(node->neighbourhoods.end(), neighbourhoods.begin(), neighbourhoods.end());
     node->looks_live |= live;
     node->looks_dead |= dead;
-    return kFirstGateSlot + static_cast<int>(node - level.begin());
+    return kFirstGate + static_cast<int>(node - level.begin());
   }
 
   static std::optional<Program> emit(const Order& order, const std::vector<std::vector<Children>>& children,
                                      int root) {
-    Program program{};
-    program.logic = Logic::kGeneral;
-    int gates = 0;
-    std::vector<int> slots = {kZeroSlot, kOneSlot};
+    Diagram diagram;
+    std::vector<int> values = {kDead, kLive};
     for (std::size_t depth = order.size(); depth-- > 0;) {
-      std::vector<int> level_slots = {kZeroSlot, kOneSlot};
-      const int gates_before = gates;
+      std::vector<int> level = {kDead, kLive};
       for (const auto& [low, high] : children[depth]) {
-        if (slots[low] == slots[high]) {
-          level_slots.push_back(slots[low]);
-          continue;
-        }
-        if (gates == kMaxGates) return std::nullopt;
-        program.gates[gates] = {static_cast<std::uint8_t>(slots[low]),
-                                static_cast<std::uint8_t>(slots[high])};
-        level_slots.push_back(kFirstGateSlot + gates++);
+        const bool decides = values[low] != values[high];
+        level.push_back(decides ? kFirstGate + static_cast<int>(diagram.gates.size()) : values[low]);
+        if (decides) diagram.gates.push_back({order[depth], values[low], values[high]});
       }
-      slots = std::move(level_slots);
-      if (gates == gates_before) continue;
-      program.levels[program.level_count++] = {static_cast<std::uint8_t>(order[depth]),
-                                               static_cast<std::uint8_t>(gates - gates_before)};
-      program.reads_features = program.reads_features || order[depth] >= kNeighbourhoodCells;
+      values = std::move(level);
     }
-    program.result_slot = slots[root];
-    return program;
+    diagram.root = values[root];
+    return diagram.gates.size() <= kMaxGates ? std::optional(steps_of(diagram)) : std::nullopt;
   }
 
   RuleTable table_;
-  std::array<Neighbourhoods, kSelectors> selectors_ = selector_sets();
+  std::vector<std::uint16_t> cases_;
 };
 
-int cost(const Program& program) {
-  int total = program.reads_features ? kFeatureCost : 0;
-  for (int level = 0; level < program.level_count; ++level) total += kLevelCost + program.levels[level].gates;
-  return total;
-}
-
 // Moves, drops or adds one selector.
-Order vary(Order order, std::minstd_rand& random) {
-  const auto selector = static_cast<int>(random() % kSelectors);
+Order vary(Order order, int selectors, std::minstd_rand& random) {
+  const auto selector = static_cast<int>(random() % static_cast<unsigned>(selectors));
   const bool was_there = std::erase(order, selector) != 0;
   if (!was_there || random() % 4 != 0) {
     order.insert(order.begin() + static_cast<std::ptrdiff_t>(random() % (order.size() + 1)), selector);
@@ -175,23 +169,28 @@ Order vary(Order order, std::minstd_rand& random) {
 
 }  // namespace
 
+// The fewer selectors a rule needs, the fewer cases there are, and the faster the search.
 Program diagram_program(const RuleTable& table) {
-  const DiagramBuilder builder(table);
-  const Order cells = {0, 1, 2, 3, 4, 5, 6, 7, 8};
-  const Order features = {4, 11, 10, 9, 12, 13, 14, 15, 16, 17, 18};
-
-  Order best_order = cells;
-  Program best = builder.build(cells).value();  // NOLINT(bugprone-unchecked-optional-access): cells suffice
-  const auto consider = [&](const Order& order) {
-    const std::optional<Program> program = builder.build(order);
-    if (program && cost(*program) <= cost(best)) {
+  std::vector<std::uint16_t> cases;
+  int selectors = 0;
+  for (const int first_few : {kFirstShapeSlot, kFirstNeighbourSlot, kSelectors}) {
+    if (cases.empty()) cases = distinct_cases(table, selectors = first_few);
+  }
+  const DiagramBuilder builder(table, std::move(cases));
+  const int first = selectors == kSelectors ? kFirstNeighbourSlot : kFirstCountSlot;
+  Order best_order(static_cast<std::size_t>(1 + selectors - first), kCentreSlot);
+  std::iota(best_order.begin() + 1, best_order.end(), first);
+  Program best =
+      builder.build(best_order).value();  // NOLINT(bugprone-unchecked-optional-access): they suffice
+  std::minstd_rand random;                // NOLINT(cert-msc32-c,cert-msc51-cpp): the same diagram every time
+  for (int step = 0; step < kSearchStepsPerSelector * selectors; ++step) {
+    const Order order = vary(best_order, selectors, random);
+    if (const std::optional<Program> program = builder.build(order);
+        program && cost_of(*program) <= cost_of(best)) {
       best = *program;
       best_order = order;
     }
-  };
-  consider(features);
-  std::minstd_rand random;  // NOLINT(cert-msc32-c,cert-msc51-cpp): the same diagram every time
-  for (int step = 0; step < kSearchSteps; ++step) consider(vary(best_order, random));
+  }
   return best;
 }
 

@@ -1,40 +1,62 @@
+// The selectors of program.hpp. cell(dx, dy) gives the neighbourhood, and put(slot, value) takes each.
 #pragma once
 
+#include "kernel/gate.hpp"
 #include "kernel/program.hpp"
 
 namespace tilelife::kernel {
 
-// Features of a 3x3 neighbourhood that no rotation or reflection changes. An isotropic rule is a far
-// smaller function of these than of the cells. cell(i) gives them in reading order, and
-// put(i, value) takes each feature.
+// The binary digits of the number of neighbours, which is all that most rules ask. The sums run north to
+// south, so the compiler shares them between neighbourhoods that lie side by side.
 template <class Cell, class Put>
-[[gnu::always_inline]] inline void neighbourhood_features(const Cell& cell, const Put& put) {
-  using V = decltype(cell(0));
-  const V nw = cell(0), n = cell(1), ne = cell(2), w = cell(3), e = cell(5), sw = cell(6), s = cell(7),
-          se = cell(8);
+[[gnu::always_inline]] inline void count_features(const Cell& cell, const Put& put) {
+  const auto ones = [&](int x) __attribute__((always_inline)) {
+    return parity(cell(x, -1), cell(x, 1), cell(x, 0));
+  };
+  const auto twos = [&](int x) __attribute__((always_inline)) {
+    return majority(cell(x, -1), cell(x, 1), cell(x, 0));
+  };
+  const auto middle_ones = cell(0, -1) ^ cell(0, 1);
+  const auto middle_twos = cell(0, -1) & cell(0, 1);
+  const auto carry = majority(ones(-1), ones(1), middle_ones);
+  const auto odd_twos = parity(twos(-1), twos(1), middle_twos);
+  const auto fours = majority(twos(-1), twos(1), middle_twos);
+  put(kFirstCountSlot, parity(ones(-1), ones(1), middle_ones));
+  put(kFirstCountSlot + 1, odd_twos ^ carry);
+  put(kFirstCountSlot + 2, fours ^ (odd_twos & carry));
+  put(kFirstCountSlot + 3, fours & (odd_twos & carry));
+}
 
-  // Sum opposite cells in pairs, then the edges and the corners, then all eight modulo 8.
-  const V ns_odd = n ^ s, ns_both = n & s, we_odd = w ^ e, we_both = w & e;
-  const V fall_odd = nw ^ se, fall_both = nw & se, rise_odd = ne ^ sw, rise_both = ne & sw;
-  const V edge_ones = ns_odd ^ we_odd, edge_twos = ns_both ^ we_both ^ (ns_odd & we_odd);
-  const V corner_ones = fall_odd ^ rise_odd, corner_twos = fall_both ^ rise_both ^ (fall_odd & rise_odd);
-  const V carry = edge_ones & corner_ones, twos_odd = edge_twos ^ corner_twos;
-  put(0, edge_ones ^ corner_ones);
-  put(1, twos_odd ^ carry);
-  put(2, (ns_both & we_both) ^ (fall_both & rise_both) ^ (edge_twos & corner_twos) ^ (twos_odd & carry));
+// More that no rotation or reflection changes. An isotropic rule is a far smaller function of these and
+// the count than of the cells.
+template <class Cell, class Put>
+[[gnu::always_inline]] inline void shape_features(const Cell& cell, const Put& put) {
+  using V = decltype(cell(0, 0));
+  const V nw = cell(-1, -1), n = cell(0, -1), ne = cell(1, -1), w = cell(-1, 0), e = cell(1, 0),
+          sw = cell(-1, 1), s = cell(0, 1), se = cell(1, 1);
 
   // The shapes of the edges and of the corners, each by itself.
-  put(3, edge_ones);
-  put(4, ns_odd | we_odd);
-  put(5, ns_both | we_both);
-  put(6, fall_odd | rise_odd);
+  put(kFirstShapeSlot, (n ^ s) ^ (w ^ e));
+  put(kFirstShapeSlot + 1, (n ^ s) | (w ^ e));
+  put(kFirstShapeSlot + 2, (n & s) | (w & e));
+  put(kFirstShapeSlot + 3, (nw ^ se) | (ne ^ sw));
 
-  // How the two shapes are turned to each other: live corners beside one live edge, or between two.
+  // How the two shapes are turned to each other: live corners between two live edges, or beside one.
+  put(kFirstShapeSlot + 4, (n & ((nw & w) | (ne & e))) | (s & ((sw & w) | (se & e))));
   const V nw_beside = nw & (n ^ w), ne_beside = ne & (n ^ e);
   const V sw_beside = sw & (s ^ w), se_beside = se & (s ^ e);
-  put(7, nw_beside ^ ne_beside ^ sw_beside ^ se_beside);
-  put(8, nw_beside | ne_beside | sw_beside | se_beside);
-  put(9, (n & ((nw & w) | (ne & e))) | (s & ((sw & w) | (se & e))));
+  put(kFirstShapeSlot + 5, nw_beside ^ ne_beside ^ sw_beside ^ se_beside);
+  put(kFirstShapeSlot + 6, nw_beside | ne_beside | sw_beside | se_beside);
+}
+
+// The neighbours themselves, in reading order.
+template <class Cell, class Put>
+[[gnu::always_inline]] inline void neighbour_features(const Cell& cell, const Put& put) {
+#pragma GCC unroll 8
+  for (int number = 0; number < 8; ++number) {
+    const int place = number < 4 ? number : number + 1;
+    put(kFirstNeighbourSlot + number, cell(place % 3 - 1, place / 3 - 1));
+  }
 }
 
 }  // namespace tilelife::kernel

@@ -1,66 +1,79 @@
-// Any rule of the 3x3 neighbourhood, by running its decision diagram on several vectors at a time.
+// Any rule of the 3x3 neighbourhood, by running its steps on several vectors at a time.
 #pragma once
 
 #include "kernel/features.hpp"
-#include "kernel/gate.hpp"
-#include "kernel/program.hpp"
 
 namespace tilelife::kernel {
 
-// Enough vectors to pay for decoding a gate, and few enough to keep a selector in registers.
-inline constexpr int kDiagramSites = 8;
+// Enough vectors to pay for decoding a step, and few enough for their accumulators to be registers.
+inline constexpr int kSites = 8;
 
 template <class V>
-class DiagramRunner {
+class StepRunner {
  public:
-  [[gnu::always_inline]] explicit DiagramRunner(const Program& program) : program_(program) {
-#pragma GCC unroll 8
-    for (int site = 0; site < kDiagramSites; ++site) {
-      slots_[kZeroSlot][site] = V(Word{0});
-      slots_[kOneSlot][site] = V(~Word{0});
-    }
-  }
+  [[gnu::always_inline]] explicit StepRunner(const Program& program) : program_(program) {}
 
-  // The next state of consecutive vectors. `corner` is the north-western neighbour of the first, and
-  // the others lie so many vectors further for each step east and south.
-  template <long kEast, long kSouth>
-  [[gnu::always_inline]] const V* run(const V* corner) {
-    const auto cells_of = [corner](int cell) { return corner + cell % 3 * kEast + cell / 3 * kSouth; };
-    const int sites_with_features = program_.reads_features ? kDiagramSites : 0;
-#pragma GCC unroll 1
-    for (int site = 0; site < sites_with_features; ++site) {
-      neighbourhood_features([&](int cell) { return cells_of(cell)[site]; },
-                             [&](int feature, const V& value) { features_[feature][site] = value; });
+  // Calls put(site, next state) for consecutive vectors from `cells`. Their neighbours lie so many
+  // vectors further for each step east and south, and one of those is 1.
+  template <long kEast, long kSouth, class Put>
+  [[gnu::always_inline]] void run(const V* __restrict cells, const Put& put) {
+    find_selectors<kEast, kSouth>(cells);
+    V all[kSites];
+    each_site([&](int site) { all[site] = V(Word{0}); });
+    for (const Step* step = program_.steps; step != program_.steps + program_.step_count; ++step) {
+      V* x = slots_[step->slot];
+      const auto s = [&]() -> const V* { return slots_[step->selector]; };
+      // clang-format off
+      switch (step->operation) {
+        case Operation::kLoad:    each_site([&](int i) { all[i] = x[i]; }); break;
+        case Operation::kLoadNot: each_site([&](int i) { all[i] = ~x[i]; }); break;
+        case Operation::kAnd:     each_site([&](int i) { all[i] = all[i] & x[i]; }); break;
+        case Operation::kAndNot:  each_site([&](int i) { all[i] = all[i] & ~x[i]; }); break;
+        case Operation::kOr:      each_site([&](int i) { all[i] = all[i] | x[i]; }); break;
+        case Operation::kOrNot:   each_site([&](int i) { all[i] = all[i] | ~x[i]; }); break;
+        case Operation::kTakeIfSet: each_site([&](int i) { all[i] = select(s()[i], x[i], all[i]); }); break;
+        case Operation::kKeepIfSet: each_site([&](int i) { all[i] = select(s()[i], all[i], x[i]); }); break;
+        case Operation::kStore:   each_site([&](int i) { x[i] = all[i]; }); break;
+        default: __builtin_unreachable();
+      }
+      // clang-format on
     }
-    int first_gate = 0;
-    for (int level = 0; level < program_.level_count; ++level) {
-      const auto [selector, gates] = program_.levels[level];
-      run_level(
-          selector < kNeighbourhoodCells ? cells_of(selector) : features_[selector - kNeighbourhoodCells],
-          first_gate, gates);
-      first_gate += gates;
-    }
-    return slots_[program_.result_slot];
+    each_site([&](int site) { put(site, all[site]); });
   }
 
  private:
-  [[gnu::always_inline]] void run_level(const V* source, int first_gate, int gates) {
-    V selector[kDiagramSites];
+  template <class Visit>
+  [[gnu::always_inline]] static void each_site(const Visit& visit) {
 #pragma GCC unroll 8
-    for (int site = 0; site < kDiagramSites; ++site) selector[site] = source[site];
-    for (int gate = first_gate; gate < first_gate + gates; ++gate) {
-      const V* low = slots_[program_.gates[gate].low];
-      const V* high = slots_[program_.gates[gate].high];
-      V* out = slots_[kFirstGateSlot + gate];
+    for (int site = 0; site < kSites; ++site) visit(site);
+  }
+
+  template <long kEast, long kSouth>
+  [[gnu::always_inline]] void find_selectors(const V* __restrict cells) {
+    const auto put = [this](int site) {
+      return [this, site](int slot, const V& value) { slots_[slot][site] = value; };
+    };
+    const auto around = [cells](int site, long east, long south) {
+      return [=](int dx, int dy) { return cells[site + dx * east + dy * south]; };
+    };
+    each_site([&](int site) { slots_[kCentreSlot][site] = cells[site]; });
+    // Counts are the same in a mirror, so the sites can be taken to lie side by side.
+    if (program_.reads_counts) {
 #pragma GCC unroll 8
-      for (int site = 0; site < kDiagramSites; ++site)
-        out[site] = select(selector[site], high[site], low[site]);
+      for (int site = 0; site < kSites; ++site) count_features(around(site, 1, kEast * kSouth), put(site));
+    }
+    if (program_.reads_shapes) {
+#pragma GCC unroll 1
+      for (int site = 0; site < kSites; ++site) shape_features(around(site, kEast, kSouth), put(site));
+    }
+    if (program_.reads_neighbours) {
+#pragma GCC unroll 1
+      for (int site = 0; site < kSites; ++site) neighbour_features(around(site, kEast, kSouth), put(site));
     }
   }
 
   const Program& program_;
-  V features_[kFeatures][kDiagramSites];
-  V slots_[kFirstGateSlot + kMaxGates][kDiagramSites];
+  V slots_[kSlots][kSites];
 };
 
 }  // namespace tilelife::kernel

@@ -7,6 +7,8 @@
 #include <numeric>
 #include <vector>
 
+#include "kernel/steps.hpp"
+
 namespace tilelife::kernel {
 namespace {
 
@@ -161,19 +163,16 @@ RuleTable general_table() {
   return table;
 }
 
-// Its diagram is small enough to write down, which spares the search.
-Program general_program() {
-  Program program{};
-  program.logic = Logic::kGeneral;
-  program.reads_features = true;
-  program.level_count = 2;
-  program.levels[0] = {1, 1};
-  program.levels[1] = {kNeighbourhoodCells, 1};
-  program.gates[0] = {kZeroSlot, kOneSlot};
-  program.gates[1] = {kZeroSlot, kFirstGateSlot};
-  program.result_slot = kFirstGateSlot + 1;
-  return program;
+// B4678/S35678: eight neighbours, or (ones ? (twos ? fours | cell : fours & cell) : fours & (twos | ~cell)).
+Program anneal_program() {
+  enum : std::uint8_t { kOnes = kFirstCountSlot, kTwos, kFours, kEights };
+  enum : std::uint8_t { kCell = kFirstGate, kNotCell, kThreeOrSeven, kFive, kOdd, kFourOrSix, kEven, kBelowEight, kAny };
+  return steps_of({{{kCentreSlot, kDead, kLive}, {kCentreSlot, kLive, kDead}, {kFours, kCell, kLive}, {kFours, kDead, kCell}, {kTwos, kFive, kThreeOrSeven},
+   {kTwos, kNotCell, kLive}, {kFours, kDead, kFourOrSix}, {kOnes, kEven, kOdd}, {kEights, kBelowEight, kLive}}, kAny});
 }
+
+// Writing its steps down spares the search.
+Program general_program() { return steps_of({{{kFirstNeighbourSlot + 1, kDead, kLive}, {kFirstCountSlot, kDead, kFirstGate}}, kFirstGate + 1}); }
 
 // Counting a slab cell by cell would take milliseconds, so its results are hashed and compared with known
 // ones. A lane's cells do not depend on how many lanes there are.
@@ -267,12 +266,12 @@ bool matches_reference(const Kernel& kernel, const Trial& trial, std::uint64_t s
 
 std::vector<Trial> self_check_trials() {
   const auto counting = [](unsigned birth, unsigned survival, Logic logic, int generations) {
-    return Trial{totalistic_table(birth, survival), {logic, terms_of(birth, survival)}, generations};
+    return Trial{totalistic_table(birth, survival), {logic}, generations};
   };
   return {counting(0b1000, 0b1100, Logic::kConway, 9),
           counting(0b1001000, 0b1100, Logic::kHighLife, 1),
           counting(0b111001000, 0b111011000, Logic::kDayAndNight, 3),
-          counting(0b111010000, 0b111101000, Logic::kTotalistic, 1),
+          {totalistic_table(0b111010000, 0b111101000), anneal_program(), 1},
           {general_table(), general_program(), 1}};
 }
 

@@ -13,16 +13,13 @@ template <class V, class Use>
 [[gnu::always_inline]] inline bool with_counting_logic(const Program& program, const Use& use) {
   switch (program.logic) {
     case Logic::kConway:
-      use(ConwayLogic<V>(program));
+      use(ConwayLogic<V>());
       return true;
     case Logic::kHighLife:
-      use(PopulationLogic<V, HighLife>(program));
+      use(PopulationLogic<V, HighLife>());
       return true;
     case Logic::kDayAndNight:
-      use(PopulationLogic<V, DayAndNight>(program));
-      return true;
-    case Logic::kTotalistic:
-      use(PopulationLogic<V, AnyCounts<V>>(program));
+      use(PopulationLogic<V, DayAndNight>());
       return true;
     case Logic::kGeneral:
       break;
@@ -31,24 +28,22 @@ template <class V, class Use>
 }
 
 template <long kStride, class V>
-[[gnu::noinline]] void sweep_words_by_diagram(const Program& program, const V* from, V* to, long rows) {
-  V columns[3][kDiagramSites + 2];  // each row's west neighbours, cells and east neighbours
-  DiagramRunner<V> runner(program);
+[[gnu::noinline]] void sweep_words_by_steps(const Program& program, const V* from, V* to, long rows) {
+  V columns[3][kSites + 2];  // each row's west neighbours, cells and east neighbours
+  StepRunner<V> runner(program);
   V above = from[-kStride];
-  for (; rows > 0; rows -= kDiagramSites, from += kDiagramSites * kStride, to += kDiagramSites * kStride) {
+  for (; rows > 0; rows -= kSites, from += kSites * kStride, to += kSites * kStride) {
 #pragma GCC unroll 10
-    for (int row = 0; row < kDiagramSites + 2; ++row) {
+    for (int row = 0; row < kSites + 2; ++row) {
       const V cells = row == 0 ? above : from[(row - 1) * kStride];
       columns[0][row] = cells + cells;
       columns[1][row] = cells;
       columns[2][row] = cells >> 1;
     }
-    above = columns[1][kDiagramSites];
-    const V* next = runner.template run<kDiagramSites + 2, 1>(columns[0]);
-#pragma GCC unroll 8
-    for (int row = 0; row < kDiagramSites; ++row) {
-      if (row < rows) to[row * kStride] = next[row];
-    }
+    above = columns[1][kSites];
+    runner.template run<kSites + 2, 1>(columns[1] + 1, [&](int row, const V& next) {
+      if (row < rows) to[row * kStride] = next;
+    });
   }
 }
 
@@ -73,7 +68,7 @@ template <long kStride, class V>
           upper_cells = below_cells;
         }
       });
-  if (!counted) sweep_words_by_diagram<kStride>(program, from, to, rows);
+  if (!counted) sweep_words_by_steps<kStride>(program, from, to, rows);
 }
 
 // The sums around two adjacent columns, which share the work of adding the two.
@@ -121,13 +116,10 @@ template <long kStride, class V>
           sweep_pair<kStride>(logic, from + column, to + column, rows);
       });
   if (counted) return;
-  static_assert(kDiagramSites == kSlabColumns);
-  DiagramRunner<V> runner(program);
-  for (; rows > 0; --rows, from += kStride, to += kStride) {
-    const V* next = runner.template run<1, kStride>(from - kStride - 1);
-#pragma GCC unroll 8
-    for (int column = 0; column < kSlabColumns; ++column) to[column] = next[column];
-  }
+  static_assert(kSites == kSlabColumns);
+  StepRunner<V> runner(program);
+  for (; rows > 0; --rows, from += kStride, to += kStride)
+    runner.template run<1, kStride>(from, [to](int column, const V& next) { to[column] = next; });
 }
 
 }  // namespace tilelife::kernel
