@@ -47,7 +47,7 @@ class Planner {
   // A window is a word wide, with a halo on each side.
   static constexpr int kWindowBlocks = kernel::kWordBits / kBlockSide - 2 * kReach;
   // Windows over so many of the 64 blocks of a strip take as long as a slab over all.
-  static constexpr int kBlocksWorthASlab = kReach == 1 ? 24 : 20;
+  static constexpr int kBlocksWorthASlab = kReach == 1 ? 48 : 32;
 
   static Word spread(Word blocks) { return kReach == 1 ? dilate(blocks) : dilate(dilate(blocks)); }
   // What the blocks of a neighbour spread to here.

@@ -24,7 +24,7 @@ constexpr std::size_t kCellsInCache = 3'000'000;
 constexpr std::size_t kCellsOfBusyGroup = 100'000;
 
 // A long pass spares a slab a third of its loading and storing, and costs a window half as much again.
-constexpr std::uint64_t kSlabCellsPerWindowCell = 4;
+constexpr std::uint64_t kSlabCellsPerWindowCell = 3;
 // Digesting in slabs is that much faster than a pass and a digest for each generation.
 constexpr std::uint64_t kGainOfDigestingInSlabs = 5;
 // The workers' rows for slabs must fit in the margin that the memory limit leaves.
