@@ -166,13 +166,34 @@ RuleTable general_table() {
 // B4678/S35678: eight neighbours, or (ones ? (twos ? fours | cell : fours & cell) : fours & (twos | ~cell)).
 Program anneal_program() {
   enum : std::uint8_t { kOnes = kFirstCountSlot, kTwos, kFours, kEights };
-  enum : std::uint8_t { kCell = kFirstGate, kNotCell, kThreeOrSeven, kFive, kOdd, kFourOrSix, kEven, kBelowEight, kAny };
-  return steps_of({{{kCentreSlot, kDead, kLive}, {kCentreSlot, kLive, kDead}, {kFours, kCell, kLive}, {kFours, kDead, kCell}, {kTwos, kFive, kThreeOrSeven},
-   {kTwos, kNotCell, kLive}, {kFours, kDead, kFourOrSix}, {kOnes, kEven, kOdd}, {kEights, kBelowEight, kLive}}, kAny});
+  enum : std::uint8_t {
+    kCell = kFirstGate,
+    kNotCell,
+    kThreeOrSeven,
+    kFive,
+    kOdd,
+    kFourOrSix,
+    kEven,
+    kBelowEight,
+    kAny
+  };
+  return steps_of({{{kCentreSlot, kDead, kLive},
+                    {kCentreSlot, kLive, kDead},
+                    {kFours, kCell, kLive},
+                    {kFours, kDead, kCell},
+                    {kTwos, kFive, kThreeOrSeven},
+                    {kTwos, kNotCell, kLive},
+                    {kFours, kDead, kFourOrSix},
+                    {kOnes, kEven, kOdd},
+                    {kEights, kBelowEight, kLive}},
+                   kAny});
 }
 
 // Writing its steps down spares the search.
-Program general_program() { return steps_of({{{kFirstNeighbourSlot + 1, kDead, kLive}, {kFirstCountSlot, kDead, kFirstGate}}, kFirstGate + 1}); }
+Program general_program() {
+  return steps_of(
+      {{{kFirstNeighbourSlot + 1, kDead, kLive}, {kFirstCountSlot, kDead, kFirstGate}}, kFirstGate + 1});
+}
 
 // Counting a slab cell by cell would take milliseconds, so its results are hashed and compared with known
 // ones. A lane's cells do not depend on how many lanes there are.

@@ -31,6 +31,9 @@ inline std::array<std::pair<Point, TileRows>, 4> split_among_tiles(Point corner,
   return quarters;
 }
 
+// The plane has 2^124 cells.
+__extension__ using Population = unsigned __int128;
+
 struct Summary {
   std::uint64_t population = 0;
   Box bounds;

@@ -193,7 +193,7 @@ void Stepper::deal_out_groups() {
 
 bool Stepper::digesting_pays() const {
   return may_use_slabs_ && last_area_.busy_tile_rows * kGainOfDigestingInSlabs >
-         total(&WorkLists::next) * kernel::kMaxSlabTileRows;
+                               total(&WorkLists::next) * kernel::kMaxSlabTileRows;
 }
 
 void Stepper::run_pass(const Rule& rule, Generation generation, int generations, PassTallies* tallies,
