@@ -167,8 +167,8 @@ TEST(DenseLife, AgreesWithTheReference) {
 
 TEST(Slabs, SpreadOverTheEdgesOfGroupsOnThePlane) {
   const Coord far = Coord{1} << 60;
-  for (const Box soup : {Box::at({0, 0}, 512, 64), Box::at({-513, -65}, 1026, 130),
-                         Box::at({far + 40, -far + 40}, 432, 432), Box::at({-far - 1, far - 70}, 700, 60)}) {
+  for (const Box soup : {Box::at({0, 0}, 512, 320), Box::at({-513, -65}, 1026, 130),
+                         Box::at({far + 40, -far + 40}, 432, 432), Box::at({-far - 1, far - 70}, 956, 188)}) {
     SCOPED_TRACE(testing::PrintToString(soup));
     toured(Rule(spreading_table(), {}), soup).expect_long_passes_ran();
   }
@@ -176,9 +176,9 @@ TEST(Slabs, SpreadOverTheEdgesOfGroupsOnThePlane) {
 
 // A grid is centred on a corner of four groups, so it is twice 64 or 512 that fills tiles or groups.
 TEST(Slabs, FitGridsOfAwkwardSizes) {
-  const std::pair<Coord, Coord> sizes[] = {{511, 127},  {512, 128},  {513, 129},  {1023, 255},
+  const std::pair<Coord, Coord> sizes[] = {{895, 127},  {896, 128},  {897, 129},  {1023, 255},
                                            {1024, 256}, {1025, 257}, {1054, 130}, {1058, 158},
-                                           {400, 1025}, {700, 0},    {0, 130}};
+                                           {784, 1025}, {828, 0},    {0, 130}};
   for (const auto& [width, height] : sizes) {
     for (const bool wraps : {false, true}) {
       const Topology grid = {width, height, wraps};
@@ -221,9 +221,10 @@ void expect_slabs_alone_to_match(const Rule& rule, const kernel::Kernel& kernel)
 
 // On the thinnest, the halo wraps many times.
 TEST(Slabs, FitGridsTooSmallOrThinToBeWorthThem) {
-  const std::pair<Coord, Coord> sizes[] = {{1, 1100}, {2, 300},   {7, 130},   {15, 15}, {16, 17},  {33, 31},
-                                           {127, 63}, {129, 65},  {511, 64},  {513, 9}, {1024, 1}, {1025, 2},
-                                           {1030, 7}, {1026, 17}, {1054, 31}, {0, 1},   {0, 14},   {1, 0}};
+  const std::pair<Coord, Coord> sizes[] = {{1, 1100},  {2, 300},   {7, 130},   {15, 15}, {16, 17},  {33, 31},
+                                           {127, 63},  {129, 65},  {511, 64},  {513, 9}, {1024, 1}, {1025, 2},
+                                           {1030, 7},  {1026, 17}, {1054, 31}, {0, 1},   {0, 14},   {1, 0},
+                                           {511, 127}, {512, 128}, {513, 129}, {700, 0}};
   // The second rule has B0. The third counts modulo 2, which keeps even a line of cells busy.
   const kernel::RuleTable tables[] = {spreading_table(), totalistic_table(0b1101011, 0b10011010),
                                       totalistic_table(0b10101010, 0b10101010)};
@@ -236,7 +237,7 @@ TEST(Slabs, FitGridsTooSmallOrThinToBeWorthThem) {
 }
 
 TEST(Slabs, CarryAFrontOverTheJoinsOfATorus) {
-  for (const Topology grid : {Topology{1100, 200, true}, {1030, 260, true}, {1024, 256, true}}) {
+  for (const Topology grid : {Topology{2124, 456, true}, {1030, 260, true}, {1024, 256, true}}) {
     SCOPED_TRACE(name_of(grid));
     for (const Coord gap : {23, 28, 33, 38}) {
       SoupLockstep run(Rule(spreading_table(), grid), grid.box());
@@ -272,7 +273,7 @@ TEST(Slabs, RunEveryKindOfLogicWithAndWithoutB0) {
 }
 
 TEST(Slabs, TakeEveryStrideAfterLongPassesAndShort) {
-  const Topology grid = {700, 256, true};
+  const Topology grid = {956, 256, true};
   SoupLockstep run(Rule(totalistic_table(0b11000, 0b11000), grid), grid.box());
   run.fill(grid.box());
   run.advance(1);
@@ -332,7 +333,7 @@ TEST(Slabs, LetAnEditReachAsFarAsTheLongPassThatIsDue) {
 }
 
 TEST(Slabs, FollowASoupAsItTurnsToAsh) {
-  const Topology grid = {700, 128, true};
+  const Topology grid = {956, 128, true};
   SoupLockstep run(Rule(kernel::conway_table(), grid), grid.box());
   run.fill(grid.box());
   run.tour();
@@ -345,10 +346,10 @@ TEST(Slabs, FollowASoupAsItTurnsToAsh) {
 
 TEST(Slabs, FallAsleepAndWakeToAnotherRule) {
   const kernel::RuleTable vote = totalistic_table(0b111100000, 0b111110000);
-  for (const Topology grid : {Topology{}, {900, 150, true}, {900, 150, false}}) {
+  for (const Topology grid : {Topology{}, {900, 250, true}, {900, 250, false}}) {
     for (const Watch watch : kWatches) {
       SCOPED_TRACE(name_of(grid));
-      const Box soup = Box::at({-450, -75}, 900, 150);
+      const Box soup = Box::at({-450, -125}, 900, 250);
       SoupLockstep run(Rule(vote, grid), soup.grown(25));
       run.fill(soup, 50);
       run.advance(100, watch);
