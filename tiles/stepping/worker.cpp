@@ -12,11 +12,11 @@ Box reachable_box(const Topology& grid) {
 }
 
 Worker::Worker(const kernel::Kernel& kernel, GroupStore& store, WorkLists& lists, int thread)
-    : kernel_(kernel),
+    : windows_(kernel, store, thread),
+      slabs_(kernel, store, thread),
+      kernel_(kernel),
       store_(store),
       lists_(lists),
-      windows_(kernel, store, thread),
-      slabs_(kernel, store, thread),
       window_queues_(kernel.lanes),
       slab_queues_(kernel.lanes) {}
 

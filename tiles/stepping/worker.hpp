@@ -43,6 +43,8 @@ class Worker {
   void run(Runner& runner, std::span<const Target> targets);
   void announce(Group& group, const BlockMasks& changes);
 
+  WindowRunner windows_;
+  SlabRunner slabs_;
   const kernel::Kernel& kernel_;
   const GroupStore& store_;
   WorkLists& lists_;
@@ -53,8 +55,6 @@ class Worker {
   std::vector<Group*> near_joins_;
   Planner<1> near_planner_;
   Planner<2> far_planner_;
-  WindowRunner windows_;
-  SlabRunner slabs_;
   LaneQueues<1, kernel::kMaxTargetStrips, 5> window_queues_;
   LaneQueues<kernel::kTileStrips, kBlocksPerGroupSide, 2 * kernel::kTileStrips> slab_queues_;
   std::uint64_t busy_tile_rows_ = 0;
