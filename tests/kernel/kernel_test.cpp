@@ -57,7 +57,7 @@ TEST(Registry, OffersEveryKernelThatTheProcessorRuns) {
 #if defined(__x86_64__)
   EXPECT_NE(kernel::find_kernel("sse2"), nullptr);
   EXPECT_EQ(kernel::find_kernel("avx2") != nullptr, __builtin_cpu_supports("avx2") != 0);
-  EXPECT_EQ(kernel::find_kernel("avx512") != nullptr, __builtin_cpu_supports("avx512f") != 0);
+  EXPECT_EQ(kernel::find_kernel("avx512") != nullptr, __builtin_cpu_supports("avx512bw") != 0);
 #elif defined(__aarch64__)
   EXPECT_NE(kernel::find_kernel("neon"), nullptr);
 #endif
