@@ -25,7 +25,7 @@ struct CensusEntry {
 struct Fate {
   Kind kind = Kind::kUnknown;
   std::optional<Generation> settled_at;
-  std::optional<std::uint64_t> population;  // at settled_at
+  std::optional<Population> population;  // at settled_at
   std::optional<Generation> period;
   std::optional<Point> displacement;
   // The commonest first. Empty where objects have no canonical names, or cannot be told apart.

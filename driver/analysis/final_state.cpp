@@ -69,7 +69,7 @@ std::optional<FinalState> FinalState::observe(Engine& engine, Coord span, CycleC
   state.stride_ = must_return ? span : 1;
   CellBitmap first;
   first.add(engine);
-  std::uint64_t cells_unexplained = engine.summary().population;
+  Population cells_unexplained = engine.summary().population;
   expose(engine, span, envelope);
   if (must_return && engine.summary().population != cells_unexplained) return std::nullopt;
 

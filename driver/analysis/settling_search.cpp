@@ -19,14 +19,14 @@ constexpr Coord kLastSpan = 120;
 // Where a search of all periods starts: a multiple of most ships', and longer than their sparks last.
 constexpr Coord kFirstSearchSpan = 240;
 
-constexpr std::uint64_t kPopulationOutOfHand = 1'000'000;
-constexpr std::uint64_t kFactorOutOfHand = 20;
+constexpr Population kPopulationOutOfHand = 1'000'000;
+constexpr Population kFactorOutOfHand = 20;
 // Well above the ash of the long-lived small patterns: Lidka leaves 1,623 cells.
-constexpr std::uint64_t kPopulationBeyondAsh = 10'000;
+constexpr Population kPopulationBeyondAsh = 10'000;
 constexpr Generation kShortestTrend = 60;
 
 // The shortest period of a sequence is its length less its longest border, as in Knuth-Morris-Pratt.
-std::optional<Trend> find_trend(std::span<const std::uint64_t> populations) {
+std::optional<Trend> find_trend(std::span<const Population> populations) {
   if (populations.size() < 3) return std::nullopt;
   const auto change = [&](std::size_t i) { return populations[i + 1] - populations[i]; };
   std::vector<std::size_t> border(populations.size() - 1);
@@ -76,7 +76,7 @@ std::optional<FinalState> SettlingSearch::wait_for_final_state() {
 
 // Looks at the population now and then, and tests the two usual periods when it repeats.
 std::optional<FinalState> SettlingSearch::glance_until(Generation end) {
-  std::array<std::uint64_t, 7> recent{};
+  std::array<Population, 7> recent{};
   while (age() < end && can_go_on()) {
     advance(std::min(kGlanceStride, end - age()));
     std::shift_right(recent.begin(), recent.end(), 1);
@@ -93,7 +93,7 @@ std::optional<FinalState> SettlingSearch::glance_until(Generation end) {
 // Records every population, and tests whatever period they have. A glider's does not show in them.
 std::optional<FinalState> SettlingSearch::study_until(Generation end) {
   if (age() >= end || !can_go_on()) return std::nullopt;
-  std::vector<std::uint64_t> populations;
+  std::vector<Population> populations;
   advance(end - age(),
           {[&] { return populations.empty() || populations.back() <= largest_population_; },
            [&](Generation, const tiles::Summary& summary) { populations.push_back(summary.population); }});
@@ -152,7 +152,7 @@ std::optional<FinalState> SettlingSearch::search_all_periods(const Pattern& earl
 
 Fate SettlingSearch::observation() const {
   auto milestones = milestones_;
-  const std::uint64_t population = milestones.back().second;
+  const Population population = milestones.back().second;
   if (milestones.size() > 4) milestones.erase(milestones.begin() + 1, milestones.end() - 3);
   std::vector<std::string> seen;
   seen.reserve(milestones.size());

@@ -37,7 +37,7 @@ class SettlingSearch {
   CycleCache& cycles_;
   Generation start_;
   Generation limit_;
-  std::uint64_t largest_population_;
+  Population largest_population_;
   bool stopped_ = false;
   Generation next_test_ = 0;
   Generation next_search_ = 0;
@@ -45,7 +45,7 @@ class SettlingSearch {
   Generation trend_length_ = 0;
   bool meeting_ahead_ = false;
   // The generation and population at the start, and at the end of each study.
-  std::vector<std::pair<Generation, std::uint64_t>> milestones_;
+  std::vector<std::pair<Generation, Population>> milestones_;
 };
 
 }  // namespace tilelife::driver

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <tilelife/tilelife.hpp>
 
 #include "driver/patterns/readers/load.hpp"
@@ -91,7 +93,15 @@ void World::step(std::uint64_t generations) {
 
 std::uint64_t World::generation() const { return state_->engine->generation(); }
 
-std::uint64_t World::population() const { return state_->engine->summary().population; }
+std::uint64_t World::population() const {
+  const tiles::Population population = state_->engine->summary().population;
+  if (population > std::numeric_limits<std::uint64_t>::max())
+    throw Error("the population, " + population_text() +
+                ", does not fit 64 bits; population_text() gives it");
+  return static_cast<std::uint64_t>(population);
+}
+
+std::string World::population_text() const { return fmt::to_string(state_->engine->summary().population); }
 
 std::optional<Bounds> World::bounds() const {
   const tiles::Box box = state_->engine->summary().bounds;

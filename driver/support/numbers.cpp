@@ -14,8 +14,8 @@ namespace tilelife::driver {
 namespace {
 
 // Wide enough to tell that a number is too large, and kept from growing further.
-__extension__ using Wide = unsigned __int128;
-constexpr Wide kTooLarge = Wide{1} << 64;
+using Wide = Population;
+constexpr Wide kTooLarge = (Wide{1} << 124) + 1;
 
 std::optional<Wide> plain_digits(std::string_view text) {
   if (text.empty() || !has_only(text, kDigits)) return std::nullopt;
@@ -37,8 +37,8 @@ std::optional<Wide> grouped_digits(std::string_view text) {
 }
 
 Wide times_power(Wide value, Wide base, Wide exponent) {
-  if (base >= kTooLarge && exponent > 0) return kTooLarge;
-  for (Wide i = 0; i < std::min<Wide>(exponent, 65); ++i) value = std::min(kTooLarge, value * base);
+  for (Wide i = 0; i < std::min<Wide>(exponent, 128); ++i)
+    value = base != 0 && value > kTooLarge / base ? kTooLarge : value * base;
   return value;
 }
 
@@ -84,18 +84,29 @@ std::string scaled_text(double number, double step, std::span<const std::string_
   return (number < 1e6 ? three_figures(number) : fmt::format("{:.2e}", number)).append(units[unit]);
 }
 
-}  // namespace
-
-std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint64_t most) {
+Wide parse_whole_number(std::string_view text) {
   const std::optional<Wide> value = whole_number(trim(text));
   if (!value) {
     throw BadValue(
         fmt::format("{} is not a whole number; write it like 50000, 50,000, 5e4 or 2^20", in_quotes(text)));
   }
-  if (*value < least) throw BadValue(fmt::format("{} is too small; the least is {}", in_quotes(text), least));
-  if (*value > most)
+  return *value;
+}
+
+}  // namespace
+
+std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint64_t most) {
+  const Wide value = parse_whole_number(text);
+  if (value < least) throw BadValue(fmt::format("{} is too small; the least is {}", in_quotes(text), least));
+  if (value > most)
     throw BadValue(fmt::format("{} is too large; the most is {}", in_quotes(text), grouped(most)));
-  return static_cast<std::uint64_t>(*value);
+  return static_cast<std::uint64_t>(value);
+}
+
+Population parse_population(std::string_view text) {
+  const Wide value = parse_whole_number(text);
+  if (value >= kTooLarge) throw BadValue(in_quotes(text) + " is too large; the plane has 2^124 cells");
+  return value;
 }
 
 Coord parse_coordinate(std::string_view text) {
@@ -153,7 +164,8 @@ std::uint64_t parse_bytes(std::string_view text) {
 
 double parse_seconds(std::string_view text) {
   std::string_view rest = trim(text);
-  if (const std::optional<Wide> whole = whole_number(rest)) return static_cast<double>(*whole);
+  if (const std::optional<Wide> whole = whole_number(rest))
+    return static_cast<double>(std::min(*whole, Wide{1} << 64));
   const std::optional<double> number = take_decimal(rest);
   constexpr std::pair<std::string_view, double> kUnits[] = {
       {"", 1}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}};
@@ -174,13 +186,13 @@ double parse_fraction(std::string_view text) {
       fmt::format("{} is not a share; write a number from 0 to 1 like 0.37, or 37%", in_quotes(text)));
 }
 
-std::string grouped(std::uint64_t number) {
-  std::string text = std::to_string(number);
+std::string grouped(Population number) {
+  std::string text = fmt::to_string(number);
   for (std::size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, 1, ',');
   return text;
 }
 
-std::string counted(std::uint64_t number, std::string_view noun) {
+std::string counted(Population number, std::string_view noun) {
   return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
 }
 

@@ -14,6 +14,9 @@ namespace tilelife::driver {
 std::uint64_t parse_count(std::string_view text, std::uint64_t least = 0,
                           std::uint64_t most = std::numeric_limits<std::uint64_t>::max());
 
+// A count of any size that the plane could hold.
+Population parse_population(std::string_view text);
+
 // A count with an optional sign and no commas, within the range of cells.
 Coord parse_coordinate(std::string_view text);
 
@@ -33,9 +36,9 @@ double parse_seconds(std::string_view text);
 double parse_fraction(std::string_view text);
 
 // 1,234,567.
-std::string grouped(std::uint64_t number);
+std::string grouped(Population number);
 // "1 cell", "1,200 cells".
-std::string counted(std::uint64_t number, std::string_view noun);
+std::string counted(Population number, std::string_view noun);
 // Three figures and a unit: "1.50 GiB", "12.3 G", "4.20 ms".
 std::string bytes_text(double bytes);
 std::string metric_text(double number);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <fmt/format.h>
+
 #include <array>
 #include <charconv>
 #include <cstdint>
@@ -8,6 +10,7 @@
 #include <string_view>
 
 #include "driver/support/escape.hpp"
+#include "driver/support/types.hpp"
 
 namespace tilelife::driver {
 
@@ -34,6 +37,10 @@ class Record {
   void number(std::string_view key, Number value) {
     std::array<char, 24> digits;
     literal(key, {digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr});
+  }
+  void number(std::string_view key, Population value) {
+    if (value >> 64 == 0) return number(key, static_cast<std::uint64_t>(value));
+    literal(key, fmt::to_string(value));
   }
   template <class Number>
   void number(std::string_view key, const std::optional<Number>& value) {

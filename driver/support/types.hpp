@@ -16,6 +16,7 @@ using tiles::Generation;
 using tiles::kTileSide;
 using tiles::Pattern;
 using tiles::Point;
+using tiles::Population;
 using tiles::Size;
 using tiles::TileRows;
 using tiles::TileView;

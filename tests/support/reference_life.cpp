@@ -12,7 +12,7 @@ void PrintTo(const Box& box, std::ostream* out) {
 }
 
 void PrintTo(const Summary& summary, std::ostream* out) {
-  *out << summary.population << " in ";
+  *out << static_cast<std::uint64_t>(summary.population) << " in ";
   PrintTo(summary.bounds, out);
 }
 

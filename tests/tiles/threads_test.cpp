@@ -40,11 +40,13 @@ std::vector<std::uint64_t> history(Fill fill, int threads, Generation last_strid
   fill(engine);
   std::vector<std::uint64_t> figures;
   engine.advance(16, {{}, [&](Generation, const tiles::Summary& summary) {
-                        figures.insert(figures.end(), {summary.population, tiles::mix(summary.bounds.left)});
+                        figures.insert(figures.end(), {static_cast<std::uint64_t>(summary.population),
+                                                       tiles::mix(summary.bounds.left)});
                       }});
   for (const Generation stride : {Generation{1}, Generation{2}, last_stride}) {
     engine.advance(stride);
-    figures.insert(figures.end(), {engine.digest(), engine.summary().population, engine.tile_count()});
+    figures.insert(figures.end(), {engine.digest(), static_cast<std::uint64_t>(engine.summary().population),
+                                   engine.tile_count()});
   }
   EXPECT_EQ(engine.work_done().shared_time.count() > 0, threads > 1);
   return figures;

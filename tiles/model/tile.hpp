@@ -35,7 +35,7 @@ inline std::array<std::pair<Point, TileRows>, 4> split_among_tiles(Point corner,
 __extension__ using Population = unsigned __int128;
 
 struct Summary {
-  std::uint64_t population = 0;
+  Population population = 0;
   Box bounds;
 
   constexpr void include(const Summary& other) {

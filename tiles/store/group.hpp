@@ -23,6 +23,7 @@ struct alignas(64) Tile {
   TileRows rows{};
   mutable Tally memo;  // kept until the cells are next written
 };
+static_assert(sizeof(Tile) == 576);
 
 // What every absent tile points to, so that readers need no test. Never written.
 inline constinit Tile empty_tile;

@@ -64,11 +64,14 @@ std::uint64_t parse_digest(std::string_view text) {
   return value;
 }
 
+std::string_view without_zero_fraction(std::string_view text) {
+  return text.ends_with(".0") ? text.substr(0, text.size() - 2) : text;
+}
+
 std::uint64_t parse_figure(std::size_t column, std::string_view text) {
   if (column == kDigestColumn) return parse_digest(text);
-  if (text.ends_with(".0")) text.remove_suffix(2);
-  return column == 0 || column == kGenerationColumn ? parse_count(text)
-                                                    : static_cast<std::uint64_t>(parse_coordinate(text));
+  text = without_zero_fraction(text);
+  return column == kGenerationColumn ? parse_count(text) : static_cast<std::uint64_t>(parse_coordinate(text));
 }
 
 Expectations::Row parse_row(const Line& line, const std::vector<std::string_view>& fields,
@@ -84,18 +87,23 @@ Expectations::Row parse_row(const Line& line, const std::vector<std::string_view
       line.fail(line.text, fmt::format("this row has no {}", kColumnNames[*column]));
     const std::string_view field = column ? fields[i] : "";
     if (!column || (field.empty() && column != kGenerationColumn)) continue;
+    if (column != kGenerationColumn) row.given |= 1U << *column;
+    if (column == 0) {
+      row.population = line.parse(
+          field, [](std::string_view text) { return parse_population(without_zero_fraction(text)); });
+      continue;
+    }
     const std::uint64_t value =
         line.parse(field, [&](std::string_view text) { return parse_figure(*column, text); });
-    (column == kGenerationColumn ? row.generation : row.figures[*column]) = value;
-    if (column != kGenerationColumn) row.given |= 1U << *column;
+    (column == kGenerationColumn ? row.generation : row.others[*column - 1]) = value;
   }
   if (row.given == 0) line.fail(line.text, "this row has no figure to compare");
   return row;
 }
 
-std::string figure_text(std::size_t column, std::uint64_t value) {
+std::string figure_text(std::size_t column, Population value) {
   if (column == kDigestColumn) return fmt::format("{:016x}", value);
-  return column == 0 ? std::to_string(value) : std::to_string(static_cast<Coord>(value));
+  return column == 0 ? fmt::to_string(value) : std::to_string(static_cast<Coord>(value));
 }
 
 }  // namespace
@@ -149,17 +157,17 @@ std::optional<Generation> Expectations::next() const {
 std::optional<std::string> Expectations::compare(const Frame& frame) {
   const Box& box = frame.summary.bounds;
   const auto bound = [](Coord value) { return static_cast<std::uint64_t>(value); };
-  const std::array<std::uint64_t, kFigures> ours = {frame.summary.population, bound(box.left),
-                                                    bound(box.top),           bound(box.right),
-                                                    bound(box.bottom),        frame.digest.value_or(0)};
+  const std::array<Population, kFigures> ours = {frame.summary.population, bound(box.left),
+                                                 bound(box.top),           bound(box.right),
+                                                 bound(box.bottom),        frame.digest.value_or(0)};
   for (; next() == frame.generation; ++next_row_) {
     const Row& row = rows_[next_row_];
     for (std::size_t column = 0; column < kFigures; ++column) {
-      if (((row.given >> column) & 1U) == 0 || row.figures[column] == ours[column]) continue;
+      if (((row.given >> column) & 1U) == 0 || row.figure(column) == ours[column]) continue;
       const bool has_none = box.empty() && column != 0 && column != kDigestColumn;
       return fmt::format("{}:{}: generation {} differs: the file has {} {}, and the run has {}", file_,
                          row.line, frame.generation, kColumnNames[column],
-                         figure_text(column, row.figures[column]),
+                         figure_text(column, row.figure(column)),
                          has_none ? "no cells" : figure_text(column, ours[column]));
     }
   }

@@ -31,8 +31,13 @@ class Expectations {
   struct Row {
     Generation generation = 0;
     std::uint64_t line = 0;
-    std::array<std::uint64_t, kFigures> figures{};
+    Population population = 0;
+    std::array<std::uint64_t, kFigures - 1> others{};
     std::uint8_t given = 0;  // a bit for each figure
+
+    [[nodiscard]] Population figure(std::size_t column) const {
+      return column == 0 ? population : others[column - 1];
+    }
   };
 
  private:

@@ -46,6 +46,7 @@ class ChartAxis {
 
  private:
   [[nodiscard]] std::string label(double value) const {
+    if (step_ >= 2e15) return fmt::format("{:.10g}", value);
     for (const auto& [unit, suffix] :
          {std::pair(1e12, "T"), std::pair(1e9, "G"), std::pair(1e6, "M"), std::pair(1e3, "k")}) {
       if (value != 0 && step_ >= 2 * unit) return fmt::format("{:.10g}{}", value / unit, suffix);

@@ -63,7 +63,10 @@ class TILELIFE_API World {
   void step(std::uint64_t generations = 1);
 
   [[nodiscard]] std::uint64_t generation() const;
+  // Throws if 64 bits cannot hold it.
   [[nodiscard]] std::uint64_t population() const;
+  // In decimal digits, however large it is.
+  [[nodiscard]] std::string population_text() const;
   // Empty when nothing lives.
   [[nodiscard]] std::optional<Bounds> bounds() const;
   // As printed by `tilelife run --digest`.
