@@ -46,6 +46,11 @@ std::string headline(const Fate& fate, Generation start) {
   return fmt::format("Unknown{}: {}.", fate.stopped_early ? "" : " within the --limit", fate.evidence);
 }
 
+std::string paragraph(const std::string& text) {
+  constexpr std::size_t kWidth = 80;
+  return join(wrap(text, kWidth), "\n") + "\n";
+}
+
 }  // namespace
 
 void add_fate_fields(const std::optional<Fate>& fate, Record& record) {
@@ -62,8 +67,7 @@ void add_fate_fields(const std::optional<Fate>& fate, Record& record) {
 }
 
 std::string fate_in_words(const Fate& fate, Generation start) {
-  constexpr std::size_t kWidth = 80;
-  std::string text = join(wrap(headline(fate, start), kWidth), "\n") + "\n";
+  std::string text = paragraph(headline(fate, start));
   if (!fate.census)
     return fate.settled_at ? text + "No census: its objects have no canonical names here.\n" : text;
   std::size_t name_width = 0;
@@ -72,6 +76,11 @@ std::string fate_in_words(const Fate& fate, Generation start) {
   for (const CensusEntry& entry : *fate.census)
     text += fmt::format("{:>7}  {:<{}}{}\n", entry.count, entry.name, name_width, entry.apgcode);
   return text;
+}
+
+std::string period_in_words(const Fate& fate, Generation start) {
+  const bool differs = fate.kind == Kind::kUnknown && !fate.stopped_early;
+  return paragraph(differs ? "No: " + fate.evidence + "." : headline(fate, start));
 }
 
 }  // namespace tilelife::driver

@@ -12,5 +12,7 @@ inline constexpr std::string_view kFateColumns = "kind,settled_at,population,per
 void add_fate_fields(const std::optional<Fate>& fate, Record& record);
 
 std::string fate_in_words(const Fate& fate, Generation start);
+// Of what check_period has found.
+std::string period_in_words(const Fate& fate, Generation start);
 
 }  // namespace tilelife::driver

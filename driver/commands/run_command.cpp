@@ -29,7 +29,8 @@ class RunCommand {
       : arguments_(arguments),
         console_(arguments.has("--quiet")),
         format_(arguments.choice("--format", {"pages", "csv", "json", "rle", "none"})),
-        job_{arguments.get("--generations", parse_goal), arguments.count("--every", 1),
+        every_(arguments.get("--every", parse_every)),
+        job_{arguments.get("--generations", parse_goal), std::nullopt,
              arguments.get("--page", parse_page_size), arguments.get("--window", parse_rectangle)},
         most_pages_(arguments.count("--max-pages", 1, 1'000'000'000)),
         files_(arguments.all("--output")),
@@ -120,14 +121,13 @@ class RunCommand {
 
   void make_schedule(const JobSettings& from_file, bool carries_on) {
     fall_back(job_.goal, from_file.goal);
-    fall_back(job_.every, from_file.every);
+    if (!every_ && from_file.every) every_ = Every{*from_file.every};
     fall_back(job_.page, from_file.page);
     fall_back(job_.window, from_file.window);
     if (plan_.expectations)
       fall_back(job_.goal, {Goal{std::max(plan_.expectations->last_generation(), engine_->generation())}});
     const Generation first = engine_->generation();
-    plan_.schedule = {first, job_.goal.value_or(kDefaultGoal).from(first), job_.every,
-                      !(carries_on && job_.every)};
+    plan_.schedule = {first, job_.goal.value_or(kDefaultGoal).from(first), every_, !(carries_on && every_)};
     if (!plan_.expectations) return;
     for (const std::string& name : plan_.expectations->unknown_columns())
       console_.warn("tilelife: warning: the column " + name + " is not checked");
@@ -208,7 +208,7 @@ class RunCommand {
       return console.warn("tilelife: no state was saved; with --checkpoint FILE a run can be carried on");
     const std::string& path = *plan_.checkpoint;
     std::string command = fmt::format("tilelife run {} -g {}", shell_path(path), plan_.schedule.last);
-    if (job_.every) command += fmt::format(" -e {}", *job_.every);
+    if (every_) command += fmt::format(" -e {}", every_->text());
     if (job_.page) command += fmt::format(" --page {}x{}", job_.page->width, job_.page->height);
     if (const auto& box = job_.window)
       command += fmt::format(" --window {},{},{},{}", box->left, box->top, box->width(), box->height());
@@ -233,6 +233,7 @@ class RunCommand {
   Console console_;
   std::unique_ptr<Output> output_ = standard_output();
   std::string format_;
+  std::optional<Every> every_;
   JobSettings job_;
   std::optional<std::uint64_t> most_pages_;
   FileOutputs files_;
@@ -250,7 +251,8 @@ Command run_command() {
       {"-g,--generations", "N",
        "Run to generation N, or N more with +N. Default +10. Counts may be written 50,000, 5e4 or 2^20"},
       {"-e,--every", "K",
-       "Show the first generation and the multiples of K. Default: the first and the last"},
+       "Show the first generation and the multiples of K, or with xK the powers of K. Default: the first and "
+       "the last"},
       {"-f,--format", "F", "pages (the default), csv, json, rle or none"},
       {"-o,--output", "FILE",
        "Save the last generation as .rle, .cells, .lif, .mc (each also .gz), .tiles or .png. A .gif, an .svg "

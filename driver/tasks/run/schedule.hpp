@@ -1,30 +1,40 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <string_view>
 
 #include "driver/support/types.hpp"
 
 namespace tilelife::driver {
 
-// Which generations a run shows: the first and then the multiples of `every`, or else the first and the last.
+// The multiples of a number, or its powers from 1 on.
+struct Every {
+  Generation number = 1;
+  bool powers = false;
+
+  // How many of them lie from 1 to `generation`.
+  [[nodiscard]] std::uint64_t count_up_to(Generation generation) const;
+  [[nodiscard]] std::string text() const { return (powers ? "x" : "") + std::to_string(number); }
+};
+
+// K or xK.
+Every parse_every(std::string_view text);
+
+// Which generations a run shows: the first and then those of `every`, or else the first and the last.
 struct Schedule {
   Generation first = 0;
   Generation last = 0;
-  std::optional<Generation> every;
+  std::optional<Every> every;
   // False when carrying on from a snapshot, whose run has dealt with that generation.
   bool shows_first = true;
 
-  [[nodiscard]] bool shows(Generation generation) const {
-    if (generation == first) return shows_first;
-    return every ? generation % *every == 0 : generation == last;
-  }
-
+  [[nodiscard]] bool shows(Generation generation) const;
   // The next one shown after `generation`, or the last if that comes sooner.
-  [[nodiscard]] Generation next_after(Generation generation) const {
-    return every ? generation + std::min(last - generation, *every - generation % *every) : last;
+  [[nodiscard]] Generation next_after(Generation generation) const;
+  [[nodiscard]] std::uint64_t count_after_first() const {
+    return every ? every->count_up_to(last) - every->count_up_to(first) : 1;
   }
-
-  [[nodiscard]] std::uint64_t count_after_first() const { return every ? last / *every - first / *every : 1; }
 };
 
 }  // namespace tilelife::driver

@@ -1,0 +1,38 @@
+#include "driver/tasks/run/schedule.hpp"
+
+#include "driver/support/numbers.hpp"
+#include "driver/support/text.hpp"
+
+namespace tilelife::driver {
+
+std::uint64_t Every::count_up_to(Generation generation) const {
+  if (!powers) return generation / number;
+  std::uint64_t digits = 0;
+  for (; generation != 0; generation /= number) ++digits;
+  return digits;
+}
+
+Every parse_every(std::string_view text) {
+  const bool powers = take_prefix(text, "x");
+  return {parse_count(text, powers ? 2 : 1), powers};
+}
+
+bool Schedule::shows(Generation generation) const {
+  if (generation == first) return shows_first;
+  if (!every) return generation == last;
+  return every->powers ? every->count_up_to(generation) != every->count_up_to(generation - 1)
+                       : generation % every->number == 0;
+}
+
+Generation Schedule::next_after(Generation generation) const {
+  if (!every) return last;
+  const Generation number = every->number;
+  if (!every->powers) return generation + std::min(last - generation, number - generation % number);
+  Generation power = 1;
+  for (; power <= generation; power *= number) {
+    if (power > last / number) return last;
+  }
+  return std::min(power, last);
+}
+
+}  // namespace tilelife::driver
