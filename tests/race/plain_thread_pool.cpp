@@ -14,11 +14,11 @@ ThreadPool::ThreadPool(int size) : size_(size) {}
 ThreadPool::~ThreadPool() = default;
 
 // NOLINTNEXTLINE(readability-make-member-function-const): the real one is not
-void ThreadPool::run_all(const std::function<void(int)>& job) {
+void ThreadPool::run_all(const std::function<void(int)>& work) {
   std::vector<std::future<void>> members;
   members.reserve(size_);
   for (int member = 0; member < size_; ++member)
-    members.push_back(std::async(std::launch::async, job, member));
+    members.push_back(std::async(std::launch::async, work, member));
   for (std::future<void>& member : members) member.get();
 }
 
