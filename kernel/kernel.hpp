@@ -1,5 +1,6 @@
 #pragma once
 
+#include "kernel/leaf_bundle.hpp"
 #include "kernel/slab_bundle.hpp"
 #include "kernel/window_bundle.hpp"
 
@@ -16,6 +17,8 @@ struct Kernel {
   void (*store)(WindowBundle& bundle);
   // Reads, steps and writes the first `lanes` slabs.
   void (*step_slabs)(SlabBundle& bundle);
+  // Writes the middles of the first `lanes` squares.
+  void (*step_leaves)(const LeafBundle& bundle);
   // Counts the cells of 64 rows that lie in the columns given for each strip.
   TileTally (*tally_tile)(const Word* rows, const Word* columns_by_strip);
   // Issues `rounds` * kProbeOperations independent logic operations, to time the processor's limit.

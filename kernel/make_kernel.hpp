@@ -11,6 +11,7 @@
 #pragma once
 
 #include "kernel/kernel.hpp"
+#include "kernel/leaf_stepper.hpp"
 #include "kernel/slab_stepper.hpp"
 #include "kernel/window_stepper.hpp"
 
@@ -78,6 +79,7 @@ constexpr Kernel make_kernel(const char* name) {
           [](WindowBundle& bundle) { WindowStepper<Isa>(bundle).step(); },
           [](WindowBundle& bundle) { WindowStepper<Isa>(bundle).store(); },
           [](SlabBundle& bundle) { SlabStepper<Isa>(bundle).run(); },
+          &step_leaves<Isa>,
           &tally_tile<Isa>,
           &probe<Isa>};
 }

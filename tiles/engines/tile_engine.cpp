@@ -19,11 +19,8 @@ TileEngine::TileEngine(const EngineOptions& options)
 
 void TileEngine::load(Pattern pattern) {
   std::shared_ptr<TileMap> map = pattern.sole_holder<TileMap>();
-  const auto needs_of = [](const EngineOptions& options) {
-    return std::tie(options.kernel, options.threads, options.memory_limit);
-  };
   if (map && map->store().used_bytes() >= kBytesWorthTakingOver &&
-      needs_of(map->options()) == needs_of(options_)) {
+      map->options().can_share_cells_with(options_)) {
     parts_ = std::make_unique<Parts>(std::move(map), options_.interrupt);
     return;
   }

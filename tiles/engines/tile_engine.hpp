@@ -1,22 +1,19 @@
 #pragma once
 
 #include "tiles/coasting/coasting_ships.hpp"
+#include "tiles/engines/forwarding_engine.hpp"
 
 namespace tilelife::tiles {
 
 // Steps every generation of a TileMap, except where cells sleep or coast.
-class TileEngine final : public Engine {
+class TileEngine final : public ForwardingEngine {
  public:
   explicit TileEngine(const EngineOptions& options = {});
 
   [[nodiscard]] const Rule& rule() const override { return parts_->map->rule(); }
   [[nodiscard]] Generation generation() const override { return parts_->map->generation(); }
   [[nodiscard]] Summary summary() const override;
-  [[nodiscard]] std::uint64_t digest() const override { return landed().digest(); }
-  [[nodiscard]] const TileRows& tile(Point tile) const override { return landed().tile(tile); }
-  [[nodiscard]] std::vector<TileView> tiles_in(const Box& box) const override {
-    return landed().tiles_in(box);
-  }
+  [[nodiscard]] const CellSource& cells() const override { return landed(); }
 
   void load(Pattern pattern) override;
   [[nodiscard]] Pattern snapshot() const override;
@@ -24,9 +21,8 @@ class TileEngine final : public Engine {
   void set_rule(const Rule& rule) override;
   Stop advance_to(Generation goal, const Observer& observer) override;
   [[nodiscard]] bool asleep() const override { return parts_->stepper.asleep() && parts_->ships.empty(); }
-  void prepare_to_be_read() const override { static_cast<void>(landed()); }
   [[nodiscard]] const EngineOptions& options() const override { return options_; }
-  [[nodiscard]] std::size_t tile_count() const override { return landed().tile_count(); }
+  [[nodiscard]] std::string_view methods_used() const override { return "tiles"; }
 
   [[nodiscard]] const GroupStore& store() const { return parts_->map->store(); }
   [[nodiscard]] const WorkDone& work_done() const { return parts_->stepper.work_done(); }

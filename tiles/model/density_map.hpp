@@ -14,7 +14,12 @@ class DensityMap {
   DensityMap(const Box& box, Size bin);
 
   void add(std::span<const TileView> views);
-  void add(Point cell, std::uint64_t count) { counts_[index_of(cell)] += count; }
+  void add(Point corner, const TileRows& rows);
+  // A bin stops counting at the largest number that it can hold.
+  void add(Point cell, Population count) {
+    std::uint64_t& total = counts_[index_of(cell)];
+    total += static_cast<std::uint64_t>(std::min<Population>(count, ~total));
+  }
 
   [[nodiscard]] const Box& box() const { return box_; }
   [[nodiscard]] Size bin() const { return bin_; }

@@ -4,6 +4,7 @@
 #include <functional>
 #include <limits>
 #include <stdexcept>
+#include <string_view>
 
 #include "kernel/kernel.hpp"
 #include "tiles/model/pattern.hpp"
@@ -27,12 +28,20 @@ class Interrupt {
   const std::atomic<bool>* flag_ = nullptr;
 };
 
+enum class Method { kAuto, kTiles, kHash };
+
 struct EngineOptions {
   const kernel::Kernel* kernel = nullptr;  // the best one if null
   int threads = 1;
   std::size_t memory_limit = std::numeric_limits<std::size_t>::max();
   bool coasting = true;  // whether lone ships and oscillators may be left unstepped
   Interrupt interrupt;   // ends `advance` with Stop::kAsked, in the middle of a pass if need be
+  Method method = Method::kTiles;
+
+  // Whether cells stored under these options can be stepped in place under the others.
+  [[nodiscard]] bool can_share_cells_with(const EngineOptions& other) const {
+    return kernel == other.kernel && threads == other.threads && memory_limit == other.memory_limit;
+  }
 };
 
 // Thrown when cells are added that could not be stepped within the memory limit.
@@ -83,7 +92,10 @@ class Engine : public CellSource {
 
   // With the kernel filled in.
   [[nodiscard]] virtual const EngineOptions& options() const = 0;
-  [[nodiscard]] virtual std::size_t tile_count() const = 0;
+  // "tiles", "hashing" or "tiles and hashing": what has moved the pattern since it was loaded.
+  [[nodiscard]] virtual std::string_view methods_used() const = 0;
+  // What holds the cells at present, valid until the next change.
+  [[nodiscard]] virtual const CellSource& cells() const = 0;
 };
 
 }  // namespace tilelife::tiles

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -12,6 +13,8 @@ namespace tilelife::tiles {
 // engine. Use it from one thread at a time.
 class CellSource {
  public:
+  using VisitSquare = std::function<void(Point corner, const TileRows& rows)>;
+
   CellSource() = default;
   CellSource(const CellSource&) = delete;
   CellSource& operator=(const CellSource&) = delete;
@@ -25,6 +28,12 @@ class CellSource {
   [[nodiscard]] virtual const TileRows& tile(Point tile) const = 0;
   // Those that meet the box and hold life, in reading order.
   [[nodiscard]] virtual std::vector<TileView> tiles_in(const Box& box) const = 0;
+  // All the life, in squares of 64x64 cells that do not overlap and whose x is that of a tile.
+  virtual void for_each_square(const VisitSquare& visit) const {
+    for (const auto& [tile, rows] : tiles()) visit(tile_box(tile).corner(), *rows);
+  }
+  // How many those are, or the largest number if they are more.
+  [[nodiscard]] virtual std::size_t tile_count() const { return tiles().size(); }
   virtual void count_cells(DensityMap& map) const { map.add(tiles_in(map.box())); }
 
   [[nodiscard]] std::vector<TileView> tiles() const { return tiles_in(kWholePlane); }

@@ -81,9 +81,9 @@ void add_summaries_except(const kernel::Kernel& kernel, const Group& group, cons
   }
 }
 
-std::uint64_t digest_rows(Point tile, const TileRows& rows) {
-  const std::uint64_t column = mix(static_cast<std::uint64_t>(tile.x));
-  const auto top = static_cast<std::uint64_t>(tile.y * kTileSide);
+std::uint64_t digest_square(Point corner, const TileRows& rows) {
+  const std::uint64_t column = mix(static_cast<std::uint64_t>(tile_of(corner.x)));
+  const auto top = static_cast<std::uint64_t>(corner.y);
   Word live_rows = 0;
   for (int row = 0; row < kTileSide; ++row) live_rows |= static_cast<Word>(rows[row] != 0) << row;
   std::uint64_t sum = 0;
@@ -99,7 +99,7 @@ std::uint64_t digest(const Group& group, int buffer, Word tiles) {
   std::uint64_t sum = 0;
   for_each_bit(cells.present & tiles, [&](int index) {
     const Tile& tile = *cells.tiles[index];
-    if (((cells.digested >> index) & 1) == 0) tile.memo.digest = digest_rows(group.tile_at(index), tile.rows);
+    if (((cells.digested >> index) & 1) == 0) tile.memo.digest = digest_square(tile_box(group.tile_at(index)).corner(), tile.rows);
     sum += tile.memo.digest;
   });
   cells.digested |= cells.present & tiles;

@@ -16,7 +16,7 @@ Summary summarise_rows(const kernel::Kernel& kernel, Point tile, const TileRows&
 
 // The wrapping sum of mix(mix(mix(x / 64) ^ y) ^ word) over the row words that are not zero. Users
 // store digests, so this must never change.
-std::uint64_t digest_rows(Point tile, const TileRows& rows);
+std::uint64_t digest_square(Point corner, const TileRows& rows);
 std::uint64_t digest(const Group& group, int buffer, Word tiles = ~Word{0});
 
 }  // namespace tilelife::tiles

@@ -9,14 +9,13 @@ namespace {
 
 constexpr std::size_t kCacheLine = 64;
 constexpr std::size_t kSmallExtentBytes = std::size_t{64} << 10;
-constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
 
 }  // namespace
 
 // The first extents are small, so that small runs start fast; the rest are huge pages, which spare the TLB.
 void PiecePool::add_extent() {
-  const bool huge = reserved_bytes() >= 4 * kSmallExtentBytes;
-  const std::size_t bytes = huge ? kHugePageBytes : kSmallExtentBytes;
+  const bool huge = takes_huge_pages_ && reserved_bytes() >= 4 * kSmallExtentBytes;
+  const std::size_t bytes = huge ? kHugePageBytes : std::max(kSmallExtentBytes, piece_bytes_);
   const std::align_val_t alignment{huge ? kHugePageBytes : kCacheLine};
   std::unique_ptr<std::byte, FreeExtent> extent(static_cast<std::byte*>(::operator new(bytes, alignment)),
                                                 {alignment});

@@ -13,13 +13,15 @@
 
 namespace tilelife::tiles {
 
+inline constexpr std::size_t kHugePageBytes = std::size_t{2} << 20;
+
 // Equal-sized pieces of memory, cut from extents that are kept until the pool goes.
 class PiecePool {
  public:
   // The pool grows only while `headroom` more bytes could still be had, so that a pattern that has
   // filled the memory can be saved.
-  PiecePool(std::size_t piece_bytes, const std::size_t& headroom)
-      : piece_bytes_(piece_bytes), headroom_(headroom) {}
+  PiecePool(std::size_t piece_bytes, const std::size_t& headroom, bool takes_huge_pages = true)
+      : piece_bytes_(piece_bytes), headroom_(headroom), takes_huge_pages_(takes_huge_pages) {}
 
   // Fills the start of `pieces`, the best last, and returns how many: at least one, or it throws.
   std::size_t lend(std::span<void*> pieces);
@@ -40,6 +42,7 @@ class PiecePool {
 
   std::size_t piece_bytes_;
   const std::size_t& headroom_;
+  bool takes_huge_pages_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<std::byte, FreeExtent>> extents_;
   Returned* returned_ = nullptr;

@@ -31,9 +31,10 @@ void TileMap::clear() {
 
 void TileMap::assign(const CellSource& other) {
   clear();
+  check_room_for(static_cast<double>(other.tile_count()), 0);
   rule_ = other.rule();
   generation_ = other.generation();
-  for (const auto& [tile, rows] : other.tiles()) add_tile(tile, *rows);
+  other.for_each_square([this](Point corner, const TileRows& rows) { add_square(corner, rows); });
 }
 
 void TileMap::note_store_written() {
@@ -111,6 +112,7 @@ void TileMap::add_bits(Point start, Word cells) {
 }
 
 void TileMap::add_square(Point corner, const TileRows& rows) {
+  if (within_tile(corner.x | corner.y) == 0) return add_tile({tile_of(corner.x), tile_of(corner.y)}, rows);
   for (const auto& [tile, part] : split_among_tiles(corner, rows)) add_tile(tile, part);
 }
 

@@ -39,7 +39,7 @@ class TileMap final : public CellSource {
   // Adds 64x64 cells whose top left is anywhere.
   void add_square(Point corner, const TileRows& rows);
 
-  [[nodiscard]] std::size_t tile_count() const;
+  [[nodiscard]] std::size_t tile_count() const override;
   [[nodiscard]] const EngineOptions& options() const { return options_; }
 
   // The memory that so many tiles in so many groups need once they are being stepped.

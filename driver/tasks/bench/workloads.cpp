@@ -57,7 +57,8 @@ bool has_signature(const Workload& workload, std::uint64_t copies, const CellSou
   for (const auto& [tile, rows] : result.tiles()) {
     const Coord copy = (tile.y + kTilesBetweenCopies / 2) / kTilesBetweenCopies;
     if (copy < 0 || copy >= std::ssize(digests)) return false;
-    digests[copy] += tiles::digest_rows(tile - Point{0, copy * kTilesBetweenCopies}, *rows);
+    digests[copy] +=
+        tiles::digest_square(tiles::tile_box(tile - Point{0, copy * kTilesBetweenCopies}).corner(), *rows);
   }
   return std::ranges::count(digests, workload.signature) == std::ssize(digests);
 }

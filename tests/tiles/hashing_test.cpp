@@ -1,0 +1,252 @@
+#include <gtest/gtest.h>
+
+#include "tests/support/failing_allocator.hpp"
+#include "tests/support/lockstep.hpp"
+#include "tests/support/rules.hpp"
+#include "tiles/engines/auto_engine.hpp"
+
+namespace tilelife::test {
+namespace {
+
+using tiles::AutoEngine;
+using tiles::HashEngine;
+using tiles::Stop;
+
+constexpr std::string_view kGosperGun =
+    "........................o/......................o.o/............oo......oo............oo/"
+    "...........o...o....oo............oo/oo........o.....o...oo/oo........o...o.oo....o.o/"
+    "..........o.....o.......o/...........o...o/............oo";
+
+tiles::Rule any_rule(Random& random, int kind) {
+  switch (kind % 6) {
+    case 0:
+      return {};
+    case 1:
+      return {kernel::totalistic_table(0b1001000, 0b1100), {}};
+    case 2:
+      return {kernel::totalistic_table(0b111001000, 0b111011000), {}};
+    case 3:
+      return {random_totalistic_table(random), {}};
+    case 4:
+      return {random_isotropic_table(random), {}};
+    default:
+      return {random_table(random), {}};
+  }
+}
+
+void expect_same_cells(const tiles::CellSource& found, const tiles::CellSource& wanted) {
+  ASSERT_EQ(found.generation(), wanted.generation());
+  ASSERT_EQ(found.summary(), wanted.summary());
+  ASSERT_EQ(found.digest(), wanted.digest());
+  ASSERT_TRUE(std::ranges::equal(found.tiles(), wanted.tiles(), [](const auto& a, const auto& b) {
+    return a.tile == b.tile && *a.rows == *b.rows;
+  }));
+}
+
+TEST(Hashing, MatchesTheReferenceWithEveryKernelAndKindOfRule) {
+  Random random(1);
+  for (int kind = 0; kind < 18; ++kind) {
+    const tiles::Rule rule = any_rule(random, kind);
+    Cells cells = random_cells(random, Box::at(awkward_place(random), 20, 20), 0.4);
+    std::vector<std::unique_ptr<HashEngine>> engines;
+    for (const kernel::Kernel* kernel : kernels_under_test()) {
+      engines.push_back(std::make_unique<HashEngine>(tiles::EngineOptions{kernel}));
+      engines.back()->set_rule(rule);
+      add_cells(*engines.back(), cells);
+    }
+    for (Generation generation = 0; generation < 30;) {
+      const auto goal = generation + static_cast<Generation>(pick(random, 1, 20));
+      while (generation < goal) cells = reference_step(cells, rule.table(), {}, generation++);
+      for (const auto& engine : engines) {
+        SCOPED_TRACE(testing::Message() << engine->options().kernel->name << " rule " << kind << " at " << goal);
+        ASSERT_EQ(engine->advance_to(goal, {}), Stop::kArrived);
+        ASSERT_EQ(cells_of(*engine), cells);
+        ASSERT_EQ(engine->summary(), reference_summary(cells));
+        ASSERT_EQ(engine->digest(), reference_digest(cells));
+      }
+    }
+  }
+}
+
+TEST(Hashing, AgreesWithTilesAtRandomStridesThreadsAndLimits) {
+  std::uint64_t collections = 0;
+  for (int seed = 0; seed < 36; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    const std::size_t limit = std::size_t{700'000} << pick(random, 0, 3);
+    HashEngine hashed({.threads = static_cast<int>(pick(random, 1, 4)), .memory_limit = limit});
+    TileEngine stepped;
+    stepped.set_rule(any_rule(random, seed));
+    add_cells(stepped, random_cells(random, Box::at(awkward_place(random), 150, 150), 0.4));
+    hashed.load(stepped.snapshot());
+    while (stepped.summary().bounds.width() < 700 && stepped.generation() < 3'000) {
+      const auto stride = static_cast<Generation>(pick(random, 1, random() % 2 == 0 ? 9 : 200));
+      stepped.advance(stride);
+      ASSERT_EQ(hashed.advance(stride), Stop::kArrived);
+      ASSERT_NO_FATAL_FAILURE(expect_same_cells(hashed, stepped));
+      ASSERT_LE(hashed.table().bytes(), limit);
+    }
+    collections += hashed.collections();
+  }
+  EXPECT_GT(collections, 36U);
+}
+
+TEST(Hashing, ThreadsShareOneTableThroughGrowthAndCollections) {
+  TileEngine stepped;
+  load_noise(stepped, Box::at({-200, -200}, 400, 400));
+  HashEngine hashed({.threads = 4, .memory_limit = std::size_t{6} << 20});
+  hashed.load(stepped.snapshot());
+  stepped.advance(5'000);
+  ASSERT_EQ(hashed.advance(5'000), Stop::kArrived);
+  expect_same_cells(hashed, stepped);
+  EXPECT_GT(hashed.collections(), 0U);
+}
+
+TEST(Hashing, ReachesFarGenerationsAndStopsAtTheEdgeOfThePlane) {
+  HashEngine engine;
+  add_cells(engine, picture(kGlider));
+  constexpr Coord kDistance = 250'000'000'000'000'000;
+  ASSERT_EQ(engine.advance(4 * kDistance), Stop::kArrived);
+  EXPECT_EQ(cells_of(engine), picture(kGlider, {kDistance, kDistance}));
+  EXPECT_EQ(engine.advance_to(~Generation{0}, {}), Stop::kOutOfRange);
+  const Box bounds = engine.summary().bounds;
+  EXPECT_EQ(std::max(bounds.right, bounds.bottom), tiles::kCoordinateLimit - 1);
+
+  HashEngine blinker;
+  add_cells(blinker, picture("ooo"));
+  ASSERT_EQ(blinker.advance(~Generation{0}), Stop::kArrived);
+  EXPECT_EQ(cells_of(blinker), picture("o/o/o", {1, -1}));
+}
+
+TEST(Hashing, CountsPastSixtyFourBits) {
+  // Under a rule in which life only spreads, a cell fills a square.
+  HashEngine engine;
+  engine.set_rule({kernel::totalistic_table(0b111111110, 0b111111111), {}});
+  engine.set_cell({0, 0});
+  constexpr Coord kReach = Coord{1} << 40;
+  ASSERT_EQ(engine.advance(kReach), Stop::kArrived);
+  constexpr tiles::Population kSide = 2 * kReach + 1;
+  EXPECT_TRUE(engine.summary().population == kSide * kSide);
+  EXPECT_EQ(engine.summary().bounds, (Box{-kReach, -kReach, kReach, kReach}));
+  EXPECT_THROW(static_cast<void>(engine.tiles()), tiles::MemoryLimitError);
+  EXPECT_EQ(engine.tiles_in(Box::at({kReach, kReach}, 1'000, 1'000)).size(), 1U);
+
+  tiles::DensityMap map(Box::at({-7, -7}, 3'000'000'009, 2'000'000'002), {1'000'000'003, 1'000'000'001});
+  engine.count_cells(map);
+  for (const std::uint64_t count : map.counts()) EXPECT_EQ(count, 1'000'000'003ULL * 1'000'000'001);
+}
+
+TEST(Hashing, ReadsAnyPartOfATreeAsTilesDo) {
+  Random random(2);
+  TileEngine stepped;
+  add_cells(stepped, random_cells(random, Box::at({-500, -450}, 1'000, 900), 0.002));
+  tiles::Tree tree;
+  tree.assign(stepped);
+  for (int trial = 0; trial < 200; ++trial) {
+    const Box box = Box::at({pick(random, -600, 300), pick(random, -600, 300)}, pick(random, 1, 900), pick(random, 1, 900));
+    tiles::DensityMap wanted(box, {pick(random, 1, 700), pick(random, 1, 700)});
+    tiles::DensityMap found = wanted;
+    stepped.count_cells(wanted);
+    tree.count_cells(found);
+    ASSERT_TRUE(std::ranges::equal(found.counts(), wanted.counts())) << trial;
+    ASSERT_TRUE(std::ranges::equal(tree.tiles_in(box), stepped.tiles_in(box), {}, &tiles::TileView::tile, &tiles::TileView::tile));
+  }
+}
+
+TEST(Hashing, ForgetsFuturesWhenTheRuleChangesAndRefusesBoundedGrids) {
+  HashEngine engine;
+  add_cells(engine, picture("ooo"));
+  engine.advance(64);
+  engine.set_rule({kernel::totalistic_table(0, 0), {}});
+  engine.advance(16);
+  EXPECT_EQ(cells_of(engine), Cells{});
+  EXPECT_THROW(engine.set_rule({kernel::conway_table(), {64, 64, true}}), std::invalid_argument);
+}
+
+TEST(Hashing, APatternThatOutgrowsTheLimitStopsAtAWholeGeneration) {
+  TileEngine stepped;
+  stepped.set_rule({kernel::totalistic_table(0b100, 0), {}});
+  load_noise(stepped, Box::at({}, 30, 30));
+  HashEngine hashed({.memory_limit = 500'000});
+  hashed.load(stepped.snapshot());
+  ASSERT_EQ(hashed.advance(100'000), Stop::kOutOfMemory);
+  EXPECT_GT(hashed.generation(), 200U);
+  stepped.advance(hashed.generation());
+  expect_same_cells(hashed, stepped);
+}
+
+TEST(Hashing, CarriesOnAfterAnyAllocationFails) {
+  TileEngine stepped;
+  add_cells(stepped, picture(kAcorn));
+  const tiles::Pattern start = stepped.snapshot();
+  stepped.advance(2'000);
+  for (int nth = 1;; ++nth) {
+    HashEngine hashed({.memory_limit = 500'000});
+    hashed.load(start);
+    bool struck = false;
+    {
+      const FailingAllocation failure(nth, nth % 2 == 0);
+      hashed.advance(2'000);
+      struck = FailingAllocation::has_struck();
+    }
+    ASSERT_EQ(hashed.advance_to(2'000, {}), Stop::kArrived);
+    ASSERT_NO_FATAL_FAILURE(expect_same_cells(hashed, stepped));
+    if (!struck) break;
+  }
+}
+
+TEST(AutoEngine, SwitchesAtRandomMomentsChangeNothing) {
+  for (int seed = 0; seed < 12; ++seed) {
+    SCOPED_TRACE(seed);
+    Random random(seed);
+    TileEngine stepped;
+    stepped.set_rule(any_rule(random, seed));
+    add_cells(stepped, random_cells(random, Box::at(awkward_place(random), 60, 60), 0.4));
+    AutoEngine engine({.threads = static_cast<int>(pick(random, 1, 3)), .memory_limit = std::size_t{4} << 20});
+    engine.load(stepped.snapshot());
+    for (int turn = 0; turn < 12; ++turn) {
+      ASSERT_TRUE(turn % 2 == 0 ? engine.switch_to_hashing() : engine.switch_to_tiles());
+      // Stopped in the middle of a stride, now and then.
+      engine.advance(static_cast<Generation>(pick(random, 1, 60)), {[&] { return random() % 8 != 0; }});
+      stepped.advance_to(engine.generation(), {});
+      ASSERT_NO_FATAL_FAILURE(expect_same_cells(engine, stepped));
+    }
+    EXPECT_EQ(engine.methods_used(), "tiles and hashing");
+  }
+}
+
+TEST(AutoEngine, TakesAGunFurtherThanTilesCouldGo) {
+  AutoEngine engine;
+  add_cells(engine, picture(kGosperGun));
+  constexpr Generation kPeriods = 1'000'000'000'000;
+  ASSERT_EQ(engine.advance(30 * kPeriods), Stop::kArrived);
+  EXPECT_TRUE(engine.summary().population == 36 + 5 * kPeriods);
+  EXPECT_FALSE(engine.switch_to_tiles());
+}
+
+TEST(Ledger, GivesChaosLittleAndRegularPatternsMuch) {
+  const auto seconds_of_tiles_before_trial = [](double generations_hashed) {
+    tiles::Ledger ledger;
+    ledger.note_stepping(1, 1'000);
+    ledger.begin_trial(100);
+    ledger.note_hashing(1, generations_hashed);
+    ledger.end_trial(0);
+    int seconds = 1;
+    for (; !ledger.is_worth_a_trial(1e12, 100); ++seconds) ledger.note_stepping(1, 1'000);
+    return seconds;
+  };
+  EXPECT_GT(seconds_of_tiles_before_trial(50), 20);
+  EXPECT_EQ(seconds_of_tiles_before_trial(600), 1);
+
+  tiles::Ledger ledger;
+  ledger.note_stepping(1, 1'000);
+  EXPECT_FALSE(ledger.is_worth_a_trial(1'000, 100'000));
+  ledger.begin_trial(100);
+  ledger.note_hashing(1, 1e9);
+  EXPECT_FALSE(ledger.is_overdrawn(1e12, 16));
+  ledger.note_hashing(5, 16);
+  EXPECT_TRUE(ledger.is_overdrawn(1e12, 16));
+}
+
+}  // namespace
+}  // namespace tilelife::test

@@ -1,0 +1,176 @@
+#include "tiles/engines/auto_engine.hpp"
+
+namespace tilelife::tiles {
+namespace {
+
+// A smaller tree is expanded sooner than it could show whether hashing pays.
+constexpr std::size_t kTilesToStartAsTree = 2'000;
+constexpr unsigned kPassesPerLookAtClock = 8;
+// A full table is exchanged for a bare copy of its tree, if that fits in the margin of the limit.
+constexpr std::size_t kShareForBareTree = 8;
+
+// Seconds and generations since it was last asked.
+class Meter {
+ public:
+  explicit Meter(Generation generation) : generation_(generation) {}
+
+  std::pair<double, double> take(Generation generation) {
+    const auto earlier = std::exchange(time_, std::chrono::steady_clock::now());
+    return {std::chrono::duration<double>(time_ - earlier).count(),
+            static_cast<double>(generation - std::exchange(generation_, generation))};
+  }
+
+ private:
+  std::chrono::steady_clock::time_point time_ = std::chrono::steady_clock::now();
+  Generation generation_;
+};
+
+template <class Work>
+bool fits(const Work& work) {
+  try {
+    work();
+    return true;
+  } catch (const std::bad_alloc&) {
+    return false;
+  } catch (const MemoryLimitError&) {
+    return false;
+  }
+}
+
+double generations_left(Generation now, Generation goal, const Observer& observer) {
+  return static_cast<double>(std::max(goal, observer.cells_unread_until) - now);
+}
+
+}  // namespace
+
+AutoEngine::AutoEngine(const EngineOptions& options)
+    : tiles_(std::make_unique<TileEngine>(options)), options_(tiles_->options()) {}
+
+void AutoEngine::load(Pattern pattern) {
+  ledger_ = {};
+  wants_switch_ = hashing_is_out_of_memory_ = has_stepped_ = has_hashed_ = false;
+  if (dynamic_cast<const Tree*>(&*pattern) == nullptr || pattern->rule().topology().bounded()) {
+    if (!tiles_) tiles_ = std::make_unique<TileEngine>(options_);
+    hash_.reset();
+    return tiles_->load(std::move(pattern));
+  }
+  if (!hash_) hash_ = std::make_unique<HashEngine>(options_);
+  tiles_.reset();
+  hash_->load(std::move(pattern));
+  if (tile_count() < kTilesToStartAsTree && switch_to_tiles()) return;
+  ledger_.assume_tiles(static_cast<double>(tile_count()));
+  ledger_.begin_trial(static_cast<double>(tile_count()));
+}
+
+void AutoEngine::set_rule(const Rule& rule) {
+  if (rule.topology().bounded() && !switch_to_tiles()) throw MemoryLimitError();
+  active().set_rule(rule);
+}
+
+std::string_view AutoEngine::methods_used() const {
+  if (has_stepped_ && has_hashed_) return "tiles and hashing";
+  return has_hashed_ ? "hashing" : "tiles";
+}
+
+bool AutoEngine::switch_to_hashing() {
+  if (hash_ || rule().topology().bounded()) return hash_ != nullptr;
+  return fits([this] {
+    const CellSource& map = cells();
+    const std::size_t taken = std::min(options_.memory_limit, tiles_->store().reserved_bytes());
+    auto engine = std::make_unique<HashEngine>(options_);
+    engine->load_copy(map, options_.memory_limit - taken);
+    hash_ = std::move(engine);
+    tiles_.reset();
+  });
+}
+
+bool AutoEngine::switch_to_tiles() {
+  return tiles_ || fits([this] {
+           const double needed = TileMap::bytes_to_step(static_cast<double>(tile_count()), 0);
+           const auto limit = static_cast<double>(options_.memory_limit);
+           if (needed > limit) throw MemoryLimitError();
+           if (needed + static_cast<double>(hash_->table().bytes()) > limit) {
+             auto bare = std::make_unique<HashEngine>(options_);
+             bare->load_copy(cells(), options_.memory_limit / kShareForBareTree);
+             hash_ = std::move(bare);
+           }
+           auto map = std::make_shared<TileMap>(options_);
+           map->assign(cells());
+           auto engine = std::make_unique<TileEngine>(options_);
+           engine->load(Pattern(std::move(map)));
+           tiles_ = std::move(engine);
+           hash_.reset();
+         });
+}
+
+Stop AutoEngine::advance_to(Generation goal, const Observer& observer) {
+  while (true) {
+    const Generation first = generation();
+    bool& has_moved = hash_ ? has_hashed_ : has_stepped_;
+    const Stop stop = hash_ ? hash(goal, observer) : step(goal, observer);
+    has_moved = has_moved || generation() != first;
+    if (std::exchange(wants_switch_, false)) {
+      change_method();
+    } else if (stop == Stop::kOutOfMemory && hash_ && switch_to_tiles()) {
+      hashing_is_out_of_memory_ = true;
+    } else {
+      return stop;
+    }
+  }
+}
+
+void AutoEngine::change_method() {
+  Meter meter(generation());
+  if (hash_) return switch_to_tiles() ? ledger_.end_trial(meter.take(generation()).first) : ledger_.forgive();
+  ledger_.begin_trial(stepped_tiles());
+  const bool switched = switch_to_hashing();
+  ledger_.note_hashing(meter.take(generation()).first, 0);
+  if (!switched) ledger_.end_trial(0);
+}
+
+Stop AutoEngine::step(Generation goal, const Observer& observer) {
+  // Every generation is seen sooner by stepping.
+  if (observer.on_generation || hashing_is_out_of_memory_ || rule().topology().bounded())
+    return tiles_->advance_to(goal, observer);
+  Meter meter(generation());
+  const auto settle = [&] {
+    const auto [seconds, generations] = meter.take(generation());
+    ledger_.note_stepping(seconds, generations);
+  };
+  unsigned passes = 0;
+  const auto keep_going = [&] {
+    if (observer.keep_going && !observer.keep_going()) return false;
+    if (passes++ % kPassesPerLookAtClock != 0) return true;
+    if (passes > 1) settle();
+    wants_switch_ = ledger_.is_worth_a_trial(generations_left(generation(), goal, observer), stepped_tiles());
+    return !wants_switch_;
+  };
+  const Stop stop = tiles_->advance_to(goal, {std::cref(keep_going), {}, observer.cells_unread_until});
+  settle();
+  return stop;
+}
+
+Stop AutoEngine::hash(Generation goal, const Observer& observer) {
+  Meter meter(generation());
+  const auto settle = [&] {
+    const auto [seconds, generations] = meter.take(generation());
+    ledger_.note_hashing(seconds, generations);
+  };
+  const auto is_overdrawn = [&] {
+    const Generation jump = observer.on_generation ? 1 : std::min(hash_->longest_jump(), goal - generation());
+    return ledger_.is_overdrawn(generations_left(generation(), goal, observer), static_cast<double>(jump));
+  };
+  Observer watching = observer;
+  watching.keep_going = [&] {
+    if (observer.keep_going && !observer.keep_going()) return false;
+    settle();
+    if (is_overdrawn()) fits([this] { ledger_.note_size(static_cast<double>(tile_count())); });
+    wants_switch_ = is_overdrawn();
+    return !wants_switch_;
+  };
+  const Stop stop = hash_->advance_to(goal, watching);
+  settle();
+  return stop;
+}
+
+}  // namespace tilelife::tiles

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "tiles/engines/forwarding_engine.hpp"
+#include "tiles/hashing/jumper.hpp"
+
+namespace tilelife::tiles {
+
+// HashLife, on the open plane. load() and set_rule() throw std::invalid_argument for any other grid.
+class HashEngine final : public ForwardingEngine {
+ public:
+  explicit HashEngine(const EngineOptions& options = {});
+
+  [[nodiscard]] const Rule& rule() const override { return tree_->rule(); }
+  [[nodiscard]] Generation generation() const override { return tree_->generation(); }
+  [[nodiscard]] Summary summary() const override { return tree_->summary(); }
+  [[nodiscard]] const CellSource& cells() const override { return *tree_; }
+
+  void load(Pattern pattern) override;
+  [[nodiscard]] Pattern snapshot() const override;
+  void set_cell(Point cell, bool alive = true) override;
+  void set_rule(const Rule& rule) override;
+  Stop advance_to(Generation goal, const Observer& observer) override;
+  [[nodiscard]] bool asleep() const override { return tree_->root().id == kBlank; }
+  [[nodiscard]] const EngineOptions& options() const override { return options_; }
+  [[nodiscard]] std::string_view methods_used() const override { return "hashing"; }
+
+  // Loads a copy, holding to a lower limit while that lives beside the original.
+  void load_copy(const CellSource& cells, std::size_t memory_to_spare);
+  [[nodiscard]] Generation longest_jump() const { return longest_jump_; }
+  [[nodiscard]] const NodeTable& table() const { return tree_->table(); }
+  [[nodiscard]] std::uint64_t collections() const { return jumper_->collections(); }
+
+ private:
+  void take(std::shared_ptr<Tree> tree);
+  Stop jump_toward(Generation goal, const Observer& observer);
+
+  EngineOptions options_;
+  std::shared_ptr<Tree> tree_;
+  std::unique_ptr<Jumper> jumper_;
+  // Jumps start short and grow, so that a run that is stopped has a recent generation to show.
+  Generation longest_jump_ = 0;
+  int jumps_before_growing_ = 0;
+};
+
+}  // namespace tilelife::tiles

@@ -1,0 +1,80 @@
+#include "tiles/engines/ledger.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace tilelife::tiles {
+namespace {
+
+// Trials may lose this share of the time that tiles would take for the whole run.
+constexpr double kShareOfRun = 0.03;
+// That says nothing if the end is far off, so they may also lose only a multiple of the time that tiles
+// have had. Chaos hashes some twenty times slower than it steps, and gets the least; what comes within a
+// half of tiles while the table is still cold gets the most.
+constexpr double kLeastBoldness = 0.06;
+constexpr double kMostBoldness = 8;
+constexpr double kSpeedOfEvenBoldness = 0.25;
+
+constexpr double kShortestTrial = 0.002;
+constexpr double kSecondsToConvertTile = 1.5e-6;
+constexpr double kSecondsToStepTile = 2e-8;
+
+}  // namespace
+
+void Ledger::assume_tiles(double tiles) {
+  tile_seconds_ = tiles * kSecondsToConvertTile;
+  balance_ = tile_seconds_;
+  price_ = tiles * kSecondsToStepTile;
+}
+
+void Ledger::note_stepping(double seconds, double generations) {
+  tile_seconds_ += seconds;
+  if (recent_seconds_ > tile_seconds_ / 4) {
+    recent_seconds_ /= 2;
+    recent_generations_ /= 2;
+  }
+  recent_seconds_ += seconds;
+  recent_generations_ += generations;
+  price_ = recent_seconds_ / std::max(recent_generations_, 1.0);
+}
+
+double Ledger::allowance(double generations_left) const {
+  return std::min(kShareOfRun * (tile_seconds_ + generations_left * price_), boldness_ * tile_seconds_);
+}
+
+// Each trial starts with an empty table, so it must be able to last as long as all that have failed.
+bool Ledger::is_worth_a_trial(double generations_left, double tiles) const {
+  const double least = std::max({kShortestTrial, 3 * tiles * kSecondsToConvertTile, -balance_});
+  return allowance(generations_left) + balance_ >= least;
+}
+
+void Ledger::begin_trial(double tiles) {
+  priced_tiles_ = std::max(tiles, 1.0);
+  trial_seconds_ = trial_worth_ = 0;
+}
+
+void Ledger::note_hashing(double seconds, double generations) {
+  hash_seconds_ += seconds;
+  trial_seconds_ += seconds;
+  trial_worth_ += generations * price_;
+  // Old savings must not pay for long once the pattern has turned to chaos.
+  balance_ = std::min(balance_ + generations * price_, std::max(balance_, hash_seconds_)) - seconds;
+}
+
+void Ledger::note_size(double tiles) {
+  price_ *= std::max(tiles / priced_tiles_, 1.0);
+  priced_tiles_ = std::max(tiles, priced_tiles_);
+}
+
+bool Ledger::is_overdrawn(double generations_left, double jump) const {
+  return balance_ + std::min(jump, generations_left) * price_ + allowance(generations_left) < 0;
+}
+
+void Ledger::end_trial(double seconds_to_leave) {
+  balance_ = std::min(balance_ - seconds_to_leave, -kShortestTrial);
+  const double speed = trial_worth_ / std::max(trial_seconds_, kShortestTrial);
+  boldness_ = std::clamp(std::pow(speed / kSpeedOfEvenBoldness, 3), kLeastBoldness, kMostBoldness);
+  recent_seconds_ = recent_generations_ = 0;
+}
+
+}  // namespace tilelife::tiles

@@ -1,0 +1,224 @@
+#include "tiles/hashing/node_table.hpp"
+
+#include <sys/mman.h>
+
+#include <cstring>
+
+namespace tilelife::tiles {
+namespace {
+
+constexpr std::size_t kFirstSlots = 8'192;
+constexpr std::size_t kSlotsToGrowSlowly = std::size_t{1} << 20;
+// Any more would let an Id run into kLeafBit.
+constexpr std::size_t kMostSlots = std::size_t{kLeafBit} / 5 * 7;
+constexpr std::size_t kIndexShareOfLimit = 4;
+constexpr std::size_t kLimitForHugePages = std::size_t{24} << 20;
+constexpr std::size_t kBytesPerThread = std::size_t{1} << 20;
+
+template <class Key>
+std::array<Word, sizeof(Key) / sizeof(Word)> words_of(const Key& key) {
+  return std::bit_cast<std::array<Word, sizeof(Key) / sizeof(Word)>>(key);
+}
+
+template <class Key>
+[[gnu::always_inline]] inline bool are_equal(const Key& a, const Key& b) {
+  Word difference = 0;
+  for (std::size_t i = 0; i < sizeof(Key) / sizeof(Word); ++i) difference |= words_of(a)[i] ^ words_of(b)[i];
+  return difference == 0;
+}
+
+template <class Key>
+[[gnu::always_inline]] inline Id hash_of(const Key& key) {
+  __extension__ using Product = unsigned __int128;
+  const auto words = words_of(key);
+  Word sum = 0;
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < words.size(); i += 2) {
+    const Product product = Product{words[i] ^ mix(i)} * (words[i + 1] ^ mix(i + 1));
+    sum += static_cast<Word>(product) ^ static_cast<Word>(product >> 64);
+  }
+  return static_cast<Id>(sum * mix(0) >> 32);
+}
+
+template <class Key>
+constexpr Id kKindOf = std::is_same_v<Key, Leaf> ? kLeafBit : 0;
+
+// Whether an entry may be that of a key with this hash.
+template <class Key>
+bool matches(Word entry, Id hash) {
+  return (entry & (~Word{0} << 32 | kLeafBit)) == (Word{hash} << 32 | kKindOf<Key>);
+}
+
+Word read(Word& entry) { return std::atomic_ref(entry).load(std::memory_order_acquire); }
+
+}  // namespace
+
+NodeTable::NodeTable(std::size_t memory_limit, int threads)
+    : cursors_(std::clamp<std::size_t>(memory_limit / kBytesPerThread, 1, static_cast<std::size_t>(threads))),
+      memory_limit_(memory_limit),
+      pool_(kPageBytes, headroom_, memory_limit >= kLimitForHugePages) {
+  resize_index(kFirstSlots);
+  add_page(nodes_, cursors_[0].nodes);
+  add_page(leaves_, cursors_[0].leaves);
+  nodes_[cursors_[0].nodes.next++] = {};
+  leaves_[cursors_[0].leaves.next++] = {};
+  node(kBlank).future.set(kBlank);
+}
+
+template <class Key>
+inline Id NodeTable::find(const Key& key, Id hash, Cursor& cursor) {
+  constexpr bool kIsLeaf = kKindOf<Key> != 0;
+  if (are_equal(key, Key{})) return kBlank;
+  for (std::size_t slot = slot_of(hash);;) {
+    Word entry = read(index_[slot]);
+    if (entry != 0) {
+      const auto id = static_cast<Id>(entry);
+      if constexpr (kIsLeaf) {
+        if (matches<Key>(entry, hash) && are_equal(leaf(id), key)) return id;
+      } else {
+        if (matches<Key>(entry, hash) && are_equal(quarters(id), key)) return id;
+      }
+      slot = after(slot);
+    } else if (cursor.next == cursor.end) {
+      kIsLeaf ? add_page(leaves_, cursor) : add_page(nodes_, cursor);
+      slot = slot_of(hash);
+    } else {
+      if constexpr (kIsLeaf) {
+        leaves_[cursor.next] = key;
+      } else {
+        nodes_[cursor.next] = {key, {}};
+      }
+      const Word mine = Word{hash} << 32 | kKindOf<Key> | cursor.next;
+      if (!shared_) index_[slot] = mine;
+      if (!shared_ || std::atomic_ref(index_[slot]).compare_exchange_strong(entry, mine, std::memory_order_release, std::memory_order_relaxed))
+        return kKindOf<Key> | cursor.next++;
+    }
+  }
+}
+
+template <class Key>
+void NodeTable::find_all(std::span<const Key> keys, Id* ids, Cursor& cursor) {
+  std::array<Id, kMostAtOnce> hashes;
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    hashes[i] = hash_of(keys[i]);
+    __builtin_prefetch(&index_[slot_of(hashes[i])]);
+  }
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    std::size_t slot = slot_of(hashes[i]);
+    Word entry = 0;
+    while ((entry = read(index_[slot])) != 0 && !matches<Key>(entry, hashes[i])) slot = after(slot);
+    if constexpr (kKindOf<Key> != 0) {
+      __builtin_prefetch(&leaf(static_cast<Id>(entry)).front());
+      __builtin_prefetch(&leaf(static_cast<Id>(entry)).back());
+    } else {
+      __builtin_prefetch(&node(static_cast<Id>(entry)).quarters);
+      __builtin_prefetch(&node(static_cast<Id>(entry)).future);
+    }
+  }
+  for (std::size_t i = 0; i < keys.size(); ++i) ids[i] = find(keys[i], hashes[i], cursor);
+}
+
+void NodeTable::join(std::span<const Quarters> squares, Id* ids, int thread) {
+  find_all(squares, ids, cursors_[thread].nodes);
+}
+
+void NodeTable::keep(std::span<const Leaf> squares, Id* ids, int thread) {
+  find_all(squares, ids, cursors_[thread].leaves);
+}
+
+Id NodeTable::join(const Quarters& square) { return find(square, hash_of(square), cursors_[0].nodes); }
+Id NodeTable::keep(const Leaf& square) { return find(square, hash_of(square), cursors_[0].leaves); }
+
+// A huge page holds a whole number of ours, and the pool takes one at a time.
+std::size_t NodeTable::room_for_pages() const {
+  const std::size_t room = memory_limit_ - std::min(memory_limit_, slots_ * sizeof(Word));
+  if (memory_limit_ < kLimitForHugePages) return room / kPageBytes;
+  return room / kHugePageBytes * (kHugePageBytes / kPageBytes);
+}
+
+template <class Item>
+void NodeTable::add_page(Shelf<Item>& shelf, Cursor& cursor) {
+  const std::scoped_lock lock(mutex_);
+  const std::size_t pages = 1 + nodes_.end / Shelf<Node>::kPerPage + leaves_.end / Shelf<Leaf>::kPerPage;
+  if (pages > std::max(most_pages_, room_for_pages())) throw Full();
+  if (size() + shelf.kPerPage > capacity()) {
+    index_is_full_ = true;
+    if (shared_ || !grow() || size() + shelf.kPerPage > capacity()) throw Full();
+  }
+  std::array<void*, 1> page{};
+  pool_.lend(page);
+  most_pages_ = std::max(most_pages_, pages);
+  shelf.pages[shelf.end / shelf.kPerPage] = static_cast<Item*>(page[0]);
+  cursor.next = shelf.end;
+  cursor.end = shelf.end += shelf.kPerPage;
+}
+
+bool NodeTable::grow() {
+  const std::size_t slots = std::min({slots_ * (slots_ < kSlotsToGrowSlowly ? 4 : 2), kMostSlots,
+                                      memory_limit_ / kIndexShareOfLimit / sizeof(Word),
+                                      (memory_limit_ - std::min(memory_limit_, bytes())) / sizeof(Word)});
+  if (!std::exchange(index_is_full_, false) || slots < slots_ + slots_ / 8) return false;
+  try {
+    resize_index(slots);
+  } catch (const std::bad_alloc&) {
+    return false;
+  }
+  return true;
+}
+
+// Slots are in the order of hashes, so this reads and writes memory in order.
+void NodeTable::resize_index(std::size_t slots) {
+  nodes_.pages.resize(slots / Shelf<Node>::kPerPage + 1);
+  leaves_.pages.resize(slots / Shelf<Leaf>::kPerPage + 1);
+  const std::size_t bytes = slots * sizeof(Word);
+  const std::align_val_t alignment{bytes >= kHugePageBytes ? kHugePageBytes : alignof(Cursors)};
+  decltype(index_) old(static_cast<Word*>(::operator new(bytes, alignment)), {alignment});
+  if (bytes >= kHugePageBytes) madvise(old.get(), bytes, MADV_HUGEPAGE);
+  std::memset(old.get(), 0, bytes);
+  old.swap(index_);
+  for (const Word entry : std::span(old.get(), std::exchange(slots_, slots))) {
+    if (entry != 0) enter(entry);
+  }
+}
+
+void NodeTable::enter(Word entry) {
+  std::size_t slot = slot_of(static_cast<Id>(entry >> 32));
+  while (index_[slot] != 0) slot = after(slot);
+  index_[slot] = entry;
+}
+
+void NodeTable::forget_futures() {
+  for (Id id = kBlank + 1; id < nodes_.end; ++id) node(id).future.forget();
+}
+
+std::size_t NodeTable::unused() const {
+  std::size_t count = 0;
+  for (const auto& [nodes, leaves] : cursors_) count += nodes.end - nodes.next + leaves.end - leaves.next;
+  return count;
+}
+
+// The collector has packed so many at the start of the shelves.
+void NodeTable::restart_after(Id nodes, Id leaves) {
+  std::ranges::fill(cursors_, Cursors{});
+  std::memset(index_.get(), 0, slots_ * sizeof(Word));
+  const auto restart = [this](auto& shelf, Cursor& cursor, Id count, const auto& entry_of) {
+    for (; shelf.end >= count + shelf.kPerPage; shelf.end -= shelf.kPerPage)
+      pool_.take_back(std::array<void*, 1>{shelf.pages[shelf.end / shelf.kPerPage - 1]});
+    cursor = {count, shelf.end};
+    std::array<Word, 64> entries{};
+    for (Id first = 1; first < count; first += entries.size()) {
+      const auto some = std::span(entries).first(std::min<std::size_t>(entries.size(), count - first));
+      for (Id index = first; Word& entry : some) {
+        entry = entry_of(index++);
+        __builtin_prefetch(&index_[slot_of(static_cast<Id>(entry >> 32))]);
+      }
+      for (const Word entry : some) enter(entry);
+    }
+  };
+  restart(nodes_, cursors_[0].nodes, nodes, [this](Id id) { return Word{hash_of(quarters(id))} << 32 | id; });
+  restart(leaves_, cursors_[0].leaves, leaves,
+          [this](Id index) { return Word{hash_of(leaf(index))} << 32 | kLeafBit | index; });
+  index_is_full_ = false;
+}
+
+}  // namespace tilelife::tiles

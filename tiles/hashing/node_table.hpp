@@ -1,0 +1,107 @@
+#pragma once
+
+#include <span>
+
+#include "tiles/hashing/node.hpp"
+#include "tiles/store/piece_pool.hpp"
+
+namespace tilelife::tiles {
+
+// Stores each distinct leaf and node once, within a limit on memory. While it is shared, any number of
+// threads may read and add, without locks; nothing moves or goes until collect().
+class NodeTable {
+ public:
+  // Thrown by whatever adds, if there is no room; the table is unharmed.
+  class Full : public std::bad_alloc {};
+
+  // Room set aside for one thread to add to.
+  struct Cursor {
+    Id next = 0;
+    Id end = 0;
+  };
+  struct alignas(64) Cursors {
+    Cursor nodes;
+    Cursor leaves;
+  };
+
+  NodeTable(std::size_t memory_limit, int threads);
+
+  [[nodiscard]] Node& node(Id id) const { return nodes_[id]; }
+  [[nodiscard]] const Quarters& quarters(Id id) const { return nodes_[id].quarters; }
+  [[nodiscard]] const Leaf& leaf(Id id) const { return leaves_[id & ~kLeafBit]; }
+
+  // The Ids of these squares. Lookups wait for memory, so many at once take hardly longer than one.
+  void join(std::span<const Quarters> squares, Id* ids, int thread);
+  void keep(std::span<const Leaf> squares, Id* ids, int thread);
+  Id join(const Quarters& square);
+  Id keep(const Leaf& square);
+  static constexpr std::size_t kMostAtOnce = 576;
+
+  // While it is shared the table cannot grow by itself, and throws Full to have this called.
+  void set_shared(bool shared) { shared_ = shared; }
+  // False unless the index was what lacked room, and now has it.
+  bool grow();
+  // How many threads the memory has room for.
+  [[nodiscard]] int threads() const { return static_cast<int>(cursors_.size()); }
+
+  // Drops all but the root, the nodes in `working` and their futures, and then, if asked, as much else
+  // as fills half the room. Every Id changes; the root's new one is returned.
+  Id collect(Id root, std::span<const Id> working, bool keeps_more);
+
+  void forget_futures();
+
+  // Leaves and nodes, counting those set aside.
+  [[nodiscard]] std::size_t size() const { return std::size_t{nodes_.end} + leaves_.end; }
+  [[nodiscard]] std::size_t unused() const;
+  [[nodiscard]] std::size_t bytes() const { return pool_.reserved_bytes() + slots_ * sizeof(Word); }
+  void set_memory_limit(std::size_t limit) { memory_limit_ = limit; }
+
+ private:
+  friend class Collector;
+  static constexpr std::size_t kPageBytes = 4'096 * sizeof(Node);
+
+  // An array in pages, so that it grows without moving.
+  template <class Item>
+  struct Shelf {
+    static constexpr Id kPerPage = kPageBytes / sizeof(Item);
+    Item& operator[](Id index) const { return pages[index / kPerPage][index % kPerPage]; }
+
+    std::vector<Item*> pages;  // long enough for all that the index can hold
+    Id end = 0;
+  };
+
+  struct FreeIndex {
+    std::align_val_t alignment;
+    void operator()(Word* entries) const { ::operator delete(entries, alignment); }
+  };
+
+  [[nodiscard]] std::size_t slot_of(Id hash) const { return hash * slots_ >> 32; }
+  [[nodiscard]] std::size_t after(std::size_t slot) const { return slot + 1 == slots_ ? 0 : slot + 1; }
+  [[nodiscard]] std::size_t capacity() const { return slots_ / 3 * 2; }
+  [[nodiscard]] std::size_t room_for_pages() const;
+  template <class Key>
+  void find_all(std::span<const Key> keys, Id* ids, Cursor& cursor);
+  template <class Key>
+  [[gnu::always_inline]] inline Id find(const Key& key, Id hash, Cursor& cursor);
+  template <class Item>
+  void add_page(Shelf<Item>& shelf, Cursor& cursor);
+  void resize_index(std::size_t slots);
+  void enter(Word entry);
+  void restart_after(Id nodes, Id leaves);
+
+  Shelf<Node> nodes_;
+  Shelf<Leaf> leaves_;
+  // Open addressing. An entry is 32 bits of hash above an Id, so that a miss seldom touches a node.
+  std::unique_ptr<Word[], FreeIndex> index_;  // NOLINT(modernize-avoid-c-arrays): aligned to its pages
+  std::size_t slots_ = 0;
+  std::vector<Cursors> cursors_;
+  std::size_t memory_limit_;
+  std::size_t headroom_ = 0;
+  bool shared_ = false;
+  bool index_is_full_ = false;
+  std::size_t most_pages_ = 0;  // that were ever in use, and so are held by the pool
+  alignas(64) std::mutex mutex_;
+  PiecePool pool_;
+};
+
+}  // namespace tilelife::tiles

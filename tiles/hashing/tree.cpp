@@ -1,0 +1,143 @@
+// Making and changing a tree. tree_reading.cpp has the rest.
+#include "tiles/hashing/tree.hpp"
+
+#include "kernel/registry.hpp"
+
+namespace tilelife::tiles {
+namespace {
+
+// The plane lies a row off the tree, and so needs a root of twice its side.
+constexpr int kHighestRoot = 63;
+
+}  // namespace
+
+Tree::Tree(const EngineOptions& options) : table_(options.memory_limit, options.threads), options_(options) {
+  if (options_.kernel == nullptr) options_.kernel = &kernel::best_kernel();
+}
+
+Square Tree::padded(Square square) {
+  Quarters quarters = table_.quarters(square.id);
+  for (int i = 0; i < 4; ++i) {
+    Quarters outer{};
+    outer[3 - i] = quarters[i];
+    quarters[i] = table_.join(outer);
+  }
+  return {table_.join(quarters), square.level + 1};
+}
+
+void Tree::set_root(Square root) {
+  while (root.level < kLowestRoot) root = padded(root);
+  for (; root.level > kLowestRoot; --root.level) {
+    Quarters middle = table_.quarters(root.id);
+    bool has_border = true;
+    for (int i = 0; i < 4; ++i) {
+      Quarters outer = table_.quarters(middle[i]);
+      middle[i] = std::exchange(outer[3 - i], kBlank);
+      has_border = has_border && outer == Quarters{};
+    }
+    if (!has_border) break;
+    root.id = table_.join(middle);
+  }
+  if (root.level > kHighestRoot || (root.level >= kHighestRoot - 1 && !kWholePlane.contains(bounds_of(root))))
+    throw std::out_of_range("a cell is out of range");
+  root_ = root;
+  // Weights hold for as long as Ids do, and the next generation shares many.
+  constexpr std::size_t kMostWeightsKept = 20'000;
+  if (weights_.size() > kMostWeightsKept) weights_ = decltype(weights_)();
+  if (!tiles_.empty()) tiles_ = decltype(tiles_)();
+}
+
+void Tree::collect(std::span<const Id> working, bool keeps_more) {
+  weights_ = decltype(weights_)();
+  tiles_ = decltype(tiles_)();
+  root_.id = table_.collect(root_.id, working, keeps_more);
+}
+
+Id Tree::id_of(const TileRows& rows) {
+  std::array<Leaf, 4> leaves{};
+  for (std::size_t y = 0; y < rows.size(); y += 2) {
+    const std::size_t west = y / kernel::kLeafSide * 2;
+    leaves[west][y / 2 % kernel::kLeafWords] = (rows[y] & 0xffffffff) | rows[y + 1] << 32;
+    leaves[west + 1][y / 2 % kernel::kLeafWords] = rows[y] >> 32 | rows[y + 1] >> 32 << 32;
+  }
+  Quarters quarters{};
+  table_.keep(leaves, quarters.data(), 0);
+  return table_.join(quarters);
+}
+
+void Tree::assign(const CellSource& other) {
+  if (const auto* tree = dynamic_cast<const Tree*>(&other)) {
+    std::unordered_map<Id, Id> copies;
+    set_root({copy(tree->table_, tree->root_.id, copies), tree->root_.level});
+  } else {
+    std::vector<PlacedSquare> squares;
+    Box reach = Box::at(kCentre, 1, 1);
+    const auto add = [&](Point tile, const TileRows& upper, const TileRows& lower) {
+      TileRows rows;
+      *std::copy(upper.begin() + 1, upper.end(), rows.begin()) = lower[0];
+      squares.push_back({tile_box(tile).corner() + kCentre, id_of(rows)});
+      reach.include(squares.back().corner);
+    };
+    for (const auto& [tile, rows] : other.tiles()) {
+      add(tile, *rows, other.tile(tile + Point{0, 1}));
+      const Point above = tile - Point{0, 1};
+      if ((*rows)[0] != 0 && other.tile(above) == kBlankTile) add(above, kBlankTile, *rows);
+    }
+    const Coord furthest =
+        std::max({reach.right, reach.bottom, -reach.left, 1 - reach.top, Coord{kTileSide}});
+    const int level = highest_bit(static_cast<Word>(furthest)) + 2;
+    set_root({build(squares, level, corner_of_root(level)), level});
+  }
+  rule_ = other.rule();
+  generation_ = other.generation();
+}
+
+Id Tree::build(std::span<PlacedSquare> squares, int level, Point corner) {
+  if (squares.empty()) return kBlank;
+  if (level == kTileLevel) return squares[0].id;
+  const Point middle = corner_of_quarter(corner, level, 3);
+  Quarters quarters{};
+  for (int i = 0; i < 4; ++i) {
+    const std::span<PlacedSquare> others = std::ranges::partition(squares, [&](const PlacedSquare& square) {
+      return (square.corner.x >= middle.x) == (i % 2 == 1) && (square.corner.y >= middle.y) == (i / 2 == 1);
+    });
+    quarters[i] =
+        build(squares.first(squares.size() - others.size()), level - 1, corner_of_quarter(corner, level, i));
+    squares = others;
+  }
+  return table_.join(quarters);
+}
+
+Id Tree::copy(const NodeTable& from, Id id, std::unordered_map<Id, Id>& copies) {
+  if (id == kBlank) return kBlank;
+  if ((id & kLeafBit) != 0) return table_.keep(from.leaf(id));
+  if (const auto known = copies.find(id); known != copies.end()) return known->second;
+  Quarters quarters = from.quarters(id);
+  for (Id& quarter : quarters) quarter = copy(from, quarter, copies);
+  return copies[id] = table_.join(quarters);
+}
+
+void Tree::set_cell(Point cell, bool alive) {
+  if (!kWholePlane.contains(cell)) {
+    if (alive) throw std::out_of_range("a live cell lies outside the grid");
+    return;
+  }
+  Square root = root_;
+  while (!box_of_square(corner_of_root(root.level), root.level).contains(cell)) root = padded(root);
+  set_root({with_cell(root, cell - corner_of_root(root.level), alive), root.level});
+}
+
+Id Tree::with_cell(Square square, Point offset, bool alive) {
+  if (square.level == kTileLevel) {
+    TileRows rows = rows_of(square.id);
+    Word& row = rows[within_tile(offset.y)];
+    row = (row & ~(Word{1} << within_tile(offset.x))) | static_cast<Word>(alive) << within_tile(offset.x);
+    return id_of(rows);
+  }
+  Quarters quarters = table_.quarters(square.id);
+  Id& quarter = quarters[(offset.y >> (square.level - 1) & 1) * 2 + (offset.x >> (square.level - 1) & 1)];
+  quarter = with_cell({quarter, square.level - 1}, offset, alive);
+  return table_.join(quarters);
+}
+
+}  // namespace tilelife::tiles
