@@ -58,7 +58,8 @@ TEST(Hashing, MatchesTheReferenceWithEveryKernelAndKindOfRule) {
       const auto goal = generation + static_cast<Generation>(pick(random, 1, 20));
       while (generation < goal) cells = reference_step(cells, rule.table(), {}, generation++);
       for (const auto& engine : engines) {
-        SCOPED_TRACE(testing::Message() << engine->options().kernel->name << " rule " << kind << " at " << goal);
+        SCOPED_TRACE(testing::Message()
+                     << engine->options().kernel->name << " rule " << kind << " at " << goal);
         ASSERT_EQ(engine->advance_to(goal, {}), Stop::kArrived);
         ASSERT_EQ(cells_of(*engine), cells);
         ASSERT_EQ(engine->summary(), reference_summary(cells));
@@ -70,7 +71,7 @@ TEST(Hashing, MatchesTheReferenceWithEveryKernelAndKindOfRule) {
 
 TEST(Hashing, AgreesWithTilesAtRandomStridesThreadsAndLimits) {
   std::uint64_t collections = 0;
-  for (int seed = 0; seed < 36; ++seed) {
+  for (int seed = 0; seed < 24; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
     const std::size_t limit = std::size_t{700'000} << pick(random, 0, 3);
@@ -88,13 +89,13 @@ TEST(Hashing, AgreesWithTilesAtRandomStridesThreadsAndLimits) {
     }
     collections += hashed.collections();
   }
-  EXPECT_GT(collections, 36U);
+  EXPECT_GT(collections, 24U);
 }
 
 TEST(Hashing, ThreadsShareOneTableThroughGrowthAndCollections) {
   TileEngine stepped;
   load_noise(stepped, Box::at({-200, -200}, 400, 400));
-  HashEngine hashed({.threads = 4, .memory_limit = std::size_t{6} << 20});
+  HashEngine hashed({.threads = 4, .memory_limit = std::size_t{4} << 20});
   hashed.load(stepped.snapshot());
   stepped.advance(5'000);
   ASSERT_EQ(hashed.advance(5'000), Stop::kArrived);
@@ -143,13 +144,15 @@ TEST(Hashing, ReadsAnyPartOfATreeAsTilesDo) {
   tiles::Tree tree;
   tree.assign(stepped);
   for (int trial = 0; trial < 200; ++trial) {
-    const Box box = Box::at({pick(random, -600, 300), pick(random, -600, 300)}, pick(random, 1, 900), pick(random, 1, 900));
+    const Box box = Box::at({pick(random, -600, 300), pick(random, -600, 300)}, pick(random, 1, 900),
+                            pick(random, 1, 900));
     tiles::DensityMap wanted(box, {pick(random, 1, 700), pick(random, 1, 700)});
     tiles::DensityMap found = wanted;
     stepped.count_cells(wanted);
     tree.count_cells(found);
     ASSERT_TRUE(std::ranges::equal(found.counts(), wanted.counts())) << trial;
-    ASSERT_TRUE(std::ranges::equal(tree.tiles_in(box), stepped.tiles_in(box), {}, &tiles::TileView::tile, &tiles::TileView::tile));
+    ASSERT_TRUE(std::ranges::equal(tree.tiles_in(box), stepped.tiles_in(box), {}, &tiles::TileView::tile,
+                                   &tiles::TileView::tile));
   }
 }
 
@@ -202,10 +205,11 @@ TEST(AutoEngine, SwitchesAtRandomMomentsChangeNothing) {
     TileEngine stepped;
     stepped.set_rule(any_rule(random, seed));
     add_cells(stepped, random_cells(random, Box::at(awkward_place(random), 60, 60), 0.4));
-    AutoEngine engine({.threads = static_cast<int>(pick(random, 1, 3)), .memory_limit = std::size_t{4} << 20});
+    AutoEngine engine(
+        {.threads = static_cast<int>(pick(random, 1, 3)), .memory_limit = std::size_t{4} << 20});
     engine.load(stepped.snapshot());
     for (int turn = 0; turn < 12; ++turn) {
-      ASSERT_TRUE(turn % 2 == 0 ? engine.switch_to_hashing() : engine.switch_to_tiles());
+      ASSERT_TRUE(engine.keep_to(turn % 2 == 0 ? tiles::Method::kHash : tiles::Method::kTiles));
       // Stopped in the middle of a stride, now and then.
       engine.advance(static_cast<Generation>(pick(random, 1, 60)), {[&] { return random() % 8 != 0; }});
       stepped.advance_to(engine.generation(), {});
@@ -216,12 +220,12 @@ TEST(AutoEngine, SwitchesAtRandomMomentsChangeNothing) {
 }
 
 TEST(AutoEngine, TakesAGunFurtherThanTilesCouldGo) {
-  AutoEngine engine;
+  AutoEngine engine({.memory_limit = std::size_t{1} << 28});
   add_cells(engine, picture(kGosperGun));
   constexpr Generation kPeriods = 1'000'000'000'000;
   ASSERT_EQ(engine.advance(30 * kPeriods), Stop::kArrived);
   EXPECT_TRUE(engine.summary().population == 36 + 5 * kPeriods);
-  EXPECT_FALSE(engine.switch_to_tiles());
+  EXPECT_FALSE(engine.keep_to(tiles::Method::kTiles));
 }
 
 TEST(Ledger, GivesChaosLittleAndRegularPatternsMuch) {

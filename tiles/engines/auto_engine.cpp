@@ -48,7 +48,8 @@ AutoEngine::AutoEngine(const EngineOptions& options)
 
 void AutoEngine::load(Pattern pattern) {
   ledger_ = {};
-  wants_switch_ = hashing_is_out_of_memory_ = has_stepped_ = has_hashed_ = false;
+  chooses_ = true;
+  wants_switch_ = has_stepped_ = has_hashed_ = false;
   if (dynamic_cast<const Tree*>(&*pattern) == nullptr || pattern->rule().topology().bounded()) {
     if (!tiles_) tiles_ = std::make_unique<TileEngine>(options_);
     hash_.reset();
@@ -70,6 +71,13 @@ void AutoEngine::set_rule(const Rule& rule) {
 std::string_view AutoEngine::methods_used() const {
   if (has_stepped_ && has_hashed_) return "tiles and hashing";
   return has_hashed_ ? "hashing" : "tiles";
+}
+
+bool AutoEngine::keep_to(Method method) {
+  if (method != Method::kAuto && !(method == Method::kHash ? switch_to_hashing() : switch_to_tiles()))
+    return false;
+  chooses_ = method == Method::kAuto;
+  return true;
 }
 
 bool AutoEngine::switch_to_hashing() {
@@ -111,9 +119,7 @@ Stop AutoEngine::advance_to(Generation goal, const Observer& observer) {
     has_moved = has_moved || generation() != first;
     if (std::exchange(wants_switch_, false)) {
       change_method();
-    } else if (stop == Stop::kOutOfMemory && hash_ && switch_to_tiles()) {
-      hashing_is_out_of_memory_ = true;
-    } else {
+    } else if (stop != Stop::kOutOfMemory || !hash_ || !keep_to(Method::kTiles)) {
       return stop;
     }
   }
@@ -130,7 +136,7 @@ void AutoEngine::change_method() {
 
 Stop AutoEngine::step(Generation goal, const Observer& observer) {
   // Every generation is seen sooner by stepping.
-  if (observer.on_generation || hashing_is_out_of_memory_ || rule().topology().bounded())
+  if (observer.on_generation || !chooses_ || rule().topology().bounded())
     return tiles_->advance_to(goal, observer);
   Meter meter(generation());
   const auto settle = [&] {
@@ -151,6 +157,7 @@ Stop AutoEngine::step(Generation goal, const Observer& observer) {
 }
 
 Stop AutoEngine::hash(Generation goal, const Observer& observer) {
+  if (!chooses_) return hash_->advance_to(goal, observer);
   Meter meter(generation());
   const auto settle = [&] {
     const auto [seconds, generations] = meter.take(generation());

@@ -25,14 +25,16 @@ class AutoEngine final : public ForwardingEngine {
   [[nodiscard]] const EngineOptions& options() const override { return options_; }
   [[nodiscard]] std::string_view methods_used() const override;
 
-  // These change nothing, and return false, if the pattern does not fit or the grid does not allow it.
-  bool switch_to_hashing();
-  bool switch_to_tiles();
+  // Keeps to one method from now until the next load, or chooses again. False, with nothing changed, if
+  // the pattern does not fit or the grid does not allow it.
+  bool keep_to(Method method);
 
  private:
   [[nodiscard]] Engine& active() const { return hash_ ? static_cast<Engine&>(*hash_) : *tiles_; }
   // Without landing the ships. The store holds two generations.
   [[nodiscard]] double stepped_tiles() const { return static_cast<double>(tiles_->store().tile_count()) / 2; }
+  bool switch_to_hashing();
+  bool switch_to_tiles();
   void change_method();
   Stop step(Generation goal, const Observer& observer);
   Stop hash(Generation goal, const Observer& observer);
@@ -43,7 +45,7 @@ class AutoEngine final : public ForwardingEngine {
   EngineOptions options_;
   Ledger ledger_;
   bool wants_switch_ = false;
-  bool hashing_is_out_of_memory_ = false;
+  bool chooses_ = true;
   bool has_stepped_ = false;
   bool has_hashed_ = false;
 };
