@@ -3,7 +3,7 @@ find_package(ZLIB REQUIRED)
 
 add_layer(support USES model LINKS fmt::fmt ZLIB::ZLIB)
 target_compile_definitions(tilelife_support PUBLIC ZLIB_CONST TILELIFE_VERSION="${PROJECT_VERSION}")
-add_layer(patterns USES support store)
+add_layer(patterns USES support hashing)
 
 # Shared, so that its users need none of our dependencies' headers and see none of our symbols.
 add_library(tilelife_library SHARED library/world.cpp)

@@ -31,9 +31,10 @@ PatternFile scatter_start(const Arguments& arguments, const LoadOptions& options
   const std::optional<Size> area = arguments.get("--area", parse_size);
   if (!count || !area) throw BadValue("--scatter needs --count N and --area WxH");
   // With --rule, the pattern's own rule and grid have no say.
-  const PatternFile one =
-      load_pattern(arguments.text("--scatter").value_or(""),
-                   {options.engine, options.rule ? std::optional(tiles::Rule()) : std::nullopt});
+  const PatternFile one = load_pattern(arguments.text("--scatter").value_or(""),
+                                       {.engine = options.engine,
+                                        .rule = options.rule ? std::optional(tiles::Rule()) : std::nullopt,
+                                        .needs_tiles = true});
   return {.pattern = make_scatter({*count, *area, arguments.count("--seed").value_or(1)}, *one.pattern,
                                   options.rule.value_or(one.pattern->rule()), options.engine),
           .warnings = one.warnings};

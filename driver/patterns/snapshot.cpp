@@ -15,15 +15,17 @@ static_assert(std::endian::native == std::endian::little,
 
 // The first byte and the line end show up a transfer in text mode.
 constexpr std::string_view kSnapshotMagic = "\x89TILES\r\n";
-constexpr std::uint32_t kSnapshotVersion = 1;
-constexpr std::size_t kTilesPerChunk = 256;
+constexpr std::uint32_t kVersionForTiles = 1;
+constexpr std::uint32_t kVersionForTree = 2;
+constexpr std::size_t kRecordsPerChunk = 256;
+constexpr std::uint64_t kHighestRootLevel = 63;
 constexpr std::uint32_t kLongestText = std::uint32_t{64} << 20;
 
 struct TileRecord {
   Point tile;
   TileRows rows;
 };
-static_assert(sizeof(TileRecord) == 528);
+static_assert(sizeof(TileRecord) == 528 && sizeof(tiles::Leaf) == 128 && sizeof(tiles::Quarters) == 16);
 
 // Each check covers everything before it but the earlier checks, so chunks cannot be swapped or lost.
 class SnapshotWriter {
@@ -43,6 +45,19 @@ class SnapshotWriter {
     bytes(value.data(), value.size());
   }
   void check() { output_.write({reinterpret_cast<const char*>(&checksum_), sizeof checksum_}); }
+
+  // Writes record_of(item) for each item, with a check after each chunk.
+  template <class Item, class RecordOf>
+  void records(const std::vector<Item>& items, const RecordOf& record_of) {
+    std::vector<std::remove_cvref_t<decltype(record_of(items[0]))>> chunk;
+    for (const Item& item : items) {
+      chunk.push_back(record_of(item));
+      if (chunk.size() < kRecordsPerChunk && &item != &items.back()) continue;
+      bytes(chunk.data(), chunk.size() * sizeof chunk[0]);
+      check();
+      chunk.clear();
+    }
+  }
 
  private:
   Output& output_;
@@ -84,6 +99,17 @@ class SnapshotReader {
     checksum_ = before;
   }
 
+  // Passes `take` each record, once its chunk has been checked.
+  template <class Item, class Take>
+  void records(std::uint64_t count, const Take& take) {
+    for (std::vector<Item> chunk; count > 0; count -= chunk.size()) {
+      chunk.resize(std::min<std::uint64_t>(count, kRecordsPerChunk));
+      bytes(chunk.data(), chunk.size() * sizeof(Item));
+      check();
+      for (const Item& record : chunk) take(record);
+    }
+  }
+
  private:
   ByteSource& source_;
   std::uint32_t checksum_ = 0;
@@ -93,13 +119,46 @@ class SnapshotReader {
 void read_tiles(SnapshotReader& reader, std::uint64_t count, TileMap& map) {
   const Box possible = {tiles::tile_of(tiles::kWholePlane.left), tiles::tile_of(tiles::kWholePlane.top),
                         tiles::tile_of(tiles::kWholePlane.right), tiles::tile_of(tiles::kWholePlane.bottom)};
-  for (std::vector<TileRecord> chunk; count > 0; count -= chunk.size()) {
-    chunk.resize(std::min<std::uint64_t>(count, kTilesPerChunk));
-    reader.bytes(chunk.data(), chunk.size() * sizeof(TileRecord));
+  reader.records<TileRecord>(count, [&](const TileRecord& record) {
+    if (!possible.contains(record.tile)) reader.fail_damaged("a tile out of range");
+    map.add_tile(record.tile, record.rows);
+  });
+}
+
+tiles::Square read_tree(SnapshotReader& reader, std::uint64_t root_level, tiles::NodeTable& table) {
+  if (root_level < Tree::kLowestRoot || root_level > kHighestRootLevel)
+    reader.fail_damaged("an impossible level");
+  const auto top = static_cast<int>(root_level);
+  std::vector<Id> ids;
+  for (int level = tiles::kLeafLevel; level <= top; ++level) {
+    const auto count = reader.number<std::uint64_t>();
     reader.check();
-    for (const TileRecord& record : chunk) {
-      if (!possible.contains(record.tile)) reader.fail_damaged("a tile out of range");
-      map.add_tile(record.tile, record.rows);
+    if (level == top && count != 1) reader.fail_damaged("no single root");
+    const std::vector<Id> below = std::exchange(ids, {tiles::kBlank});
+    if (level == tiles::kLeafLevel) {
+      reader.records<tiles::Leaf>(count, [&](const tiles::Leaf& leaf) { ids.push_back(table.keep(leaf)); });
+      continue;
+    }
+    reader.records<tiles::Quarters>(count, [&](tiles::Quarters quarters) {
+      for (Id& quarter : quarters) {
+        if (quarter >= below.size()) reader.fail_damaged("a square that is not defined");
+        quarter = below[quarter];
+      }
+      ids.push_back(table.join(quarters));
+    });
+  }
+  return {ids.back(), top};
+}
+
+void write_tree(SnapshotWriter& writer, const Tree& tree) {
+  const DistinctSquares squares(tree);
+  for (int level = tiles::kLeafLevel; level <= tree.root().level; ++level) {
+    writer.number(std::uint64_t{squares.at(level).size()});
+    writer.check();
+    if (level == tiles::kLeafLevel) {
+      writer.records(squares.at(level), [&](Id id) { return tree.table().leaf(id); });
+    } else {
+      writer.records(squares.quarters_at(level), std::identity());
     }
   }
 }
@@ -115,12 +174,14 @@ void read_snapshot(ByteSource& source, PatternBuilder& builder) {
   if (magic != kSnapshotMagic) reader.fail_damaged("a changed signature, as from copying it as text,");
   const auto version = reader.number<std::uint32_t>();
   reader.check();
-  if (version != kSnapshotVersion) {
-    reader.fail(fmt::format("the snapshot has version {}, from a newer tilelife; this one reads version {}",
-                            version, kSnapshotVersion));
+  if (version != kVersionForTiles && version != kVersionForTree) {
+    reader.fail(
+        fmt::format("the snapshot has version {}, from a newer tilelife; this one reads up to version {}",
+                    version, kVersionForTree));
   }
   const auto generation = reader.number<Generation>();
-  const auto tile_count = reader.number<std::uint64_t>();
+  // The number of tiles, or the level of the root.
+  const auto size = reader.number<std::uint64_t>();
   const std::string rule = reader.text();
   PatternInfo& info = builder.info();
   info.name = printable(reader.text());
@@ -136,34 +197,33 @@ void read_snapshot(ByteSource& source, PatternBuilder& builder) {
   builder.fix_position();
   builder.set_rule(rule, place);
   builder.map().set_generation(generation);
-  const auto tiles = static_cast<double>(tile_count);
-  parse_at(place, [&] { require_room(builder.map().options(), tiles, tiles / tiles::kTilesPerGroup); });
-  read_tiles(reader, tile_count, builder.map());
+  if (version == kVersionForTree) {
+    builder.set_root(read_tree(reader, size, builder.start_tree().table()), place);
+  } else {
+    const auto tiles = static_cast<double>(size);
+    parse_at(place, [&] { require_room(builder.map().options(), tiles, tiles / tiles::kTilesPerGroup); });
+    read_tiles(reader, size, builder.map());
+  }
   if (!source.peek(1).empty()) reader.fail_damaged("more data after its end");
 }
 
 void write_snapshot(const CellSource& pattern, const PatternInfo& info, Output& output) {
-  const std::vector<TileView> views = pattern.tiles();
+  const Tree* tree = large_tree_of(pattern);
+  const std::vector<TileView> views = tree != nullptr ? std::vector<TileView>() : pattern.tiles();
   SnapshotWriter writer(output);
   writer.bytes(kSnapshotMagic.data(), kSnapshotMagic.size());
-  writer.number(kSnapshotVersion);
+  writer.number(tree != nullptr ? kVersionForTree : kVersionForTiles);
   writer.check();
   writer.number(pattern.generation());
-  writer.number(std::uint64_t{views.size()});
+  writer.number<std::uint64_t>(tree != nullptr ? tree->root().level : views.size());
   writer.text(rule_name(pattern.rule()));
   writer.text(info.name);
   writer.text(info.author);
   writer.text(join(info.comments, "\n") + (info.comments.empty() ? "" : "\n"));
   writer.check();
 
-  std::vector<TileRecord> chunk;
-  for (const TileView& view : views) {
-    chunk.push_back({view.tile, *view.rows});
-    if (chunk.size() < kTilesPerChunk && &view != &views.back()) continue;
-    writer.bytes(chunk.data(), chunk.size() * sizeof(TileRecord));
-    writer.check();
-    chunk.clear();
-  }
+  if (tree != nullptr) return write_tree(writer, *tree);
+  writer.records(views, [](const TileView& view) { return TileRecord{view.tile, *view.rows}; });
 }
 
 }  // namespace tilelife::driver

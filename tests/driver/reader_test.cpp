@@ -209,7 +209,7 @@ TEST(Readers, NameTheCauseAndThePlaceOfWhatTheyRefuse) {
 }
 
 TEST(Readers, RefuseAFewBytesThatDescribeTooMuchWithoutFillingMemory) {
-  std::string tree = "[M2]\n*$\n";
+  std::string tree = "[M2]\n#R B3/S23:T2000000000,0\n*$\n";
   for (int level = 4; level < 50; ++level)
     tree += replaced(std::to_string(level) + " n n n n\n", "n", std::to_string(level - 3));
   std::string runs;

@@ -162,8 +162,8 @@ TEST(Snapshots, AreRefusedWhereverTheyAreCutOrChanged) {
     EXPECT_TRUE(contains(error(changed), "the snapshot is")) << at;
   }
   EXPECT_TRUE(contains(error(whole + "x"), "more data after its end"));
-  EXPECT_TRUE(contains(error(std::string("\x89TILES\r\n\x02\0\0\0\x96\x1d\xb2\x3b", 16)),
-                       "version 2, from a newer tilelife"));
+  EXPECT_TRUE(contains(error(std::string("\x89TILES\r\n\x03\0\0\0\xf3\x7a\x0e\x83", 16)),
+                       "version 3, from a newer tilelife"));
 }
 
 }  // namespace

@@ -28,7 +28,10 @@ PatternLoader loader_for_job(const std::string& job_file, const LoadOptions& opt
                                                                    : open_built_in(name);
     if (!source)
       throw BadValue(in_quotes(name) + " is not a built-in name, an apgcode or a file beside the job");
-    return read_pattern(std::move(source), {options.engine, tiles::Rule(), 1, false}).pattern;
+    return read_pattern(
+               std::move(source),
+               {.engine = options.engine, .rule = tiles::Rule(), .places_files = false, .needs_tiles = true})
+        .pattern;
   };
 }
 
@@ -53,14 +56,19 @@ void read_body(TextReader& reader, const Layout& layout, const Preamble& preambl
   }
 }
 
-// Inside a `catch`: turns what the map throws into errors that have a place.
+// Inside a `catch`: turns what the map or the tree throws into errors that have a place.
 [[noreturn]] void rethrow_at(const Place& place, const LoadOptions& options) {
+  const auto too_large = [&] {
+    return InputError(
+        place, fmt::format("the pattern would need more than the memory limit of {} (see --max-memory)",
+                           bytes_text(static_cast<double>(options.engine.memory_limit))));
+  };
   try {
     throw;
   } catch (const tiles::MemoryLimitError&) {
-    throw InputError(place,
-                     fmt::format("the pattern would need more than the memory limit of {} (see --max-memory)",
-                                 bytes_text(static_cast<double>(options.engine.memory_limit))));
+    throw too_large();
+  } catch (const tiles::NodeTable::Full&) {
+    throw too_large();
   } catch (const std::out_of_range&) {
     throw InputError(place, "the pattern has cells outside the range of coordinates, -2^61 to 2^61 - 1");
   }

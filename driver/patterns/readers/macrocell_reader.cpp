@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <charconv>
 
 #include "driver/patterns/readers/readers.hpp"
 #include "driver/support/escape.hpp"
@@ -11,25 +12,30 @@ namespace tilelife::driver {
 namespace {
 
 // A root may be far larger than the range of cells, as long as what lives in it is not.
-__extension__ using WideCoord = __int128;
 constexpr int kHighestLevel = 120;
+// That of the file's leaves, which are smaller than the tree's.
 constexpr int kLeafLevel = 3;
-constexpr int kTileLevel = 6;
-constexpr int kGroupLevel = 9;
 
 // A square of side 2^level.
 struct Node {
   int level = 0;
-  std::array<std::uint32_t, 4> children{};
-  Word cells = 0;  // up to the leaf level: a byte for each row
-  // How many tiles and groups it fills; 1 for any live square no larger than those.
-  double tiles = 0;
-  double groups = 0;
+  Id id = tiles::kBlank;                    // from the level of the tree's leaves up
+  Word cells = 0;                           // up to the file's leaves: a byte for each row
+  std::array<std::uint32_t, 4> children{};  // their numbers in the file
 };
+
+// As parse_count, but quick for plain digits.
+std::uint64_t number_in(const Line& line, std::string_view field, std::uint64_t least = 0,
+                        std::uint64_t most = std::numeric_limits<std::uint64_t>::max()) {
+  std::uint64_t number = 0;
+  const auto [end, error] = std::from_chars(field.begin(), field.end(), number);
+  if (error == std::errc() && end == field.end() && number >= least && number <= most) return number;
+  return line.parse(field, [&](std::string_view text) { return parse_count(text, least, most); });
+}
 
 class MacrocellReader {
  public:
-  explicit MacrocellReader(PatternBuilder& builder) : builder_(builder) {}
+  explicit MacrocellReader(PatternBuilder& builder) : builder_(builder), tree_(builder.start_tree()) {}
 
   void add_line(const Line& line) {
     const std::string_view text = trim(line.text);
@@ -40,27 +46,23 @@ class MacrocellReader {
     }
     if (nodes_.size() * sizeof(Node) * 2 > builder_.map().options().memory_limit)
       throw tiles::MemoryLimitError();
-    Node node = is_digit(text[0]) ? parse_branch(line, text) : parse_leaf(line, text);
-    if (node.cells != 0) node.tiles = node.groups = 1;
-    if (node.level <= kTileLevel) node.tiles = std::min(node.tiles, 1.0);
-    if (node.level <= kGroupLevel) node.groups = std::min(node.groups, 1.0);
-    nodes_.push_back(node);
+    nodes_.push_back(is_digit(text[0]) ? parse_branch(line, text) : parse_leaf(line, text));
     last_line_ = line.number;
   }
 
-  void draw_root(const std::string& file) {
+  void set_root(const std::string& file) {
     const Node& root = nodes_.back();
-    if (root.tiles == 0) return;
+    TileRows rows{};
+    if (root.level <= tiles::kLeafLevel) fill(root, 0, 0, rows);
+    if (root.id == tiles::kBlank && rows == tiles::kBlankTile) return;
     const Place place = {file, last_line_, 1};
     if (std::ranges::count(used_.begin() + 1, used_.end(), false) + std::ssize(nodes_) - std::ssize(used_) >
         1) {
       builder_.warn(place, "the last node does not hold all the others; the file may be cut short");
     }
-    parse_at(place, [&] {
-      require_room(builder_.map().options(), root.tiles, root.groups);
-      const WideCoord half = WideCoord{1} << (root.level - 1);
-      draw(root, -half, 1 - half);
-    });
+    if (root.level > tiles::kLeafLevel) return builder_.set_root({root.id, root.level}, place);
+    const Coord half = Coord{1} << (root.level - 1);
+    builder_.map().add_square(Tree::kCentre - Point{half, half}, rows);
   }
 
  private:
@@ -80,7 +82,7 @@ class MacrocellReader {
   }
 
   [[nodiscard]] Word cell_of_state(const Line& line, std::string_view text) const {
-    const std::uint64_t state = line.parse(text, [](std::string_view number) { return parse_count(number); });
+    const std::uint64_t state = number_in(line, text);
     if (state > (builder_.has_history_states() ? 5 : 1)) {
       line.fail(text,
                 fmt::format("state {} cannot be expressed in the two states that tilelife runs", state));
@@ -92,8 +94,8 @@ class MacrocellReader {
     const std::vector<std::string_view> fields = words(text);
     if (fields.size() != 5) line.fail(text, "a node is a level and four children, five numbers in all");
     Node node;
-    node.level = static_cast<int>(
-        line.parse(fields[0], [](std::string_view level) { return parse_count(level, 1, kHighestLevel); }));
+    node.level = static_cast<int>(number_in(line, fields[0], 1, kHighestLevel));
+    tiles::Quarters quarters{};
     used_.resize(nodes_.size());
     for (int quarter = 0; quarter < 4; ++quarter) {
       const std::string_view field = fields[quarter + 1];
@@ -102,8 +104,7 @@ class MacrocellReader {
         node.cells |= cell_of_state(line, field) << shift;
         continue;
       }
-      const std::uint64_t number =
-          line.parse(field, [](std::string_view digits) { return parse_count(digits); });
+      const std::uint64_t number = number_in(line, field);
       if (number >= nodes_.size()) line.fail(field, fmt::format("node {} has not been defined yet", number));
       const Node& child = nodes_[number];
       if (number != 0 && child.level != node.level - 1) {
@@ -113,20 +114,20 @@ class MacrocellReader {
       used_[number] = true;
       node.children[quarter] = static_cast<std::uint32_t>(number);
       if (node.level <= kLeafLevel) node.cells |= child.cells << shift;
-      node.tiles += child.tiles;
-      node.groups += child.groups;
+      quarters[quarter] = child.id;
     }
+    if (node.level == tiles::kLeafLevel) node.id = keep_as_leaf(node);
+    if (node.level > tiles::kLeafLevel) node.id = tree_.table().join(quarters);
     return node;
   }
 
-  // Calls visit(child, dx, dy) for each live quarter of a node.
-  template <class Visit>
-  void for_each_quarter(const Node& node, const Visit& visit) const {
-    const WideCoord half = WideCoord{1} << (node.level - 1);
-    for (int quarter = 0; quarter < 4; ++quarter) {
-      if (const Node& child = nodes_[node.children[quarter]]; child.tiles != 0)
-        visit(child, quarter % 2 * half, quarter / 2 * half);
-    }
+  Id keep_as_leaf(const Node& node) {
+    TileRows rows{};
+    fill(node, 0, 0, rows);
+    tiles::Leaf leaf;
+    for (std::size_t i = 0; i < leaf.size(); ++i)
+      leaf[i] = rows[2 * i] | rows[2 * i + 1] << kernel::kLeafSide;
+    return tree_.table().keep(leaf);
   }
 
   void fill(const Node& node, int x, int y, TileRows& rows) const {
@@ -134,25 +135,12 @@ class MacrocellReader {
       for (int row = 0; row < 8; ++row) rows[y + row] |= ((node.cells >> (8 * row)) & 0xff) << x;
       return;
     }
-    for_each_quarter(node, [&](const Node& child, WideCoord dx, WideCoord dy) {
-      fill(child, x + static_cast<int>(dx), y + static_cast<int>(dy), rows);
-    });
-  }
-
-  void draw(const Node& node, WideCoord x, WideCoord y) const {
-    if (node.level > kTileLevel) {
-      for_each_quarter(node,
-                       [&](const Node& child, WideCoord dx, WideCoord dy) { draw(child, x + dx, y + dy); });
-      return;
-    }
-    if (std::max({x, y, -x, -y}) > tiles::kCoordinateLimit + kTileSide)
-      throw std::out_of_range("a cell is out of range");
-    TileRows rows{};
-    fill(node, 0, 0, rows);
-    builder_.map().add_square({static_cast<Coord>(x), static_cast<Coord>(y)}, rows);
+    const int half = 1 << (node.level - 1);
+    for (int i = 0; i < 4; ++i) fill(nodes_[node.children[i]], x + i % 2 * half, y + i / 2 * half, rows);
   }
 
   PatternBuilder& builder_;
+  Tree& tree_;
   std::vector<Node> nodes_ = {Node{}};
   std::vector<bool> used_ = {false};
   std::uint64_t last_line_ = 0;
@@ -167,7 +155,7 @@ void read_macrocell(TextReader& reader, PatternBuilder& builder) {
   }
   MacrocellReader tree(builder);
   while (const std::optional<Line> line = reader.next_line()) tree.add_line(*line);
-  tree.draw_root(reader.source().name());
+  tree.set_root(reader.source().name());
 }
 
 }  // namespace tilelife::driver

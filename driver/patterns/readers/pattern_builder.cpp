@@ -31,9 +31,31 @@ double squares_met(std::vector<Box> rows, int shift) {
 
 PatternBuilder::PatternBuilder(const LoadOptions& options)
     : map_(std::make_shared<TileMap>(options.engine)),
+      needs_tiles_(options.needs_tiles),
       file_{Pattern(map_)},
       rule_(options.rule),
       rule_is_forced_(rule_.has_value()) {}
+
+Tree& PatternBuilder::start_tree() {
+  tree_ = std::make_shared<Tree>(map_->options());
+  return *tree_;
+}
+
+void PatternBuilder::set_root(tiles::Square root, const Place& place) {
+  tree_->set_root(root);
+  if (!needs_tiles_ && !(rule_ && rule_->topology().bounded())) {
+    tree_->set_rule(rule_.value_or(tiles::Rule()));
+    tree_->set_generation(map_->generation());
+    file_.pattern = Pattern(std::move(tree_));
+    return;
+  }
+  parse_at(place, [&] {
+    require_room(map_->options(), squares_filled(*tree_, tiles::kTileLevel),
+                 squares_filled(*tree_, kGroupLevel));
+  });
+  tree_->for_each_square([&](Point corner, const TileRows& rows) { map_->add_square(corner, rows); });
+  tree_.reset();
+}
 
 void PatternBuilder::set_rule(std::string_view text, const Place& place, bool golly_obeys) {
   has_history_states_ = is_history_rule(text);

@@ -3,11 +3,12 @@
 #include "driver/patterns/golly.hpp"
 #include "driver/patterns/placement.hpp"
 #include "driver/patterns/readers/pattern_file.hpp"
+#include "driver/patterns/trees.hpp"
 #include "driver/support/errors.hpp"
 
 namespace tilelife::driver {
 
-// What every reader fills. Cells go straight into tiles, on the open plane; finish()
+// What every reader fills. Cells go straight into tiles or a tree, on the open plane; finish()
 // then applies the rule, and centres on its grid a pattern that stated no position.
 class PatternBuilder {
  public:
@@ -18,6 +19,11 @@ class PatternBuilder {
   [[nodiscard]] PatternFile& file() { return file_; }
   // Readers keep this up, and finish() tells the user where it has come out differently.
   [[nodiscard]] GollyReading& golly() { return golly_; }
+
+  // For a format that is a tree, in place of drawing on the map: squares go into the tree's table, and
+  // the root comes last, after the rule. It is expanded only where tiles are needed, or refused at `place`.
+  [[nodiscard]] Tree& start_tree();
+  void set_root(tiles::Square root, const Place& place);
 
   void set_rule(std::string_view text, const Place& place, bool golly_obeys = true);
   [[nodiscard]] bool has_rule() const { return rule_.has_value(); }
@@ -50,6 +56,8 @@ class PatternBuilder {
   void compare_with_golly(const Place& start);
 
   std::shared_ptr<TileMap> map_;
+  std::shared_ptr<Tree> tree_;
+  bool needs_tiles_;
   PatternFile file_;
   std::optional<tiles::Rule> rule_;
   bool rule_is_forced_;

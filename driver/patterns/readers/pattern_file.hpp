@@ -11,6 +11,7 @@ struct LoadOptions {
   std::optional<tiles::Rule> rule;  // overrides the file's
   std::uint64_t pick = 1;           // which of several RLEs in a row
   bool places_files = true;         // whether a job's PLACE may name a file
+  bool needs_tiles = false;         // whether a tree is to be expanded, as its cells will be moved
 };
 
 struct PatternFile {

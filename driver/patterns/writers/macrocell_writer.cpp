@@ -3,6 +3,7 @@
 #include <map>
 
 #include "driver/patterns/rules/rule_text.hpp"
+#include "driver/patterns/trees.hpp"
 #include "driver/patterns/writers/save.hpp"
 #include "driver/support/system/memory_budget.hpp"
 #include "driver/support/types.hpp"
@@ -10,7 +11,7 @@
 namespace tilelife::driver {
 namespace {
 
-using Quarters = std::array<std::uint32_t, 4>;
+using tiles::Quarters;
 
 // The numbers of the squares written so far. When memory allows it to grow no more it starts afresh,
 // which only makes the file repeat some squares.
@@ -122,14 +123,8 @@ std::map<Point, std::uint32_t> write_tile_squares(const CellSource& pattern, Nod
   return squares;
 }
 
-}  // namespace
-
-void write_macrocell(const CellSource& pattern, const PatternInfo& info, Output& output) {
-  output.write(fmt::format("[M2] (tilelife)\n#R {}\n", rule_name(pattern.rule())));
-  if (pattern.generation() != 0) output.write(fmt::format("#G {}\n", pattern.generation()));
-  write_comments(info, {"#C Name: ", "#C Author: ", "#C "}, output);
-
-  NodeWriter nodes(output);
+// Tiles that fill the memory limit leave no room for a Tree of them, so this keeps only numbers.
+void write_from_tiles(const CellSource& pattern, NodeWriter& nodes) {
   std::map<Point, std::uint32_t> squares = write_tile_squares(pattern, nodes);
   // The root is centred on the origin, so it is made of the four squares that meet there.
   for (int level = 7; !squares.empty(); ++level) {
@@ -145,6 +140,31 @@ void write_macrocell(const CellSource& pattern, const PatternInfo& info, Output&
     for (const auto& [place, quarters] : parents) squares[place] = nodes.branch(level, quarters);
     if (is_root) break;
   }
+}
+
+void write_from_tree(const Tree& tree, NodeWriter& nodes) {
+  const DistinctSquares squares(tree);
+  // The file's numbers for the squares of the last level written.
+  std::vector<std::uint32_t> numbers = {0};
+  for (const Id id : squares.at(tiles::kTileLevel))
+    numbers.push_back(nodes.square(tree.rows_of(id), tiles::kTileLevel, 0, 0));
+  for (int level = tiles::kTileLevel + 1; level <= tree.root().level; ++level) {
+    const std::vector<std::uint32_t> below = std::exchange(numbers, {0});
+    for (const auto& [nw, ne, sw, se] : squares.quarters_at(level))
+      numbers.push_back(nodes.branch(level, {below[nw], below[ne], below[sw], below[se]}));
+  }
+}
+
+}  // namespace
+
+void write_macrocell(const CellSource& pattern, const PatternInfo& info, Output& output) {
+  output.write(fmt::format("[M2] (tilelife)\n#R {}\n", rule_name(pattern.rule())));
+  if (pattern.generation() != 0) output.write(fmt::format("#G {}\n", pattern.generation()));
+  write_comments(info, {"#C Name: ", "#C Author: ", "#C "}, output);
+
+  NodeWriter nodes(output);
+  if (const Tree* tree = large_tree_of(pattern)) return write_from_tree(*tree, nodes);
+  write_from_tiles(pattern, nodes);
 }
 
 }  // namespace tilelife::driver
