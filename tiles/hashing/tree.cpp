@@ -98,12 +98,12 @@ Id Tree::build(std::span<PlacedSquare> squares, int level, Point corner) {
   const Point middle = corner_of_quarter(corner, level, 3);
   Quarters quarters{};
   for (int i = 0; i < 4; ++i) {
-    const std::span<PlacedSquare> others = std::ranges::partition(squares, [&](const PlacedSquare& square) {
+    // Not the ranges version, whose result clang 14 cannot compile.
+    const auto others = std::partition(squares.begin(), squares.end(), [&](const PlacedSquare& square) {
       return (square.corner.x >= middle.x) == (i % 2 == 1) && (square.corner.y >= middle.y) == (i / 2 == 1);
     });
-    quarters[i] =
-        build(squares.first(squares.size() - others.size()), level - 1, corner_of_quarter(corner, level, i));
-    squares = others;
+    quarters[i] = build({squares.begin(), others}, level - 1, corner_of_quarter(corner, level, i));
+    squares = {others, squares.end()};
   }
   return table_.join(quarters);
 }
