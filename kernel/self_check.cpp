@@ -137,6 +137,34 @@ bool windows_match(const Kernel& kernel, const Trial& trial, Word seed, WindowBu
   return true;
 }
 
+// One generation, as the sweeps are those of windows. Each lane has the same leaves in another order.
+bool leaves_match(const Kernel& kernel, const Trial& trial) {
+  Word leaves[kMaxLanes][kLeafWords];
+  Word middles[kMaxLanes][kLeafWords];
+  LeafBundle bundle = {{&trial.program, &trial.program}, 1};
+  for (Word lane = 0, noise = 0; lane < kMaxLanes; ++lane) {
+    for (Word& word : leaves[lane]) word = noise = stir(noise, 1);
+    for (Word i = 0; i < 4; ++i) bundle.quarters[lane][i] = leaves[(lane + i) % kMaxLanes];
+    bundle.middles[lane] = middles[lane];
+  }
+  kernel.step_leaves(bundle);
+  const auto row_in = [](const Word* leaf, int y) { return leaf[y / 2] >> y % 2 * kLeafSide & 0xffffffff; };
+  constexpr int kMargin = kLeafSide / 2;
+  for (int lane = 0; lane < kernel.lanes; ++lane) {
+    Rows rows{};
+    for (int y = 0; y < kLeafSide + 2; ++y) {
+      const Word* const* pair = bundle.quarters[lane] + (y + kMargin - 1 < kLeafSide ? 0 : 2);
+      const int row = (y + kMargin - 1) % kLeafSide;
+      rows[y] = row_in(pair[0], row) | row_in(pair[1], row) << kLeafSide;
+    }
+    rows = reference_step(rows, trial.table, {Word{0xffffffff} << kMargin, 1, kLeafSide + 1}, 0);
+    for (int y = 0; y < kLeafSide; ++y) {
+      if (row_in(middles[lane], y) != (rows[y + 1] >> kMargin & 0xffffffff)) return false;
+    }
+  }
+  return true;
+}
+
 bool tile_tally_matches(const Kernel& kernel) {
   std::array<Word, kWordBits> rows{};
   std::array<Word, kTileStrips> columns{};
@@ -312,7 +340,7 @@ bool passes_self_check(const Kernel& kernel) {
   bundle.reset();
   const SlabHashes hashes = slab_hashes(kernel, trials);
   return std::equal(hashes.begin(), hashes.begin() + kernel.lanes, kKnownSlabHashes.begin()) &&
-         tile_tally_matches(kernel);
+         tile_tally_matches(kernel) && leaves_match(kernel, trials[0]);
 }
 
 }  // namespace tilelife::kernel

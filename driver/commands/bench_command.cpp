@@ -83,7 +83,7 @@ int bench(const Arguments& arguments) {
       for (const int count : threads)
         all.push_back({workload,
                        {kernel, count, default_memory_limit(limits), /*coasting=*/false},
-                       weak ? size * count : size,
+                       workload->hashes ? 1 : size * (weak ? count : 1),
                        {}});
     }
   }

@@ -87,20 +87,9 @@ TEST(Hashing, AgreesWithTilesAtRandomStridesThreadsAndLimits) {
       ASSERT_NO_FATAL_FAILURE(expect_same_cells(hashed, stepped));
       ASSERT_LE(hashed.table().bytes(), limit);
     }
-    collections += hashed.collections();
+    collections += hashed.work_done().collections;
   }
   EXPECT_GT(collections, 24U);
-}
-
-TEST(Hashing, ThreadsShareOneTableThroughGrowthAndCollections) {
-  TileEngine stepped;
-  load_noise(stepped, Box::at({-200, -200}, 400, 400));
-  HashEngine hashed({.threads = 4, .memory_limit = std::size_t{4} << 20});
-  hashed.load(stepped.snapshot());
-  stepped.advance(5'000);
-  ASSERT_EQ(hashed.advance(5'000), Stop::kArrived);
-  expect_same_cells(hashed, stepped);
-  EXPECT_GT(hashed.collections(), 0U);
 }
 
 TEST(Hashing, ReachesFarGenerationsAndStopsAtTheEdgeOfThePlane) {

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "tests/support/reference_life.hpp"
+#include "tiles/engines/hash_engine.hpp"
 
 namespace tilelife::test {
 namespace {
@@ -100,6 +101,18 @@ TEST(Threads, AreLeftOutOfSmallWork) {
   add_cells(engine, picture(kRPentomino));
   engine.advance(1103);
   EXPECT_EQ(engine.work_done().shared_time.count(), 0);
+}
+
+TEST(Threads, ShareOneTableOfNodesThroughGrowthAndCollections) {
+  TileEngine stepped;
+  load_noise(stepped, Box::at({-300, -300}, 600, 600));
+  tiles::HashEngine hashed({.threads = 4, .memory_limit = std::size_t{4} << 20});
+  hashed.load(stepped.snapshot());
+  stepped.advance(3'000);
+  ASSERT_EQ(hashed.advance(3'000), tiles::Stop::kArrived);
+  EXPECT_EQ(hashed.digest(), stepped.digest());
+  EXPECT_GT(hashed.work_done().collections, 0U);
+  EXPECT_GT(hashed.work_done().shared_time.count(), 0);
 }
 
 }  // namespace

@@ -93,7 +93,9 @@ Stop HashEngine::advance_to(Generation goal, const Observer& observer) {
 
 // Makes one jump, or finds that it must be shorter.
 Stop HashEngine::jump_toward(Generation goal, const Observer& observer) {
-  const auto keep_going = [&] { return !options_.interrupt.raised() && (!observer.keep_going || observer.keep_going()); };
+  const auto keep_going = [&] {
+    return !options_.interrupt.raised() && (!observer.keep_going || observer.keep_going());
+  };
   if (!keep_going()) return Stop::kAsked;
   const bool is_out_of_step = rule().alternates() && generation() % 2 == 1;
   const Generation length = is_out_of_step ? 1 : std::min(goal - generation(), longest_jump_);
@@ -101,7 +103,8 @@ Stop HashEngine::jump_toward(Generation goal, const Observer& observer) {
   const Stop stop = jumper_->jump(length, keep_going);
   if (stop == Stop::kArrived) {
     if (length < longest_jump_ || jumps_before_growing_-- > 0) return stop;
-    const int doublings = std::chrono::steady_clock::now() - start < kQuickJump && collections() == 0 ? 2 : 1;
+    const int doublings =
+        std::chrono::steady_clock::now() - start < kQuickJump && work_done().collections == 0 ? 2 : 1;
     longest_jump_ <<= std::min(doublings, std::countl_zero(longest_jump_));
     jumps_before_growing_ = 0;
   } else if (stop != Stop::kAsked && length > 1) {

@@ -28,7 +28,7 @@ class HashEngine final : public ForwardingEngine {
   void load_copy(const CellSource& cells, std::size_t memory_to_spare);
   [[nodiscard]] Generation longest_jump() const { return longest_jump_; }
   [[nodiscard]] const NodeTable& table() const { return tree_->table(); }
-  [[nodiscard]] std::uint64_t collections() const { return jumper_->collections(); }
+  [[nodiscard]] const HashingDone& work_done() const { return jumper_->work_done(); }
 
  private:
   void take(std::shared_ptr<Tree> tree);

@@ -28,7 +28,7 @@ Stop Jumper::jump(Generation generations, const std::function<bool()>& keep_goin
   jump_.from_odd_generation = rule.alternates() && first % 2 == 1;
   const auto give_up_work = [this] {
     for (const auto& solver : solvers_) {
-      if (solver) solver->give_up_work();
+      if (solver) work_done_.cell_updates += solver->give_up_work();
     }
   };
   int cramps = 0;
@@ -68,6 +68,7 @@ Jumper::Outcome Jumper::work_on(Generation generations, bool parallel) {
     jump_.threads = parallel ? threads_.size() : 1;
     jump_.paused = false;
     table.set_shared(jump_.threads > 1);
+    const auto start = std::chrono::steady_clock::now();
     threads_.run(parallel, [&](int thread) {
       try {
         std::unique_ptr<Solver>& solver = solvers_[thread];
@@ -81,6 +82,7 @@ Jumper::Outcome Jumper::work_on(Generation generations, bool parallel) {
       jump_.paused = true;
     });
     table.set_shared(false);
+    if (jump_.threads > 1) work_done_.shared_time += std::chrono::steady_clock::now() - start;
     if (!done) return full ? Outcome::kFull : Outcome::kPaused;
     tree_.set_root({future, root.level - 1});
   } catch (const std::bad_alloc&) {
@@ -99,7 +101,7 @@ bool Jumper::make_room(const std::vector<Id>& working, int& cramps) {
   const bool goes_on = cramps <= kMostCramps;
   tree_.collect(goes_on ? working : std::span<const Id>(), cramps == 0);
   kept_by_last_collection_ = table.size() - table.unused();
-  ++collections_;
+  ++work_done_.collections;
   return goes_on;
 }
 

@@ -6,6 +6,13 @@
 
 namespace tilelife::tiles {
 
+// What hashing has cost so far.
+struct HashingDone {
+  std::uint64_t collections = 0;
+  std::uint64_t cell_updates = 0;  // cells in the leaves that the kernel made, times generations
+  std::chrono::nanoseconds shared_time{};
+};
+
 // Moves a tree on by any number of generations at once, on all threads. Growing the table, collecting it
 // and asking whether to go on are all done in the same way: the solvers pause, and then begin again.
 class Jumper {
@@ -16,7 +23,7 @@ class Jumper {
   // rule that alternates, a jump from an odd generation must be of one.
   Stop jump(Generation generations, const std::function<bool()>& keep_going);
 
-  [[nodiscard]] std::uint64_t collections() const { return collections_; }
+  [[nodiscard]] const HashingDone& work_done() const { return work_done_; }
 
  private:
   enum class Outcome { kDone, kPaused, kFull };
@@ -29,7 +36,7 @@ class Jumper {
   std::vector<std::unique_ptr<Solver>> solvers_;
   Jump jump_;
   std::size_t kept_by_last_collection_ = 0;
-  std::uint64_t collections_ = 0;
+  HashingDone work_done_;
 };
 
 }  // namespace tilelife::tiles

@@ -33,15 +33,17 @@ Id Solver::advance(Id square, int level, Generation generations) {
 
 void Solver::list_work(std::vector<Id>& working) const {
   for (const auto& frame : frames_)
-    working.insert(working.end(), frame->asked.begin(), frame->asked.begin() + static_cast<std::ptrdiff_t>(frame->asked_count));
+    working.insert(working.end(), frame->asked.begin(),
+                   frame->asked.begin() + static_cast<std::ptrdiff_t>(frame->asked_count));
 }
 
-void Solver::give_up_work() {
+std::uint64_t Solver::give_up_work() {
   for (const auto& frame : frames_) {
     for (const Id id : std::span(frame->asked).first(std::exchange(frame->asked_count, 0))) {
       if (Future& future = table_.node(id).future; !Future::is_known(future.load())) future.forget();
     }
   }
+  return std::exchange(cell_updates_, 0);
 }
 
 // Replaces each square with its middle, so many generations on.
@@ -52,7 +54,8 @@ void Solver::find_futures(std::span<Id> squares, int level, Generation generatio
     std::ranges::copy(squares, asked.begin());
   } else {
     for (std::size_t i = 0; i < squares.size(); ++i)
-      keys_[i] = squares[i] == kBlank ? Quarters{} : question(squares[i], generations, jump_.from_odd_generation);
+      keys_[i] =
+          squares[i] == kBlank ? Quarters{} : question(squares[i], generations, jump_.from_odd_generation);
     table_.join(std::span(keys_).first(squares.size()), asked.data(), thread_);
   }
   frame.asked_count += asked.size();
@@ -68,7 +71,8 @@ void Solver::find_futures(std::span<Id> squares, int level, Generation generatio
   }
   if (missing == 0) return;
   solve_missing(std::span(frame.missing).first(missing), level, generations);
-  for (std::size_t i = 0; i < asked.size(); ++i) squares[i] = Future::id_of(table_.node(asked[i]).future.load());
+  for (std::size_t i = 0; i < asked.size(); ++i)
+    squares[i] = Future::id_of(table_.node(asked[i]).future.load());
 }
 
 // Every thread starts from the root. It takes first what nobody has claimed, and then goes down into
@@ -120,12 +124,15 @@ void Solver::step_leaves(std::span<const Id> squares, int generations, Id* futur
   const auto lanes = static_cast<std::size_t>(kernel_.lanes);
   for (std::size_t first = 0; first < squares.size(); first += lanes) {
     for (std::size_t lane = 0; lane < lanes; ++lane) {
-      const Quarters& quarters = table_.quarters(first + lane < squares.size() ? squares[first + lane] : kBlank);
+      const Quarters& quarters =
+          table_.quarters(first + lane < squares.size() ? squares[first + lane] : kBlank);
       for (int i = 0; i < 4; ++i) bundle.quarters[lane][i] = table_.leaf(quarters[i]).data();
       bundle.middles[lane] = leaves_[first + lane].data();
     }
     kernel_.step_leaves(bundle);
   }
+  cell_updates_ +=
+      squares.size() * static_cast<unsigned>(generations) * kernel::kLeafSide * kernel::kLeafSide;
   table_.keep(std::span(leaves_).first(squares.size()), futures, thread_);
 }
 

@@ -36,7 +36,8 @@ class Solver {
   // Once that has ended in any way, on all threads: adds the nodes that it was working on,
   void list_work(std::vector<Id>& working) const;
   // and drops its claims to them, as it must before it is called again or the table is collected.
-  void give_up_work();
+  // Returns the cell updates since the last time.
+  std::uint64_t give_up_work();
 
  private:
   // What is being worked on at one level.
@@ -61,6 +62,7 @@ class Solver {
   Jump& jump_;
   int thread_;
   unsigned batches_ = 0;
+  std::uint64_t cell_updates_ = 0;
   std::vector<std::unique_ptr<Frame>> frames_;  // by level
   // Never in use across a recursive call.
   std::array<Quarters, 9 * kBatch> keys_;

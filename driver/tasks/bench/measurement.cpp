@@ -2,6 +2,7 @@
 
 #include "driver/support/errors.hpp"
 #include "driver/support/system/console.hpp"
+#include "tiles/engines/hash_engine.hpp"
 #include "tiles/engines/tile_engine.hpp"
 
 namespace tilelife::driver {
@@ -14,8 +15,11 @@ double median_of(std::vector<double> values) {
 
 }  // namespace
 
-void Measurement::run_once() {
-  tiles::TileEngine runner(engine);
+void Measurement::run_once() { workload->hashes ? run_on<tiles::HashEngine>() : run_on<tiles::TileEngine>(); }
+
+template <class Runner>
+void Measurement::run_on() {
+  Runner runner(engine);
   runner.load(make_copies(*workload, size, engine));
   const Stopwatch stopwatch;
   if (runner.advance(workload->generations) != tiles::Stop::kArrived) {

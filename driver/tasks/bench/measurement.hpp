@@ -21,6 +21,8 @@ struct Measurement {
   double efficiency = 1;
 
   void run_once();
+  template <class Runner>
+  void run_on();
 
   [[nodiscard]] double seconds() const;  // the median
   [[nodiscard]] double spread() const;   // the range of the times, as a share of the median

@@ -31,6 +31,11 @@ constexpr Workload kWorkloads[] = {
      [](Options options) { return scatter_named("glider", 4000, 4'000'000, options); }},
     {"guns", "1,000 glider guns", 1400, 0xb833f016d68cc919,
      [](Options options) { return scatter_named("gosper-gun", 1000, 40'000, options); }},
+    {"hashing", "a 1536x1536 soup by HashLife", 30'000, 0x6da1fb9e9e5ccd31,
+     [](Options options) {
+       return make_soup({.size = {1536, 1536}}, {}, options);
+     },
+     true},
 };
 
 }  // namespace

@@ -14,6 +14,7 @@ struct Workload {
   Generation generations;
   std::uint64_t signature;
   Pattern (*make)(const tiles::EngineOptions&);
+  bool hashes = false;  // it is for the hash engine, to which copies would add no work
 };
 
 std::span<const Workload> workloads();
