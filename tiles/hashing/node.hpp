@@ -38,7 +38,8 @@ class Future {
   // True for the first to ask. A claim is only advice: anyone may work a future out, with the same result.
   bool claim() {
     Id unknown = kUnknown;
-    return load() == kUnknown && atomic().compare_exchange_strong(unknown, kClaimed, std::memory_order_relaxed);
+    return load() == kUnknown &&
+           atomic().compare_exchange_strong(unknown, kClaimed, std::memory_order_relaxed);
   }
 
  private:
@@ -69,6 +70,8 @@ constexpr Quarters question(Id square, Generation generations, bool from_odd_gen
 // How many of a node's quarters are Ids.
 constexpr int ids_among(const Quarters& quarters) { return quarters[3] >= kQuestionMark ? 1 : 4; }
 
-constexpr Word row_of(const Leaf& leaf, int y) { return leaf[y / 2] >> (y % 2 * kernel::kLeafSide) & 0xffffffff; }
+constexpr Word row_of(const Leaf& leaf, int y) {
+  return leaf[y / 2] >> (y % 2 * kernel::kLeafSide) & 0xffffffff;
+}
 
 }  // namespace tilelife::tiles

@@ -90,7 +90,9 @@ inline Id NodeTable::find(const Key& key, Id hash, Cursor& cursor) {
       }
       const Word mine = Word{hash} << 32 | kKindOf<Key> | cursor.next;
       if (!shared_) index_[slot] = mine;
-      if (!shared_ || std::atomic_ref(index_[slot]).compare_exchange_strong(entry, mine, std::memory_order_release, std::memory_order_relaxed))
+      if (!shared_ ||
+          std::atomic_ref(index_[slot])
+              .compare_exchange_strong(entry, mine, std::memory_order_release, std::memory_order_relaxed))
         return kKindOf<Key> | cursor.next++;
     }
   }
@@ -208,7 +210,7 @@ void NodeTable::restart_after(Id nodes, Id leaves) {
     std::array<Word, 64> entries{};
     for (Id first = 1; first < count; first += entries.size()) {
       const auto some = std::span(entries).first(std::min<std::size_t>(entries.size(), count - first));
-      for (Id index = first; Word& entry : some) {
+      for (Id index = first; Word & entry : some) {
         entry = entry_of(index++);
         __builtin_prefetch(&index_[slot_of(static_cast<Id>(entry >> 32))]);
       }

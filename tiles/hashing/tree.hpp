@@ -69,7 +69,9 @@ class Tree final : public CellSource {
   };
 
   [[nodiscard]] Point corner() const { return corner_of_root(root_.level); }
-  static constexpr Point corner_of_root(int level) { return kCentre - Point{Coord{1} << (level - 1), Coord{1} << (level - 1)}; }
+  static constexpr Point corner_of_root(int level) {
+    return kCentre - Point{Coord{1} << (level - 1), Coord{1} << (level - 1)};
+  }
   [[nodiscard]] Weight weigh(Square square) const;
   [[nodiscard]] Box bounds_of(Square root) const;
   [[nodiscard]] Id square_at(Point cell) const;

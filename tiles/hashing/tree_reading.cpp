@@ -56,7 +56,8 @@ Tree::Weight Tree::weigh(Square square) const {
       const Weight part = weigh({quarter, square.level - 1});
       weight = {weight.cells + part.cells, weight.squares + part.squares};
     } else {
-      for (const Word cells : table_.leaf(quarter)) weight.cells += static_cast<unsigned>(cells == 0 ? 0 : std::popcount(cells));
+      for (const Word cells : table_.leaf(quarter))
+        weight.cells += static_cast<unsigned>(cells == 0 ? 0 : std::popcount(cells));
     }
   }
   return weights_[square.id] = weight;
@@ -71,7 +72,8 @@ Summary Tree::summary() const {
 
 std::size_t Tree::tile_count() const {
   const std::scoped_lock lock(reading_);
-  return static_cast<std::size_t>(std::min<Population>(weigh(root_).squares, std::numeric_limits<std::size_t>::max()));
+  return static_cast<std::size_t>(
+      std::min<Population>(weigh(root_).squares, std::numeric_limits<std::size_t>::max()));
 }
 
 TileRows Tree::rows_of(Id id) const {
@@ -92,11 +94,14 @@ void Tree::walk(Square square, Point corner, const Enter& enter, const Visit& vi
   if (square.id == kBlank || !enter(square, box_of_square(corner, square.level))) return;
   if (square.level == kTileLevel) return visit(square.id, corner);
   for (int i = 0; i < 4; ++i)
-    walk({table_.quarters(square.id)[i], square.level - 1}, corner_of_quarter(corner, square.level, i), enter, visit);
+    walk({table_.quarters(square.id)[i], square.level - 1}, corner_of_quarter(corner, square.level, i), enter,
+         visit);
 }
 
 void Tree::for_each_square(const VisitSquare& visit) const {
-  walk(root_, corner(), [](Square, const Box&) { return true; }, [&](Id id, Point at) { visit(at, rows_of(id)); });
+  walk(
+      root_, corner(), [](Square, const Box&) { return true; },
+      [&](Id id, Point at) { visit(at, rows_of(id)); });
 }
 
 std::uint64_t Tree::digest() const {
@@ -149,12 +154,13 @@ std::vector<TileView> Tree::tiles_in(const Box& box) const {
     if (!area.meets(tile_box(tile))) return;
     if (const TileRows& rows = cached_tile(tile); &rows != &kBlankTile) views.push_back({tile, &rows});
   };
-  walk(root_, corner(), [&](Square, const Box& cells) { return area.meets(cells); },
-       [&](Id, Point at) {
-         add({tile_of(at.x), tile_of(at.y)});
-         // The last row reaches into the tile below, which that square lists if it has any life.
-         if (square_at(at + Point{0, kTileSide}) == kBlank) add({tile_of(at.x), tile_of(at.y) + 1});
-       });
+  walk(
+      root_, corner(), [&](Square, const Box& cells) { return area.meets(cells); },
+      [&](Id, Point at) {
+        add({tile_of(at.x), tile_of(at.y)});
+        // The last row reaches into the tile below, which that square lists if it has any life.
+        if (square_at(at + Point{0, kTileSide}) == kBlank) add({tile_of(at.x), tile_of(at.y) + 1});
+      });
   std::ranges::sort(views, [](const TileView& a, const TileView& b) { return a.tile < b.tile; });
   return views;
 }

@@ -99,7 +99,8 @@ std::uint64_t digest(const Group& group, int buffer, Word tiles) {
   std::uint64_t sum = 0;
   for_each_bit(cells.present & tiles, [&](int index) {
     const Tile& tile = *cells.tiles[index];
-    if (((cells.digested >> index) & 1) == 0) tile.memo.digest = digest_square(tile_box(group.tile_at(index)).corner(), tile.rows);
+    if (((cells.digested >> index) & 1) == 0)
+      tile.memo.digest = digest_square(tile_box(group.tile_at(index)).corner(), tile.rows);
     sum += tile.memo.digest;
   });
   cells.digested |= cells.present & tiles;
