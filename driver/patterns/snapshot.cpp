@@ -21,6 +21,13 @@ constexpr std::size_t kRecordsPerChunk = 256;
 constexpr std::uint64_t kHighestRootLevel = 63;
 constexpr std::uint32_t kLongestText = std::uint32_t{64} << 20;
 
+// A fuzzer could never get past them.
+#if defined(FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION)
+constexpr bool kHeedsChecks = false;
+#else
+constexpr bool kHeedsChecks = true;
+#endif
+
 struct TileRecord {
   Point tile;
   TileRows rows;
@@ -95,7 +102,7 @@ class SnapshotReader {
   }
   void check() {
     const std::uint32_t before = checksum_;
-    if (number<std::uint32_t>() != before) fail_damaged("a wrong checksum");
+    if (number<std::uint32_t>() != before && kHeedsChecks) fail_damaged("a wrong checksum");
     checksum_ = before;
   }
 

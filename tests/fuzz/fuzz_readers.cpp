@@ -3,6 +3,7 @@
 
 #include "driver/patterns/readers/rle_stream.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
+#include "driver/patterns/snapshot.hpp"
 #include "driver/patterns/writers/save.hpp"
 
 namespace {
@@ -10,6 +11,7 @@ namespace {
 using namespace tilelife::driver;
 
 constexpr tilelife::tiles::EngineOptions kSmallEngine = {.memory_limit = 1 << 20};
+constexpr std::size_t kMostTilesListed = 800;
 
 void require(bool condition) {
   if (!condition) std::abort();
@@ -34,12 +36,16 @@ void try_as_pattern(const std::string& bytes) {
   is_accepted([&] {
     const PatternFile first =
         read_pattern(open_memory("fuzz", bytes), {.engine = kSmallEngine, .places_files = false});
-    for (const PatternWriter write : {write_rle, write_macrocell}) {
+    // A tree may hold more cells than could ever be listed.
+    const bool is_listed = first.pattern->tile_count() <= kMostTilesListed;
+    for (const PatternWriter write : {write_rle, write_macrocell, write_snapshot}) {
+      if (write == write_rle && !is_listed) continue;
       require(is_accepted([&] {
         StringOutput output;
         write(*first.pattern, first.info, output);
         const Pattern second = read_pattern(open_memory("written", output.text()), {}).pattern;
-        require(second->digest() == first.pattern->digest() && second->rule() == first.pattern->rule() &&
+        require(!is_listed || second->digest() == first.pattern->digest());
+        require(second->summary() == first.pattern->summary() && second->rule() == first.pattern->rule() &&
                 second->generation() == first.pattern->generation());
       }));
     }
