@@ -1,7 +1,5 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include <array>
 #include <charconv>
 #include <cstdint>
@@ -38,10 +36,7 @@ class Record {
     std::array<char, 24> digits;
     literal(key, {digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr});
   }
-  void number(std::string_view key, Population value) {
-    if (value >> 64 == 0) return number(key, static_cast<std::uint64_t>(value));
-    literal(key, fmt::to_string(value));
-  }
+  void number(std::string_view key, Population value);
   template <class Number>
   void number(std::string_view key, const std::optional<Number>& value) {
     if (value) number(key, *value);
