@@ -32,13 +32,13 @@ Fate FateFinder::examine(Engine& engine, const FateTest& wants_settling) {
     return fate;
   }
 
-  SettlingSearch search(engine, cycles_, limit_);
+  SettlingSearch search(engine, cycles_, limit_, method_);
   const std::optional<FinalState> state = search.wait_for_final_state();
   if (!state) return search.observation();
   Fate fate = state->verdict();
   if (cycles_.names_objects() || fate.kind == Kind::kDies) fate.census = state->census(cycles_);
   if (start && wants_settling(fate)) {
-    fate.settled_at = state->find_settling(*start, engine);
+    fate.settled_at = state->find_settling(*start, engine, method_);
     fate.population = state->population_at(*fate.settled_at);
   }
   return fate;

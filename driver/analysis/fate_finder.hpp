@@ -11,11 +11,12 @@ using FateTest = std::function<bool(const Fate&)>;
 // Says what becomes of patterns, one after another. docs/analysis.md explains the method.
 class FateFinder {
  public:
-  FateFinder(Generation limit, const tiles::EngineOptions& options) : limit_(limit), cycles_(options) {}
+  FateFinder(Generation limit, const tiles::EngineOptions& options)
+      : limit_(limit), method_(options.method), cycles_(options) {}
 
   // Finding the exact generation of settling more than doubles the work, so `wants_settling` is
   // asked once all else is known; leave it empty for never. The engine ends at some other generation.
-  // Running out of memory or coordinates gives Fate::stopped.
+  // Running out of memory or coordinates gives Fate::stopped. The engine should be made `on_tiles`.
   Fate fate_of(
       Engine& engine, const FateTest& wants_settling = [](const Fate&) { return true; });
 
@@ -24,6 +25,7 @@ class FateFinder {
   void add_census_in_cycle(Engine& engine, Fate& fate);
 
   Generation limit_;
+  tiles::Method method_;  // for long waits
   CycleCache cycles_;
 };
 

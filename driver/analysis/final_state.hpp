@@ -27,8 +27,8 @@ class FinalState {
   [[nodiscard]] std::optional<Coord> next_meeting() const { return first_meeting(true); }
 
   // The first generation from which the pattern that began as `start` is, cell for cell, just the
-  // pieces on their paths. Uses `engine` to replay it.
-  Generation find_settling(const Pattern& start, Engine& engine) const;
+  // pieces on their paths. Uses `engine` to replay it, and `method` for the long stretches.
+  Generation find_settling(const Pattern& start, Engine& engine, tiles::Method method) const;
   // What the pieces would have at an earlier generation, had they always been alone.
   [[nodiscard]] std::uint64_t population_at(Generation generation) const;
 

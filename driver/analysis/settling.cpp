@@ -1,9 +1,10 @@
 #include "driver/analysis/final_state.hpp"
+#include "driver/analysis/leap.hpp"
 #include "driver/analysis/replay.hpp"
 
 namespace tilelife::driver {
 
-Generation FinalState::find_settling(const Pattern& start, Engine& engine) const {
+Generation FinalState::find_settling(const Pattern& start, Engine& engine, tiles::Method method) const {
   const Generation end = generation_;
   // Once the cells agree and no paths cross any more, they must agree for ever.
   const auto crossing_ago = static_cast<Generation>(first_meeting(false).value_or(tiles::kCoordinateLimit));
@@ -12,7 +13,10 @@ Generation FinalState::find_settling(const Pattern& start, Engine& engine) const
 
   // Go back until the cells differ, or to the start. Each try is a whole run, so there are few.
   for (const Generation back : {Generation{140}, Generation{560}, end}) {
-    replay(start, engine, end - std::min(back, end - start->generation()));
+    const Generation run = end - start->generation();
+    engine.load(start);
+    if (leap(engine, run - std::min(back, run), method) != tiles::Stop::kArrived)
+      throw tiles::MemoryLimitError();
     if (engine.generation() == start->generation() || !matches(engine)) break;
   }
   // Populations are quick to compare, and wherever they differ the cells do.

@@ -4,6 +4,7 @@
 
 #include <numeric>
 
+#include "driver/analysis/leap.hpp"
 #include "driver/support/numbers.hpp"
 #include "driver/support/text.hpp"
 
@@ -42,11 +43,12 @@ std::optional<Trend> find_trend(std::span<const Population> populations) {
 
 }  // namespace
 
-SettlingSearch::SettlingSearch(Engine& engine, CycleCache& cycles, Generation limit)
+SettlingSearch::SettlingSearch(Engine& engine, CycleCache& cycles, Generation limit, tiles::Method method)
     : engine_(engine),
       cycles_(cycles),
       start_(engine.generation()),
       limit_(limit),
+      method_(method),
       largest_population_(std::max(kPopulationOutOfHand, kFactorOutOfHand * engine.summary().population)),
       milestones_{{start_, engine.summary().population}} {}
 
@@ -74,10 +76,21 @@ std::optional<FinalState> SettlingSearch::wait_for_final_state() {
   return before_study ? search_all_periods(*before_study) : std::nullopt;
 }
 
+// While a ship is on its way, no glance can show anything new. The last few fill the record of populations.
+void SettlingSearch::skip_quiet_glances(Generation end, Generation glances_kept) {
+  const Generation until = std::min({end, quiet_until_, next_test_});
+  const Generation glances = until > age() ? (until - age()) / kGlanceStride : 0;
+  if (glances <= glances_kept) return;
+  if (leap(engine_, (glances - glances_kept) * kGlanceStride, method_) != tiles::Stop::kArrived)
+    stopped_ = true;
+}
+
 // Looks at the population now and then, and tests the two usual periods when it repeats.
 std::optional<FinalState> SettlingSearch::glance_until(Generation end) {
   std::array<Population, 7> recent{};
   while (age() < end && can_go_on()) {
+    skip_quiet_glances(end, recent.size());
+    if (stopped_) break;
     advance(std::min(kGlanceStride, end - age()));
     std::shift_right(recent.begin(), recent.end(), 1);
     recent[0] = engine_.summary().population;
@@ -118,7 +131,10 @@ std::optional<FinalState> SettlingSearch::test(Coord span) {
   const std::optional<Coord> meeting = state ? state->next_meeting() : std::nullopt;
   meeting_ahead_ = meeting.has_value();
   next_test_ = age() + static_cast<Generation>(meeting.value_or(static_cast<Coord>(age() / 32)));
-  if (meeting) next_search_ = next_test_;
+  if (state && meeting) {
+    next_search_ = next_test_;
+    quiet_until_ = state->generation() - start_ + static_cast<Generation>(*meeting);
+  }
   return meeting ? std::nullopt : std::move(state);
 }
 

@@ -15,7 +15,7 @@ struct Trend {
 // Runs a pattern on the open plane, and decides when it is worth testing for a final state.
 class SettlingSearch {
  public:
-  SettlingSearch(Engine& engine, CycleCache& cycles, Generation limit);
+  SettlingSearch(Engine& engine, CycleCache& cycles, Generation limit, tiles::Method method);
 
   // Empty if the limit comes first, or the pattern grows out of hand.
   std::optional<FinalState> wait_for_final_state();
@@ -28,6 +28,7 @@ class SettlingSearch {
     return !stopped_ && engine_.summary().population <= largest_population_;
   }
   void advance(Generation generations, const tiles::Observer& observer = {});
+  void skip_quiet_glances(Generation end, Generation glances_kept);
   std::optional<FinalState> glance_until(Generation end);
   std::optional<FinalState> study_until(Generation end);
   std::optional<FinalState> test(Coord span);
@@ -37,8 +38,10 @@ class SettlingSearch {
   CycleCache& cycles_;
   Generation start_;
   Generation limit_;
+  tiles::Method method_;  // for long waits
   Population largest_population_;
   bool stopped_ = false;
+  Generation quiet_until_ = 0;  // the age until which it is proved that no two pieces meet
   Generation next_test_ = 0;
   Generation next_search_ = 0;
   std::optional<Trend> trend_;

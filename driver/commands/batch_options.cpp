@@ -8,6 +8,7 @@
 #include "driver/support/system/machine.hpp"
 #include "driver/support/text.hpp"
 #include "driver/tasks/batch/box_patterns.hpp"
+#include "driver/tasks/check_method.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -62,6 +63,7 @@ BatchPlan parse_batch_plan(const Arguments& arguments) {
   // Every core may hold an input at once. Dividing by --threads would make rows depend on it.
   if (!arguments.has("--max-memory")) plan.engine.memory_limit /= default_threads(cgroup_limits());
   plan.rule = arguments.get("--rule", parse_rule);
+  if (plan.rule) check_method(plan.engine, *plan.rule);
   parse_source(arguments, plan);
 
   const std::string format = arguments.choice("--format", {"csv", "json", "none"});
@@ -101,7 +103,7 @@ Command batch_command() {
       {"-o,--output", "FILE", "Write the rows here as they come, and keep FILE.resume beside it"},
       {"--resume", "", "Carry on the batch that was writing to -o FILE"}};
   return {"batch", "Run many patterns or soups on all cores",
-          joined({inputs, soup_options(), own, engine_options()}),
+          joined({inputs, soup_options(), own, {method_option()}, engine_options()}),
           "tilelife batch --soups 100000 -f none --census census.csv\n"
           "tilelife batch --all 3x3 --kind still\n"
           "tilelife batch patterns/ -g 1000 --digest -o rows.csv --resume",

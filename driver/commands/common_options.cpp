@@ -13,6 +13,7 @@
 #include "driver/support/system/memory_budget.hpp"
 #include "driver/support/system/stopping.hpp"
 #include "driver/support/text.hpp"
+#include "driver/tasks/check_method.hpp"
 #include "kernel/registry.hpp"
 
 namespace tilelife::driver {
@@ -84,6 +85,11 @@ Options engine_options() {
           {"-q,--quiet", "", "Leave out progress and the closing summary"}};
 }
 
+Option method_option() {
+  return {"--engine", "NAME",
+          "tiles, hash (HashLife), or auto (the default), which moves to whichever is faster. Same results"};
+}
+
 const kernel::Kernel* parse_kernel(std::string_view name) {
   if (const kernel::Kernel* found = kernel::find_kernel(lower(name))) return found;
   std::vector<std::string> usable;
@@ -100,9 +106,15 @@ tiles::EngineOptions parse_engine_options(const Arguments& arguments) {
       arguments.get("--max-memory", parse_bytes).value_or(default_memory_limit(limits));
   limit_heap(memory);
   if (const auto seconds = arguments.get("--max-time", parse_seconds)) set_time_limit(*seconds);
-  return {arguments.get("--kernel", parse_kernel).value_or(nullptr),
-          static_cast<int>(arguments.count("--threads", 1, kMostThreads).value_or(default_threads(limits))),
-          memory, !arguments.has("--no-coasting")};
+  tiles::EngineOptions options = {
+      arguments.get("--kernel", parse_kernel).value_or(nullptr),
+      static_cast<int>(arguments.count("--threads", 1, kMostThreads).value_or(default_threads(limits))),
+      memory, !arguments.has("--no-coasting")};
+  const std::string method = arguments.choice("--engine", {"auto", "tiles", "hash"});
+  options.method = method == "auto"   ? tiles::Method::kAuto
+                   : method == "hash" ? tiles::Method::kHash
+                                      : tiles::Method::kTiles;
+  return options;
 }
 
 tiles::EngineOptions interruptible(tiles::EngineOptions options) {
@@ -154,6 +166,7 @@ Options pattern_options() {
 
 PatternFile load_start(const Arguments& arguments, const tiles::EngineOptions& options, Console& console) {
   PatternFile start = make_start(arguments, options);
+  check_method(options, start.pattern->rule());
   for (const std::string& warning : start.warnings) console.warn(warning);
   if (const auto text = rule_caveat(start.pattern->rule()); !text.empty())
     console.warn(caveat("tilelife", text));

@@ -14,7 +14,8 @@ Options joined(const std::vector<Options>& groups);
 
 // --rule, --threads, --kernel, --no-coasting, --max-memory, --max-time and --quiet.
 Options engine_options();
-// Also puts the process under its limits of memory and time.
+Option method_option();
+// Reads --engine too. Also puts the process under its limits of memory and time.
 tiles::EngineOptions parse_engine_options(const Arguments& arguments);
 // For a command that answers a request to stop by itself.
 tiles::EngineOptions interruptible(tiles::EngineOptions options);

@@ -1,5 +1,6 @@
 #include "driver/analysis/fate_finder.hpp"
 #include "driver/analysis/fate_text.hpp"
+#include "driver/analysis/leap.hpp"
 #include "driver/analysis/period_check.hpp"
 #include "driver/commands/common_options.hpp"
 #include "driver/support/io/output.hpp"
@@ -14,11 +15,13 @@ int fate(const Arguments& arguments) {
   const std::optional<Generation> period = arguments.count("--period", 1, Generation{1} << 60);
   if (period) arguments.forbid({"--limit"}, "cannot go with --period");
   Console console(arguments.has("--quiet"));
-  const std::unique_ptr<Engine> engine = tiles::make_engine(parse_engine_options(arguments));
-  engine->load(load_start(arguments, engine->options(), console).pattern);
+  const tiles::EngineOptions options = parse_engine_options(arguments);
+  const std::unique_ptr<Engine> engine = tiles::make_engine(period ? options : on_tiles(options));
+  tiles::EngineOptions loading = engine->options();
+  loading.method = options.method;
+  engine->load(load_start(arguments, loading, console).pattern);
   const Generation start = engine->generation();
-  const Fate found =
-      period ? check_period(*engine, *period) : FateFinder(limit, engine->options()).fate_of(*engine);
+  const Fate found = period ? check_period(*engine, *period) : FateFinder(limit, options).fate_of(*engine);
 
   std::string text = json ? "" : (period ? period_in_words : fate_in_words)(found, start);
   if (json) {
@@ -40,7 +43,8 @@ Command fate_command() {
                    {"--period", "N",
                     "Ask only whether the pattern is itself again after N generations, moved or not, and "
                     "find its least period"},
-                   {"-f,--format", "F", "text (the default) or json"}},
+                   {"-f,--format", "F", "text (the default) or json"},
+                   method_option()},
                   engine_options()}),
           "tilelife fate r-pentomino\ntilelife fate --soup 16x16 --index 42 -f json\ntilelife fate lwss "
           "--period 2^20",

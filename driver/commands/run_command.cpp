@@ -6,6 +6,7 @@
 #include "driver/patterns/snapshot.hpp"
 #include "driver/patterns/writers/save.hpp"
 #include "driver/support/escape.hpp"
+#include "driver/support/listing.hpp"
 #include "driver/support/system/machine.hpp"
 #include "driver/support/system/memory_budget.hpp"
 #include "driver/tasks/run/file_outputs.hpp"
@@ -72,6 +73,7 @@ class RunCommand {
       throw;
     }
     const double seconds = stopwatch.seconds();
+    if (ending.status == kBadInput) return keep_unlisted(ending.reason);
     const bool arrived = engine_->generation() == plan_.schedule.last && ending.status != kCheckDiffers;
     if (arrived) save_last_generation();
     if (ending.status == kDone) finish_outputs();
@@ -181,12 +183,33 @@ class RunCommand {
         written_.push_back(file);
         continue;
       }
-      const Overdraft overdraft;
-      const std::string kept = save_elsewhere(file + ".rle", [this](const std::string& path) {
-        save_generation(path, *engine_, info_, std::nullopt, console_);
-      });
-      if (!kept.empty()) console_.warn("tilelife: the cells have been saved in " + kept + " instead");
+      try {
+        save_instead(file + ".rle");
+      } catch (const TooLargeToList&) {
+        save_instead(file + ".mc");
+      }
     }
+  }
+
+  void save_instead(const std::string& wanted) {
+    const Overdraft overdraft;
+    const std::string kept = save_elsewhere(wanted, [this](const std::string& path) {
+      save_generation(path, *engine_, info_, std::nullopt, console_);
+    });
+    if (!kept.empty()) console_.warn("tilelife: the cells have been saved in " + kept + " instead");
+  }
+
+  // A generation could not be shown as asked, which is no reason to lose it.
+  int keep_unlisted(const std::string& reason) {
+    console_.warn("tilelife: " + reason);
+    if (engine_->generation() == plan_.schedule.last && !files_.last_generation_files().empty()) {
+      save_last_generation();
+    } else if (plan_.checkpoint) {
+      console_.warn("tilelife: the cells are saved in " + *plan_.checkpoint);
+    } else if (engine_->generation() != plan_.schedule.first) {
+      save_instead(fmt::format("generation-{}.mc", engine_->generation()));
+    }
+    return kBadInput;
   }
 
   void finish_outputs() {
@@ -213,7 +236,7 @@ class RunCommand {
     if (const auto& box = job_.window)
       command += fmt::format(" --window {},{},{},{}", box->left, box->top, box->width(), box->height());
     command += arguments_.retyped({"--format", "--output", "--digest", "--changes", "--form-feed",
-                                   "--max-pages", "--check", "--checkpoint", "--checkpoint-every",
+                                   "--max-pages", "--check", "--checkpoint", "--checkpoint-every", "--engine",
                                    "--threads", "--kernel", "--no-coasting", "--quiet"});
     console.warn("tilelife: the state is saved; carry on with:");
     console.warn("  " + command);
@@ -221,12 +244,15 @@ class RunCommand {
 
   [[nodiscard]] std::string summary(double seconds) const {
     const auto generations = static_cast<double>(engine_->generation() - plan_.schedule.first);
+    const std::size_t tile_count = engine_->tile_count();
     return fmt::format(
-        "tilelife: generation {}, population {}, {:.4f} s, {} gen/s, {}, peak memory {}, kernel {}, {}",
+        "tilelife: generation {}, population {}, {:.4f} s, {} gen/s, {}, peak memory {}, by {}, kernel "
+        "{}, {}",
         engine_->generation(), engine_->summary().population, seconds,
-        metric_text(generations / std::max(seconds, 1e-9)), counted(engine_->tile_count(), "tile"),
-        bytes_text(static_cast<double>(peak_memory_bytes())), engine_->options().kernel->name,
-        counted(engine_->options().threads, "thread"));
+        metric_text(generations / std::max(seconds, 1e-9)),
+        tile_count == ~std::size_t{0} ? "2^64 tiles or more" : counted(tile_count, "tile"),
+        bytes_text(static_cast<double>(peak_memory_bytes())), engine_->methods_used(),
+        engine_->options().kernel->name, counted(engine_->options().threads, "thread"));
   }
 
   const Arguments& arguments_;
@@ -270,7 +296,7 @@ Command run_command() {
       {"--checkpoint", "FILE", "Keep a .tiles snapshot, from which 'run FILE -g N' carries on"},
       {"--checkpoint-every", "SECONDS", "Default 60"}};
   return {"run", "Step a pattern and print every k-th generation",
-          joined({pattern_options(), own, engine_options()}),
+          joined({pattern_options(), own, {method_option()}, engine_options()}),
           "tilelife run glider -g 8 -e 4\n"
           "tilelife run --soup 1024x1024 -g 5000 -e 100 -f csv -o ash.png\n"
           "tilelife run big.rle -g 1e9 -f none --checkpoint big.tiles -o end.rle",

@@ -11,6 +11,7 @@ _tilelife() {
       fate:-f | fate:--format) choices="text json" ;;
       batch:-f | batch:--format) choices="csv json none" ;;
       bench:-f | bench:--format) choices="table csv json" ;;
+      *:--engine) choices="auto tiles hash" ;;
       *:--to) choices="rle cells lif mc tiles" ;;
       *:--symmetry) choices="C1 C2 C4 D2 D4 D8" ;;
       *:--kind) choices="dies still oscillator spaceship ash growing unknown" ;;

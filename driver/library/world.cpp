@@ -6,6 +6,7 @@
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/patterns/writers/save.hpp"
 #include "driver/support/escape.hpp"
+#include "driver/support/listing.hpp"
 #include "driver/support/row_scan.hpp"
 #include "driver/support/system/machine.hpp"
 #include "tiles/engines/make_engine.hpp"
@@ -28,8 +29,11 @@ tiles::EngineOptions engine_options_for(const Options& options) {
   if (options.threads < 0 || options.threads > driver::kMostThreads)
     throw Error("the number of threads is out of range");
   const driver::CgroupLimits limits = driver::cgroup_limits();
-  return {nullptr, options.threads != 0 ? options.threads : driver::default_threads(limits),
-          options.memory_limit != 0 ? options.memory_limit : driver::default_memory_limit(limits)};
+  tiles::EngineOptions engine = {
+      nullptr, options.threads != 0 ? options.threads : driver::default_threads(limits),
+      options.memory_limit != 0 ? options.memory_limit : driver::default_memory_limit(limits)};
+  engine.method = tiles::Method::kAuto;
+  return engine;
 }
 
 }  // namespace
@@ -81,7 +85,9 @@ void World::set(Cell cell, bool alive) {
 bool World::alive(Cell cell) const { return state_->engine->cell({cell.x, cell.y}); }
 
 void World::for_each_cell(const std::function<void(Cell)>& visit) const {
-  driver::for_each_cell(*state_->engine, [&](tiles::Point cell) { visit({cell.x, cell.y}); });
+  std::vector<tiles::TileView> views;
+  with_public_errors([&] { views = driver::list_tiles(*state_->engine, "one by one"); });
+  driver::for_each_cell(views, [&](tiles::Point cell) { visit({cell.x, cell.y}); });
 }
 
 void World::step(std::uint64_t generations) {
@@ -108,6 +114,10 @@ std::optional<Bounds> World::bounds() const {
   return box.empty() ? std::nullopt : std::optional(Bounds{{box.left, box.top}, {box.right, box.bottom}});
 }
 
-std::uint64_t World::digest() const { return state_->engine->digest(); }
+std::uint64_t World::digest() const {
+  std::uint64_t digest = 0;
+  with_public_errors([&] { digest = driver::digest_of(*state_->engine); });
+  return digest;
+}
 
 }  // namespace tilelife

@@ -27,10 +27,15 @@ void for_each_word(std::span<const TileView> views, const Visit& visit) {
 }
 
 template <class Visit>
-void for_each_cell(const CellSource& pattern, const Visit& visit) {
-  for_each_word(pattern.tiles(), [&](Point start, Word cells) {
+void for_each_cell(std::span<const TileView> views, const Visit& visit) {
+  for_each_word(views, [&](Point start, Word cells) {
     for_each_bit(cells, [&](int bit) { visit(Point{start.x + bit, start.y}); });
   });
+}
+
+template <class Visit>
+void for_each_cell(const CellSource& pattern, const Visit& visit) {
+  for_each_cell(pattern.tiles(), visit);
 }
 
 // Writes 64 characters, one for each bit of `cells`.

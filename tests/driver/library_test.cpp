@@ -38,5 +38,22 @@ TEST_F(Library, ThrowsItsOwnErrorAndChangesNothing) {
   EXPECT_FALSE(World().bounds().has_value());
 }
 
+TEST_F(Library, GivesAPopulationPast64BitsOnlyAsText) {
+  World world;
+  EXPECT_EQ(world.population_text(), "0");
+  // 4^37 blocks.
+  std::string macrocell = "[M2]\n**$**$\n";
+  for (int level = 4; level <= 40; ++level) {
+    const std::string quarter = " " + std::to_string(level - 3);
+    macrocell += std::to_string(level) + quarter + quarter + quarter + quarter + "\n";
+  }
+  world.parse(macrocell);
+  world.step(std::uint64_t{1} << 40);
+  EXPECT_EQ(world.population_text(), "75557863725914323419136");
+  EXPECT_THROW(static_cast<void>(world.population()), Error);
+  EXPECT_THROW(static_cast<void>(world.digest()), Error);
+  EXPECT_THROW(world.for_each_cell([](Cell) {}), Error);
+}
+
 }  // namespace
 }  // namespace tilelife::test

@@ -49,7 +49,8 @@ TEST_F(BatchCommand, LosesNoPatternBehindADamagedOne) {
 TEST_F(BatchCommand, LetsNoInputSpoilTheNext) {
   write("filler.rle", "x = 1, y = 1, rule = B1/S012345678\no!");
   const Result result = shell(
-      "tilelife batch filler.rle glider -g 1e5 --max-memory 1M -t 1 | cut -d, -f1,4; exit ${PIPESTATUS[0]}");
+      "tilelife batch filler.rle glider -g 1e5 --engine tiles --max-memory 1M -t 1 | cut -d, -f1,4; exit "
+      "${PIPESTATUS[0]}");
   EXPECT_EQ(result.status, 3);
   EXPECT_EQ(result.out, "input,population\nfiller.rle,\nglider,5\n");
   write("two.rle", "x=3,y=1\n3o\n#CXRLE Pos=100,100 Gen=7\nx=3,y=1\n3o!");

@@ -67,6 +67,12 @@ TEST_P(GollyFolder, EverySupportedPatternGivesTheSameCells) {
 
 INSTANTIATE_TEST_SUITE_P(Patterns, GollyFolder, testing::Values("Life", "Life-Like", "Non-Totalistic"));
 
+TEST_F(Golly, TheDemonoidIsASpaceship) {
+  EXPECT_TRUE(contains(out(std::string("tilelife fate --period 2^21 -f json --max-memory 1G ") +
+                           kGollyPatterns + "/HashLife/demonoid-c512-hashlife-friendly.mc.gz | tr -d -"),
+                       R"("period":2097152,"dx":4096,"dy":4096,)"));
+}
+
 TEST_F(Golly, AgreesOnSoupsUnderEveryFamilyOfRules) {
   Random random(11);
   std::vector<std::string> rules = {"B3/S23:T70,65",   "B3/S23:P70,65",

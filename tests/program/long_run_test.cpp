@@ -47,28 +47,29 @@ TEST_F(LongRun, SignalledSavesSaysHowToCarryOnAndWritesNoResult) {
 }
 
 TEST_F(LongRun, ASnapshotOnTheWayHoldsTheShipsThatWereCoasting) {
-  out("tilelife run acorn -g 1e15 -f none --checkpoint c.tiles --checkpoint-every 0.05 &\n"
+  out("tilelife run acorn -g 1e15 --engine tiles -f none --checkpoint c.tiles --checkpoint-every 0.05 &\n"
       "await test -s c.tiles; kill -9 $!; wait $! || true");
   expect_checkpoint_continues("acorn");
 }
 
 TEST_F(LongRun, StopsAtTheTimeLimit) {
-  expect_failure(
-      std::string("tilelife run ") + kStart + " -g 1e12 -f none --max-time 0.05 --checkpoint c.tiles", 3,
-      "time limit");
+  expect_failure(std::string("tilelife run ") + kStart +
+                     " -g 1e12 --engine tiles -f none --max-time 0.05 --checkpoint c.tiles",
+                 3, "time limit");
   expect_checkpoint_continues(kStart);
 }
 
 TEST_F(LongRun, StopsAtTheMemoryLimit) {
   const std::string filler = "o! -r B1/S012345678";
-  expect_failure("tilelife run " + filler + " -g 1e9 -f none --max-memory 3M --checkpoint c.tiles", 3,
-                 "memory limit");
+  expect_failure(
+      "tilelife run " + filler + " -g 1e9 --engine tiles -f none --max-memory 3M --checkpoint c.tiles", 3,
+      "memory limit");
   expect_checkpoint_continues(filler);
 }
 
 #if !defined(TILELIFE_SANITIZED)
 TEST_F(LongRun, FindsItsOwnMemoryLimitUnderTheSystems) {
-  expect_failure("ulimit -v 120000; tilelife run o! -r B1/S012345678 -g 1e9 -f none -t 1", 3,
+  expect_failure("ulimit -v 120000; tilelife run o! -r B1/S012345678 -g 1e9 --engine tiles -f none -t 1", 3,
                  "at the memory limit");
 }
 #endif
@@ -97,7 +98,7 @@ TEST_F(LongRun, WritesThroughLinksAndIntoPipes) {
 }
 
 TEST_F(LongRun, ShowsProgressOnATerminalOnly) {
-  const std::string command = "tilelife run glider -g 1e15 -f none --max-time 1.5";
+  const std::string command = "tilelife run glider -g 1e15 --engine tiles -f none --max-time 1.5";
   const Result logged = shell(command + " 2>log & script -qec '" + command + "' /dev/null; wait");
   EXPECT_TRUE(contains(logged.out, "gen/s, "));
   EXPECT_TRUE(contains(logged.out, " left\x1b[K"));

@@ -38,7 +38,7 @@ TEST_F(Memory, SavesTheCheckpointWhenAViewDoesNotFit) {
 }
 
 TEST_F(Memory, BoundsRunsAndReaders) {
-  expect_bounded("run boom.rle -g 1e9 -f none -t 4", 40, 3);
+  expect_bounded("run boom.rle -g 1e9 --engine tiles -f none -t 4", 40, 3);
   out("(echo '#C' && head -c 60000000 /dev/zero | tr '\\0' .; echo o) >wide.cells");
   expect_bounded("run wide.cells", 4, 3);
 }
@@ -51,7 +51,8 @@ TEST_F(Memory, BoundsABatchOnAnyThreadsWithTheSameRows) {
 
 TEST_F(Memory, StaysFlatWhileGlidersAreStepped) {
   const std::string gliders =
-      "tilelife run --scatter glider --count 200 --area 1e6x1e6 -t 2 -f none --no-coasting -g ";
+      "tilelife run --scatter glider --count 200 --area 1e6x1e6 -t 2 -f none --engine tiles --no-coasting "
+      "-g ";
   // Each of the two pools may be one 2 MiB chunk larger. Groups left behind would take 30 MiB.
   EXPECT_LE(peak_megabytes(gliders + "50000"), std::min(30.0, peak_megabytes(gliders + "5000") + 5));
 }
@@ -59,7 +60,8 @@ TEST_F(Memory, StaysFlatWhileGlidersAreStepped) {
 TEST_F(Memory, RunningOutInTheSystemStillSavesTheCheckpoint) {
   for (const std::string limit : {"", " --max-memory 8G"}) {
     expect_failure(
-        "rm -f c.tiles; ulimit -v 200000; tilelife run boom.rle -g 1e9 -f none -t 4 --checkpoint c.tiles" +
+        "rm -f c.tiles; ulimit -v 200000; tilelife run boom.rle -g 1e9 --engine tiles -f none -t 4 "
+        "--checkpoint c.tiles" +
             limit,
         3, "the state is saved");
     EXPECT_TRUE(contains(out("tilelife run c.tiles -g +1 -f json"), "population"));
@@ -67,8 +69,8 @@ TEST_F(Memory, RunningOutInTheSystemStillSavesTheCheckpoint) {
 }
 
 TEST_F(Memory, RunningOutSpoilsOnlyItsOwnInput) {
-  const Result result =
-      shell("ulimit -v 120000; tilelife batch boom.rle block glider -g 1e5 --max-memory 8G -t 1");
+  const Result result = shell(
+      "ulimit -v 120000; tilelife batch boom.rle block glider -g 1e5 --engine tiles --max-memory 8G -t 1");
   EXPECT_EQ(result.status, 3);
   EXPECT_TRUE(contains(result.out, "\nblock,block,100000,4,0,0,1,1,,"));
   EXPECT_TRUE(contains(result.out, "\nglider,glider,100000,5,"));

@@ -16,8 +16,8 @@ class Stopping : public Shell {
 
 TEST_F(Stopping, SchedulersWarningsSaveTheCheckpoint) {
   for (const auto& [name, status] : {std::pair("XCPU", 152), {"USR1", 138}, {"USR2", 140}, {"HUP", 129}}) {
-    const Result result =
-        signalled("rm -f c.tiles; tilelife run acorn -g 1e18 -f none --checkpoint c.tiles", name);
+    const Result result = signalled(
+        "rm -f c.tiles; tilelife run acorn -g 1e18 --engine tiles -f none --checkpoint c.tiles", name);
     EXPECT_EQ(result.status, status);
     EXPECT_TRUE(contains(result.err, std::string("stopped on SIG") + name));
     EXPECT_EQ(files(), "c.tiles\n");

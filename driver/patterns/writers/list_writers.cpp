@@ -6,6 +6,7 @@
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/patterns/writers/save.hpp"
 #include "driver/support/errors.hpp"
+#include "driver/support/listing.hpp"
 #include "driver/support/row_scan.hpp"
 
 namespace tilelife::driver {
@@ -36,7 +37,7 @@ void write_repeated(std::string_view text, Coord count, Output& output) {
 
 void write_plaintext(const CellSource& pattern, const PatternInfo& info, Output& output) {
   const Box bounds = pattern.summary().bounds;
-  const std::vector<TileView> views = pattern.tiles();
+  const std::vector<TileView> views = list_tiles(pattern, "as plaintext");
   refuse_vast_plaintext(views, bounds);
   // Golly knows the format by its first character.
   write_comments(info, {"!Name: ", "!Author: ", "! ", true}, output);
@@ -63,10 +64,11 @@ void write_plaintext(const CellSource& pattern, const PatternInfo& info, Output&
 }
 
 void write_life_106(const CellSource& pattern, const PatternInfo& info, Output& output) {
+  const std::vector<TileView> views = list_tiles(pattern, "as Life 1.06");
   output.write("#Life 1.06\n");
   write_comments(info, {"#D Name: ", "#D Author: ", "#D "}, output);
   if (pattern.rule() != tiles::Rule()) output.write(fmt::format("#R {}\n", rule_name(pattern.rule())));
-  for_each_cell(pattern, [&](Point cell) {
+  for_each_cell(views, [&](Point cell) {
     std::array<char, 48> line;
     char* end = std::to_chars(line.begin(), line.begin() + 24, cell.x).ptr;
     *end++ = ' ';

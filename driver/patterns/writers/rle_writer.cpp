@@ -6,6 +6,7 @@
 
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/patterns/writers/save.hpp"
+#include "driver/support/listing.hpp"
 #include "driver/support/row_scan.hpp"
 
 namespace tilelife::driver {
@@ -109,6 +110,7 @@ class BodyWriter {
 }  // namespace
 
 void write_rle(const CellSource& pattern, const PatternInfo& info, Output& output) {
+  const std::vector<TileView> views = list_tiles(pattern, "as RLE");
   const Box bounds = pattern.summary().bounds;
   const Point corner = bounds.empty() ? Point{} : bounds.corner();
   output.write(fmt::format("#CXRLE Pos={},{} Gen={}\n", corner.x, corner.y, pattern.generation()));
@@ -116,7 +118,7 @@ void write_rle(const CellSource& pattern, const PatternInfo& info, Output& outpu
   output.write(
       fmt::format("x = {}, y = {}, rule = {}\n", bounds.width(), bounds.height(), rule_name(pattern.rule())));
   BodyWriter body(output, corner);
-  for_each_word(pattern.tiles(), [&](Point start, Word cells) { body.add_word(start, cells); });
+  for_each_word(views, [&](Point start, Word cells) { body.add_word(start, cells); });
   body.finish();
 }
 

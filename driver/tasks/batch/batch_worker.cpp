@@ -3,12 +3,15 @@
 #include <fmt/format.h>
 
 #include "driver/analysis/fate_text.hpp"
+#include "driver/analysis/leap.hpp"
 #include "driver/patterns/readers/rle_stream.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/support/escape.hpp"
+#include "driver/support/listing.hpp"
 #include "driver/support/system/memory_budget.hpp"
 #include "driver/support/text.hpp"
 #include "driver/tasks/batch/box_patterns.hpp"
+#include "driver/tasks/check_method.hpp"
 #include "tiles/engines/make_engine.hpp"
 
 namespace tilelife::driver {
@@ -29,6 +32,12 @@ bool passes(const RowFilter& filter, const Fate& fate, Generation start) {
          (!filter.least_lifespan || !fate.settled_at || *fate.settled_at - start >= *filter.least_lifespan);
 }
 
+tiles::EngineOptions options_for_worker(const BatchPlan& plan) {
+  tiles::EngineOptions options = plan.goal ? plan.engine : on_tiles(plan.engine);
+  options.threads = 1;
+  return options;
+}
+
 }  // namespace
 
 std::string batch_header(const BatchPlan& plan) {
@@ -39,8 +48,7 @@ std::string batch_header(const BatchPlan& plan) {
 
 BatchWorker::BatchWorker(const BatchPlan& plan)
     : plan_(plan),
-      engine_(tiles::make_engine(
-          {plan.engine.kernel, 1, plan.engine.memory_limit, plan.engine.coasting, plan.engine.interrupt})),
+      engine_(tiles::make_engine(options_for_worker(plan))),
       fate_finder_(plan.limit, plan.engine) {
   if (plan.source == Source::kSoups && plan.soup.density != Soup().density)
     options_to_repeat_ += fmt::format(" --density {}", plan.soup.density);
@@ -95,6 +103,7 @@ void BatchWorker::examine(const Input& input, Outcome& outcome, ChunkResult& res
   PatternFile file = load(input);
   outcome.name = std::move(file.info.name);
   result.messages.insert(result.messages.end(), file.warnings.begin(), file.warnings.end());
+  check_method(plan_.engine, file.pattern->rule());
   engine_->load(std::move(file.pattern));
   const Generation start = engine_->generation();
   if (plan_.goal) {
@@ -103,7 +112,7 @@ void BatchWorker::examine(const Input& input, Outcome& outcome, ChunkResult& res
     }
     if (!plan_.format) return;
     outcome.figures = {engine_->generation(), engine_->summary(),
-                       plan_.with_digest ? std::optional(engine_->digest()) : std::nullopt};
+                       plan_.with_digest ? std::optional(digest_of(*engine_)) : std::nullopt};
   } else {
     FateTest may_get_a_row;
     if (plan_.format) may_get_a_row = [&](const Fate& fate) { return passes(plan_.filter, fate, start); };

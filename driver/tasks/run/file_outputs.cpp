@@ -8,6 +8,7 @@
 #include "driver/patterns/writers/save.hpp"
 #include "driver/support/errors.hpp"
 #include "driver/support/escape.hpp"
+#include "driver/support/listing.hpp"
 #include "driver/support/text.hpp"
 #include "driver/views/pictures/animation.hpp"
 #include "driver/views/pictures/chart.hpp"
@@ -77,6 +78,8 @@ void save_generation(const std::string& path, const CellSource& pattern, const P
   try {
     format->save(pattern, info, path);
     format->tell_caveats(pattern, info, path, console);
+  } catch (const TooLargeToList& error) {
+    throw TooLargeToList(path + ": " + error.what());
   } catch (const BadValue& error) {
     throw BadValue(path + ": " + error.what());
   }

@@ -5,6 +5,7 @@
 #include "driver/patterns/snapshot.hpp"
 #include "driver/patterns/writers/save.hpp"
 #include "driver/support/errors.hpp"
+#include "driver/support/listing.hpp"
 #include "driver/support/system/memory_budget.hpp"
 
 namespace tilelife::driver {
@@ -37,6 +38,8 @@ Ending Runner::run() {
     const Overdraft overdraft;
     earlier_.reset();
     ending = {kStoppedAtLimit, "for want of memory to show a generation"};
+  } catch (const TooLargeToList& error) {
+    ending = {kBadInput, error.what()};
   }
   console_.clear_progress();
   const Overdraft overdraft;
@@ -105,6 +108,10 @@ Stop Runner::step_to(Generation goal) {
   if (plan_.changes_within) {
     if (const Stop stop = advance_to(goal - 1); stop != Stop::kArrived) return stop;
     earlier_ = copy_cells(engine_, *plan_.changes_within);
+    if (!earlier_ && !std::exchange(told_of_unmarked_, true)) {
+      console_.warn(
+          "tilelife: warning: there are too many cells to mark the changes; choose a small --window");
+    }
   }
   return advance_to(goal);
 }
@@ -136,7 +143,7 @@ void Runner::deal_with(Generation generation, const tiles::Summary* summary) {
   Frame frame = {{generation, summary != nullptr ? *summary : engine_.summary(), {}},
                  summary != nullptr ? nullptr : &engine_,
                  earlier_ ? &*earlier_ : nullptr};
-  const auto digest = [&] { return summary != nullptr ? digest_ : engine_.digest(); };
+  const auto digest = [&] { return summary != nullptr ? digest_ : digest_of(engine_); };
   if (shown) {
     if (plan_.shows_digest) frame.digest = digest();
     if (shares_terminal_) console_.clear_progress();

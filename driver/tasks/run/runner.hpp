@@ -24,6 +24,7 @@ class Runner {
  public:
   Runner(RunPlan& plan, Engine& engine, const PatternInfo& info, Output& output, Console& console);
 
+  // The status is kBadInput if a generation was too large for one of the reports.
   Ending run();
   // These may be called from another thread, under a StopHold.
   void save_checkpoint();
@@ -59,6 +60,7 @@ class Runner {
   IntervalTimer checkpoint_timer_;
   bool checkpoint_due_ = false;
   std::optional<EarlierCells> earlier_;
+  bool told_of_unmarked_ = false;
   std::optional<Ending> early_ending_;
   bool shares_terminal_ = terminal_size().has_value();
 };

@@ -1,19 +1,20 @@
 // The two parts in which a generation too large for a page is shown.
 #pragma once
 
-#include <span>
-
 #include "driver/views/pages/paper.hpp"
 #include "driver/views/pages/scene.hpp"
 
 namespace tilelife::driver {
 
 // The cells inside `box`, scaled down to fit `room` together with labels and a legend.
-std::vector<std::string> overview_lines(std::span<const TileView> views, const Box& box, Size room);
+std::vector<std::string> overview_lines(const CellSource& pattern, const Box& box, Size room);
 
 // Draws the clusters inside `view` cell for cell, side by side, on at most `line_budget` lines, and
 // then says what was left out. `population` is the number of live cells in the view.
 void print_clusters(const Scene& scene, const Box& view, std::uint64_t population, Coord line_budget,
                     Paper& paper);
+
+// In its place where the view cannot be laid out: draws only the cells around the origin and at a busy spot.
+void print_samples(const CellSource& pattern, const Box& view, Coord line_budget, Paper& paper);
 
 }  // namespace tilelife::driver

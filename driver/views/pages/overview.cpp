@@ -27,7 +27,7 @@ Size choose_bin(const Box& box, Size room) {
 
 // The largest count that a shade stands for.
 std::uint64_t shade_limit(std::size_t shade, std::uint64_t largest) {
-  return largest * (shade + 1) / kShades.size();
+  return static_cast<std::uint64_t>(Population{largest} * (shade + 1) / kShades.size());
 }
 
 char shade_of(std::uint64_t count, std::uint64_t largest) {
@@ -44,20 +44,23 @@ std::string legend(const DensityMap& map) {
     if (std::ranges::none_of(map.counts(), has_it)) continue;
     const std::uint64_t least = shade == 0 ? 1 : shade_limit(shade - 1, largest) + 1;
     const std::uint64_t most = shade_limit(shade, largest);
-    text += fmt::format(" [{}] {}{}", kShades[shade], least, least == most ? "" : fmt::format("-{}", most));
+    text += fmt::format(" [{}] {}{}", kShades[shade], least,
+                        least == most               ? ""
+                        : most == ~std::uint64_t{0} ? " or more"
+                                                    : fmt::format("-{}", most));
   }
   return text;
 }
 
 }  // namespace
 
-std::vector<std::string> overview_lines(std::span<const TileView> views, const Box& box, Size room) {
+std::vector<std::string> overview_lines(const CellSource& pattern, const Box& box, Size room) {
   constexpr Coord kLinesOfText = 3;
   const Coord margin = EdgeLabels::margin_width(box);
   const Size space = {std::min(room.width - (2 * margin < room.width ? margin : 0), kLargestOverview.width),
                       std::clamp<Coord>(room.height - kLinesOfText, 2, kLargestOverview.height)};
   DensityMap map(box, choose_bin(box, space));
-  map.add(views);
+  pattern.count_cells(map);
 
   const EdgeLabels labels(box, map.columns(), room.width);
   std::vector<std::string> lines = wrap(legend(map), room.width, "  ");

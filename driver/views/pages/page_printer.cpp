@@ -26,10 +26,22 @@ std::string heading_text(const CellSource& pattern, std::optional<std::uint64_t>
 void PagePrinter::print(const CellSource& pattern, std::optional<std::uint64_t> digest,
                         const EarlierCells* earlier) {
   const std::vector<std::string> heading = wrap(heading_text(pattern, digest), options_.size.width, "  ");
-  const Scene scene(pattern, earlier);
+  const Box view = options_.window.value_or(tiles::kWholePlane);
+  if (!fits_page(view) && !can_be_laid_out(pattern, view)) return print_vast(pattern, heading);
+  try {
+    print_laid_out(pattern, earlier, heading);
+  } catch (const tiles::MemoryLimitError&) {
+    // A tree refuses a list of tiles that would not fit, and nothing has been printed by then.
+    print_vast(pattern, heading);
+  }
+}
+
+void PagePrinter::print_laid_out(const CellSource& pattern, const EarlierCells* earlier,
+                                 const std::vector<std::string>& heading) {
+  const Box view = options_.window.value_or(tiles::kWholePlane);
+  const Scene scene(pattern, earlier, view);
   if (options_.window && fits_page(*options_.window)) return print_whole(scene, *options_.window, heading);
 
-  const Box view = options_.window.value_or(tiles::kWholePlane);
   Box cells = options_.window ? Region(scene.marked_tiles(), view).bounds() : scene.marked_bounds();
   // Showing the living whole matters more than showing every death.
   if (!options_.window && !fits_page(cells) && fits_page(pattern.summary().bounds))
@@ -72,22 +84,29 @@ void PagePrinter::print_whole(const Scene& scene, const Box& frame, const std::v
   });
 }
 
-void PagePrinter::print_in_parts(const CellSource& pattern, const Scene& scene,
-                                 const std::vector<std::string>& heading) {
-  const std::vector<TileView> views = pattern.tiles();
-  const Box view = options_.window.value_or(tiles::kWholePlane);
-  const Region living(views, view);
+Coord PagePrinter::print_overview(const CellSource& pattern, const Box& box,
+                                  const std::vector<std::string>& heading) {
   const std::vector<std::string> overview =
-      living.population() == 0
+      box.empty()
           ? std::vector<std::string>()
-          : overview_lines(views, living.bounds(),
-                           {options_.size.width, options_.size.height - std::ssize(heading)});
+          : overview_lines(pattern, box, {options_.size.width, options_.size.height - std::ssize(heading)});
   const Coord lines = std::ssize(heading) + std::ssize(overview);
   paper_.begin_block(lines);
   paper_.lines(heading);
   paper_.lines(overview);
-  print_clusters(scene, view, living.population(), options_.most_pages * options_.size.height - lines - 2,
-                 paper_);
+  return options_.most_pages * options_.size.height - lines - 2;
+}
+
+void PagePrinter::print_in_parts(const CellSource& pattern, const Scene& scene,
+                                 const std::vector<std::string>& heading) {
+  const Box view = options_.window.value_or(tiles::kWholePlane);
+  const Region living(pattern.tiles_in(view), view);
+  print_clusters(scene, view, living.population(), print_overview(pattern, living.bounds(), heading), paper_);
+}
+
+void PagePrinter::print_vast(const CellSource& pattern, const std::vector<std::string>& heading) {
+  const Box box = pattern.summary().bounds.overlap(options_.window.value_or(tiles::kWholePlane));
+  print_samples(pattern, box, print_overview(pattern, box, heading), paper_);
 }
 
 }  // namespace tilelife::driver

@@ -31,6 +31,11 @@ class PagePrinter {
   }
   [[nodiscard]] Box frame_around(const Box& cells, const tiles::Topology& grid, Coord heading_lines) const;
   void print_whole(const Scene& scene, const Box& frame, const std::vector<std::string>& heading);
+  void print_laid_out(const CellSource& pattern, const EarlierCells* earlier,
+                      const std::vector<std::string>& heading);
+  void print_vast(const CellSource& pattern, const std::vector<std::string>& heading);
+  // Returns the lines left for the parts that follow.
+  Coord print_overview(const CellSource& pattern, const Box& box, const std::vector<std::string>& heading);
   void print_in_parts(const CellSource& pattern, const Scene& scene, const std::vector<std::string>& heading);
 
   PageOptions options_;

@@ -8,8 +8,11 @@ namespace tilelife::driver {
 namespace {
 
 constexpr std::size_t kPanelGap = 3;
-constexpr std::string_view kIntroduction =
+constexpr Coord kLinesAbovePanel = 3;
+constexpr std::string_view kOfClusters =
     "Clusters, largest first, each under the x,y of its top left corner:";
+constexpr std::string_view kOfSamples = "Samples, each under the x,y of its top left corner:";
+constexpr Size kLargestSample = {64, 32};
 
 // A rectangle of cells under its caption.
 struct Panel {
@@ -20,11 +23,11 @@ struct Panel {
 // Sets panels side by side, a row at a time, until the lines run out.
 class PanelSetter {
  public:
-  PanelSetter(const Scene& scene, Paper& paper, Coord line_budget)
+  PanelSetter(const Scene& scene, Paper& paper, Coord line_budget, std::string_view introduction)
       : scene_(scene),
         paper_(paper),
         lines_left_(line_budget),
-        introduction_(wrap(kIntroduction, page_width())) {}
+        introduction_(wrap(introduction, page_width())) {}
 
   [[nodiscard]] std::uint64_t population_drawn() const { return population_drawn_; }
   [[nodiscard]] double cells_left() const {
@@ -105,17 +108,54 @@ bool add_cluster(const Region& cluster, Size largest_panel, PanelSetter& setter)
   return true;
 }
 
+// A live cell, found by closing in on the fullest bin of ever finer maps. The box must hold one.
+Point busy_cell(const CellSource& pattern, Box box) {
+  constexpr Coord kBinsAcross = 4;
+  while (box.width() > 1 || box.height() > 1) {
+    const Coord side = divide_up(std::max(box.width(), box.height()), kBinsAcross);
+    DensityMap map(box, {side, side});
+    pattern.count_cells(map);
+    const Coord fullest = std::ranges::max_element(map.counts()) - map.counts().begin();
+    const Point offset = {fullest % map.columns() * side, fullest / map.columns() * side};
+    box = box.overlap(Box::at(box.corner() + offset, side, side));
+  }
+  return box.corner();
+}
+
+void print_remark(const std::string& text, Paper& paper) {
+  const std::vector<std::string> lines = wrap(text, paper.size().width, "  ");
+  paper.begin_block(std::ssize(lines));
+  paper.lines(lines);
+}
+
 }  // namespace
+
+void print_samples(const CellSource& pattern, const Box& view, Coord line_budget, Paper& paper) {
+  const Size size = {std::min(kLargestSample.width, paper.size().width),
+                     std::min(kLargestSample.height, paper.size().height - kLinesAbovePanel)};
+  const auto cells_from = [&](Point corner) {
+    const Box box = Box::at(corner, size.width, size.height).overlap(view);
+    return box.empty() ? box : Region(pattern.tiles_in(box), box).bounds();
+  };
+  // Patterns begin at the origin, and most of them reach right and down from it.
+  const Box home = cells_from({-size.width / 4, -size.height / 4});
+  const Box busy = cells_from(busy_cell(pattern, view) - Point{size.width / 2, size.height / 2});
+  const Scene scene(pattern, nullptr, view);
+  PanelSetter setter(scene, paper, line_budget, kOfSamples);
+  if (!home.empty()) setter.add(home, "");
+  if (!busy.empty() && !busy.meets(home)) setter.add(busy, "");
+  setter.finish_row();
+  print_remark("Left out: the rest, which is too much to sort into clusters. Choose a --window.", paper);
+}
 
 void print_clusters(const Scene& scene, const Box& view, std::uint64_t population, Coord line_budget,
                     Paper& paper) {
-  constexpr Coord kLinesOfText = 3;
   const std::vector<Region> clusters = Region(scene.marked_tiles(), view).clusters();
-  PanelSetter setter(scene, paper, line_budget);
+  PanelSetter setter(scene, paper, line_budget, kOfClusters);
   std::uint64_t whole = 0;
   std::uint64_t population_of_whole = 0;
   for (const Region& cluster : clusters) {
-    if (!add_cluster(cluster, {paper.size().width, paper.size().height - kLinesOfText}, setter)) break;
+    if (!add_cluster(cluster, {paper.size().width, paper.size().height - kLinesAbovePanel}, setter)) break;
     ++whole;
     population_of_whole = setter.population_drawn();
   }
@@ -128,12 +168,10 @@ void print_clusters(const Scene& scene, const Box& view, std::uint64_t populatio
       untouched == 0 ? "the rest of the last cluster"
                      : fmt::format("{}{} of the {}", one_begun ? "the rest of the last cluster and " : "",
                                    grouped(untouched), counted(clusters.size(), "cluster"));
-  const std::vector<std::string> lines = wrap(
+  print_remark(
       fmt::format("Left out: {} of {} ({}). Raise --max-pages, or choose a --window.",
                   grouped(population - setter.population_drawn()), counted(population, "live cell"), which),
-      paper.size().width, "  ");
-  paper.begin_block(std::ssize(lines));
-  paper.lines(lines);
+      paper);
 }
 
 }  // namespace tilelife::driver

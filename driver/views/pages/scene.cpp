@@ -5,21 +5,41 @@
 
 namespace tilelife::driver {
 
-EarlierCells copy_cells(const CellSource& pattern, const Box& view) {
+bool can_be_laid_out(const CellSource& pattern, const Box& view) {
+  // Laying out many tiles is as nothing beside stepping them, but would dwarf a leap to a far generation.
+  constexpr Generation kFar = Generation{1} << 24;
+  const std::uint64_t most = std::uint64_t{1} << (pattern.generation() < kFar ? 24 : 18);
+  const tiles::Summary summary = pattern.summary();
+  if (summary.population <= most) return true;
+  const Box box = summary.bounds.overlap(view);
+  const auto tiles_along = [](Coord length) { return static_cast<Population>(length / kTileSide + 2); };
+  if (tiles_along(box.width()) * tiles_along(box.height()) <= most) return true;
+  if (pattern.tile_count() <= most) return true;
+  if (box == summary.bounds) return false;
+  DensityMap map(box, {box.width(), box.height()});
+  pattern.count_cells(map);
+  return map.largest_count() <= most;
+}
+
+std::optional<EarlierCells> copy_cells(const CellSource& pattern, const Box& view) try {
+  if (!can_be_laid_out(pattern, view)) return std::nullopt;
   EarlierCells cells;
   for (const auto& [tile, rows] : pattern.tiles_in(view)) cells.emplace_hint(cells.end(), tile, *rows);
   return cells;
+} catch (const tiles::MemoryLimitError&) {
+  return std::nullopt;
 }
 
-Scene::Scene(const CellSource& pattern, const EarlierCells* earlier) : pattern_(pattern), earlier_(earlier) {
+Scene::Scene(const CellSource& pattern, const EarlierCells* earlier, const Box& view)
+    : pattern_(pattern), earlier_(earlier), view_(view) {
   if (earlier == nullptr) return;
   marked_ = *earlier;
-  for (const auto& [tile, rows] : pattern.tiles())
+  for (const auto& [tile, rows] : pattern.tiles_in(view))
     std::ranges::transform(*rows, marked_[tile], marked_[tile].begin(), std::bit_or());
 }
 
 std::vector<TileView> Scene::marked_tiles() const {
-  if (earlier_ == nullptr) return pattern_.tiles();
+  if (earlier_ == nullptr) return pattern_.tiles_in(view_);
   std::vector<TileView> views;
   views.reserve(marked_.size());
   for (const auto& [tile, rows] : marked_) views.push_back({tile, &rows});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 
 #include "driver/support/types.hpp"
@@ -10,14 +11,18 @@ namespace tilelife::driver {
 // The cells of the generation before the one shown, as far as they can be seen.
 using EarlierCells = std::map<Point, TileRows>;
 
-EarlierCells copy_cells(const CellSource& pattern, const Box& view);
+// Whether the tiles in the view are few enough to be listed and sorted into clusters.
+bool can_be_laid_out(const CellSource& pattern, const Box& view);
+
+// Empty if they are too many.
+std::optional<EarlierCells> copy_cells(const CellSource& pattern, const Box& view);
 
 // One generation as it is to be drawn: its live cells and, if given, what they were just before.
 class Scene {
  public:
-  Scene(const CellSource& pattern, const EarlierCells* earlier);
+  Scene(const CellSource& pattern, const EarlierCells* earlier, const Box& view);
 
-  // Every cell that gets a mark, deaths included, in reading order.
+  // Every tile of the view in which a cell gets a mark, deaths included, in reading order.
   [[nodiscard]] std::vector<TileView> marked_tiles() const;
   [[nodiscard]] Box marked_bounds() const;
 
@@ -29,6 +34,7 @@ class Scene {
 
   const CellSource& pattern_;
   const EarlierCells* earlier_;
+  Box view_;
   std::map<Point, TileRows> marked_;
 };
 

@@ -130,7 +130,7 @@ void Animation::save(const std::string& path) {
     for (SpooledBin bin{}; frame.bins > 0; --frame.bins) {
       read(bin);
       const Point offset = {bin.index % frame.columns * frame.bin, bin.index / frame.columns * frame.bin};
-      map.add(frame.box.corner() + offset, static_cast<std::uint64_t>(bin.count));
+      map.add(frame.box.corner() + offset, static_cast<Population>(bin.count));
     }
     Bitmap bitmap;
     render(map, zoom_to_fill(std::max(map.columns(), map.rows()), kGifSide), map.largest_count(), bitmap);

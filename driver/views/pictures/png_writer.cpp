@@ -4,6 +4,7 @@
 
 #include "driver/support/errors.hpp"
 #include "driver/support/io/output.hpp"
+#include "driver/support/listing.hpp"
 #include "driver/views/pictures/bitmap.hpp"
 
 namespace tilelife::driver {
@@ -12,8 +13,13 @@ void save_png(const CellSource& pattern, const std::optional<Box>& window, const
   // Cells are drawn one by one up to the larger size, and magnified up to the smaller.
   constexpr Coord kLargestSide = 1600;
   constexpr Coord kMagnifiedSide = 1024;
-  const Box box = window.value_or(picture_box(pattern.summary().bounds, pattern.rule().topology()));
-  const Coord bin = bin_to_fit(box, kLargestSide);
+  Box box = window.value_or(picture_box(pattern.summary().bounds, pattern.rule().topology()));
+  Coord bin = bin_to_fit(box, kLargestSide);
+  // A vast pattern is counted far sooner in bins that are squares of its tree.
+  for (; bin > kTileSide && !is_listable(pattern); bin *= 2) {
+    box = {box.left & -bin, box.top & -bin, box.right, box.bottom};
+    if (bin_to_fit(box, kLargestSide) <= bin) break;
+  }
   // The counts of all pixels at once would take 20 MB, so they are made in bands, twice.
   const auto for_each_band = [&](const auto& use) {
     constexpr Coord kBandRows = 64;

@@ -56,7 +56,7 @@ class TILELIFE_API World {
 
   void set(Cell cell, bool alive = true);
   [[nodiscard]] bool alive(Cell cell) const;
-  // In reading order. `visit` must not change the world.
+  // In reading order. `visit` must not change the world. Throws if the cells are far too many to visit.
   void for_each_cell(const std::function<void(Cell)>& visit) const;
 
   // Throws at the memory limit or the edge of the coordinates, leaving a whole generation.
@@ -69,7 +69,7 @@ class TILELIFE_API World {
   [[nodiscard]] std::string population_text() const;
   // Empty when nothing lives.
   [[nodiscard]] std::optional<Bounds> bounds() const;
-  // As printed by `tilelife run --digest`.
+  // As printed by `tilelife run --digest`. Throws if the cells are far too many to visit.
   [[nodiscard]] std::uint64_t digest() const;
 
  private:

@@ -1,0 +1,46 @@
+#include "driver/support/listing.hpp"
+
+#include <fmt/format.h>
+
+#include "driver/support/numbers.hpp"
+
+namespace tilelife::driver {
+namespace {
+
+// The tile engine would need 300 GB for as many.
+constexpr std::uint64_t kMostTilesListed = std::uint64_t{1} << 28;
+
+std::string too_many_cells(const CellSource& pattern) {
+  return fmt::format("generation {} has {}, too many", pattern.generation(),
+                     counted(pattern.summary().population, "cell"));
+}
+
+}  // namespace
+
+// Counting tiles may take a walk, and the population is known.
+bool is_listable(const CellSource& pattern) {
+  return pattern.summary().population <= kMostTilesListed || pattern.tile_count() <= kMostTilesListed;
+}
+
+std::vector<TileView> list_tiles(const CellSource& pattern, std::string_view purpose) {
+  const auto refusal = [&](std::string_view within) {
+    return TooLargeToList(fmt::format(
+        "{} to list {}{}; save it as .mc or .tiles, or draw a --window of it on a page or in a .png",
+        too_many_cells(pattern), purpose, within));
+  };
+  if (!is_listable(pattern)) throw refusal("");
+  try {
+    return pattern.tiles();
+  } catch (const tiles::MemoryLimitError&) {
+    throw refusal(" within the memory limit");
+  }
+}
+
+std::uint64_t digest_of(const CellSource& pattern) {
+  if (is_listable(pattern)) return pattern.digest();
+  throw TooLargeToList(
+      too_many_cells(pattern) +
+      " for a digest; compare the population and bounds, a --window, or a .mc or .tiles file");
+}
+
+}  // namespace tilelife::driver
