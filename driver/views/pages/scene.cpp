@@ -12,7 +12,7 @@ bool can_be_laid_out(const CellSource& pattern, const Box& view) {
   const tiles::Summary summary = pattern.summary();
   if (summary.population <= most) return true;
   const Box box = summary.bounds.overlap(view);
-  const auto tiles_along = [](Coord length) { return static_cast<Population>(length / kTileSide + 2); };
+  const auto tiles_along = [](Coord length) { return static_cast<Population>(length) / kTileSide + 2; };
   if (tiles_along(box.width()) * tiles_along(box.height()) <= most) return true;
   if (pattern.tile_count() <= most) return true;
   if (box == summary.bounds) return false;
