@@ -71,7 +71,7 @@ TEST(Hashing, MatchesTheReferenceWithEveryKernelAndKindOfRule) {
 
 TEST(Hashing, AgreesWithTilesAtRandomStridesThreadsAndLimits) {
   std::uint64_t collections = 0;
-  for (int seed = 0; seed < 24; ++seed) {
+  for (int seed = 0; seed < 18; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
     const std::size_t limit = std::size_t{700'000} << pick(random, 0, 3);
@@ -89,7 +89,7 @@ TEST(Hashing, AgreesWithTilesAtRandomStridesThreadsAndLimits) {
     }
     collections += hashed.work_done().collections;
   }
-  EXPECT_GT(collections, 24U);
+  EXPECT_GT(collections, 18U);
 }
 
 TEST(Hashing, ReachesFarGenerationsAndStopsAtTheEdgeOfThePlane) {

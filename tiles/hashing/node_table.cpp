@@ -65,6 +65,16 @@ NodeTable::NodeTable(std::size_t memory_limit, int threads)
   node(kBlank).future.set(kBlank);
 }
 
+template <>
+Leaf& NodeTable::stored(Id id) const {
+  return leaves_[id & ~kLeafBit];
+}
+
+template <>
+Quarters& NodeTable::stored(Id id) const {
+  return nodes_[id].quarters;
+}
+
 template <class Key>
 inline Id NodeTable::find(const Key& key, Id hash, Cursor& cursor) {
   constexpr bool kIsLeaf = kKindOf<Key> != 0;
@@ -73,21 +83,14 @@ inline Id NodeTable::find(const Key& key, Id hash, Cursor& cursor) {
     Word entry = read(index_[slot]);
     if (entry != 0) {
       const auto id = static_cast<Id>(entry);
-      if constexpr (kIsLeaf) {
-        if (matches<Key>(entry, hash) && are_equal(leaf(id), key)) return id;
-      } else {
-        if (matches<Key>(entry, hash) && are_equal(quarters(id), key)) return id;
-      }
+      if (matches<Key>(entry, hash) && are_equal(stored<Key>(id), key)) return id;
       slot = after(slot);
     } else if (cursor.next == cursor.end) {
       kIsLeaf ? add_page(leaves_, cursor) : add_page(nodes_, cursor);
       slot = slot_of(hash);
     } else {
-      if constexpr (kIsLeaf) {
-        leaves_[cursor.next] = key;
-      } else {
-        nodes_[cursor.next] = {key, {}};
-      }
+      stored<Key>(cursor.next) = key;
+      if constexpr (!kIsLeaf) node(cursor.next).future.forget();
       const Word mine = Word{hash} << 32 | kKindOf<Key> | cursor.next;
       if (!shared_) index_[slot] = mine;
       if (!shared_ ||
@@ -109,13 +112,10 @@ void NodeTable::find_all(std::span<const Key> keys, Id* ids, Cursor& cursor) {
     std::size_t slot = slot_of(hashes[i]);
     Word entry = 0;
     while ((entry = read(index_[slot])) != 0 && !matches<Key>(entry, hashes[i])) slot = after(slot);
-    if constexpr (kKindOf<Key> != 0) {
-      __builtin_prefetch(&leaf(static_cast<Id>(entry)).front());
-      __builtin_prefetch(&leaf(static_cast<Id>(entry)).back());
-    } else {
-      __builtin_prefetch(&node(static_cast<Id>(entry)).quarters);
-      __builtin_prefetch(&node(static_cast<Id>(entry)).future);
-    }
+    // Either kind may straddle two cache lines.
+    const Key& likely = stored<Key>(static_cast<Id>(entry));
+    __builtin_prefetch(&likely.front());
+    __builtin_prefetch(kKindOf<Key> != 0 ? &likely.back() : likely.end());
   }
   for (std::size_t i = 0; i < keys.size(); ++i) ids[i] = find(keys[i], hashes[i], cursor);
 }

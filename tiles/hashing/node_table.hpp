@@ -26,7 +26,7 @@ class NodeTable {
 
   NodeTable(std::size_t memory_limit, int threads);
 
-  [[nodiscard]] Node& node(Id id) const { return nodes_[id]; }
+  [[nodiscard]] Node& node(Id id) { return nodes_[id]; }
   [[nodiscard]] const Quarters& quarters(Id id) const { return nodes_[id].quarters; }
   [[nodiscard]] const Leaf& leaf(Id id) const { return leaves_[id & ~kLeafBit]; }
 
@@ -83,6 +83,9 @@ class NodeTable {
   void find_all(std::span<const Key> keys, Id* ids, Cursor& cursor);
   template <class Key>
   [[gnu::always_inline]] inline Id find(const Key& key, Id hash, Cursor& cursor);
+  // Where a key of each kind is stored.
+  template <class Key>
+  Key& stored(Id id) const;
   template <class Item>
   void add_page(Shelf<Item>& shelf, Cursor& cursor);
   void resize_index(std::size_t slots);
@@ -100,7 +103,7 @@ class NodeTable {
   bool shared_ = false;
   bool index_is_full_ = false;
   std::size_t most_pages_ = 0;  // that were ever in use, and so are held by the pool
-  alignas(64) std::mutex mutex_;
+  std::mutex mutex_;
   PiecePool pool_;
 };
 
