@@ -217,6 +217,16 @@ TEST(AutoEngine, TakesAGunFurtherThanTilesCouldGo) {
   EXPECT_FALSE(engine.keep_to(tiles::Method::kTiles));
 }
 
+TEST(Ledger, TriesAgainThoughThePatternGrowsAsFastAsTheTimeSpent) {
+  tiles::Ledger ledger;
+  ledger.note_stepping(0.01, 1'000);
+  ledger.begin_trial(100);
+  ledger.note_hashing(0.01, 0);
+  ledger.end_trial(0);
+  ledger.note_stepping(1, 10'000);
+  EXPECT_TRUE(ledger.is_worth_a_trial(1e12, 1e6));
+}
+
 TEST(Ledger, GivesChaosLittleAndRegularPatternsMuch) {
   const auto seconds_of_tiles_before_trial = [](double generations_hashed) {
     tiles::Ledger ledger;

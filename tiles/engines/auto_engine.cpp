@@ -6,7 +6,7 @@ namespace {
 // A smaller tree is expanded sooner than it could show whether hashing pays.
 constexpr std::size_t kTilesToStartAsTree = 2'000;
 constexpr unsigned kPassesPerLookAtClock = 8;
-// A full table is exchanged for a bare copy of its tree, if that fits in the margin of the limit.
+// Beside an engine that has filled the memory, the margin of the limit has room for a tree of this share.
 constexpr std::size_t kShareForBareTree = 8;
 
 // Seconds and generations since it was last asked.
@@ -70,7 +70,7 @@ void AutoEngine::set_rule(const Rule& rule) {
 
 std::string_view AutoEngine::methods_used() const {
   if (has_stepped_ && has_hashed_) return "tiles and hashing";
-  return has_hashed_ ? "hashing" : "tiles";
+  return has_hashed_ || (hash_ && !has_stepped_) ? "hashing" : "tiles";
 }
 
 bool AutoEngine::keep_to(Method method) {
@@ -86,7 +86,8 @@ bool AutoEngine::switch_to_hashing() {
     const CellSource& map = cells();
     const std::size_t taken = std::min(options_.memory_limit, tiles_->store().reserved_bytes());
     auto engine = std::make_unique<HashEngine>(options_);
-    engine->load_copy(map, options_.memory_limit - taken);
+    engine->load_copy(map,
+                      std::max(options_.memory_limit - taken, options_.memory_limit / kShareForBareTree));
     hash_ = std::move(engine);
     tiles_.reset();
   });
@@ -119,7 +120,7 @@ Stop AutoEngine::advance_to(Generation goal, const Observer& observer) {
     has_moved = has_moved || generation() != first;
     if (std::exchange(wants_switch_, false)) {
       change_method();
-    } else if (stop != Stop::kOutOfMemory || !hash_ || !keep_to(Method::kTiles)) {
+    } else if (stop != Stop::kOutOfMemory || !chooses_ || !keep_to(hash_ ? Method::kTiles : Method::kHash)) {
       return stop;
     }
   }

@@ -19,6 +19,9 @@ constexpr double kShortestTrial = 0.002;
 constexpr double kSecondsToConvertTile = 1.5e-6;
 constexpr double kSecondsToStepTile = 2e-8;
 
+// There, back, and as long again for hashing.
+double seconds_to_try(double tiles) { return 3 * tiles * kSecondsToConvertTile; }
+
 }  // namespace
 
 void Ledger::assume_tiles(double tiles) {
@@ -38,14 +41,15 @@ void Ledger::note_stepping(double seconds, double generations) {
   price_ = recent_seconds_ / std::max(recent_generations_, 1.0);
 }
 
-double Ledger::allowance(double generations_left) const {
-  return std::min(kShareOfRun * (tile_seconds_ + generations_left * price_), boldness_ * tile_seconds_);
+double Ledger::allowance(double generations_left, double tiles) const {
+  return std::min(kShareOfRun * (tile_seconds_ + generations_left * price_),
+                  boldness_ * tile_seconds_ + seconds_to_try(tiles));
 }
 
 // Each trial starts with an empty table, so it must be able to last as long as all that have failed.
 bool Ledger::is_worth_a_trial(double generations_left, double tiles) const {
-  const double least = std::max({kShortestTrial, 3 * tiles * kSecondsToConvertTile, -balance_});
-  return allowance(generations_left) + balance_ >= least;
+  const double least = std::max({kShortestTrial, seconds_to_try(tiles), -balance_});
+  return allowance(generations_left, tiles) + balance_ >= least;
 }
 
 void Ledger::begin_trial(double tiles) {
@@ -67,7 +71,8 @@ void Ledger::note_size(double tiles) {
 }
 
 bool Ledger::is_overdrawn(double generations_left, double jump) const {
-  return balance_ + std::min(jump, generations_left) * price_ + allowance(generations_left) < 0;
+  return balance_ + std::min(jump, generations_left) * price_ + allowance(generations_left, priced_tiles_) <
+         0;
 }
 
 void Ledger::end_trial(double seconds_to_leave) {

@@ -24,7 +24,7 @@ class Ledger {
   void end_trial(double seconds_to_leave);
 
  private:
-  [[nodiscard]] double allowance(double generations_left) const;
+  [[nodiscard]] double allowance(double generations_left, double tiles) const;
 
   double tile_seconds_ = 0;
   double hash_seconds_ = 0;
