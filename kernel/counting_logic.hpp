@@ -1,8 +1,9 @@
-// The bit-sliced neighbour count, and the rules that have circuits of their own. V is any word type with
+// The bit-sliced neighbour count, and the rules that need nothing else. V is any word type with
 // bitwise operators, shifts and addition; every bit of it is a different cell.
 #pragma once
 
 #include "kernel/gate.hpp"
+#include "kernel/program.hpp"
 
 namespace tilelife::kernel {
 
@@ -31,6 +32,8 @@ class ConwayLogic {
     V pairs_odd;
     V pairs_one_or_two;
   };
+
+  explicit ConwayLogic(const Program& /*program*/) {}
 
   [[gnu::always_inline]] static Shared add(const RowSum<V>& a, const RowSum<V>& b) {
     const V carry = a.ones & b.ones;
@@ -62,6 +65,8 @@ class PopulationLogic {
     V fours;
   };
 
+  [[gnu::always_inline]] explicit PopulationLogic(const Program& program) : decide_(program) {}
+
   [[gnu::always_inline]] static Shared add(const RowSum<V>& a, const RowSum<V>& b) {
     const V carry = a.ones & b.ones;
     return {a.ones ^ b.ones, parity(a.twos, b.twos, carry), majority(a.twos, b.twos, carry)};
@@ -71,13 +76,18 @@ class PopulationLogic {
                                            const V& cell) const {
     const V carry = shared.ones & third.ones;
     const V next_carry = majority(shared.twos, third.twos, carry);
-    return Decide()(cell, shared.ones ^ third.ones, parity(shared.twos, third.twos, carry),
-                    shared.fours ^ next_carry, shared.fours & next_carry);
+    return decide_(cell, shared.ones ^ third.ones, parity(shared.twos, third.twos, carry),
+                   shared.fours ^ next_carry, shared.fours & next_carry);
   }
+
+ private:
+  Decide decide_;
 };
 
 // A population of 3, or 4 with the cell, or 6 without.
 struct HighLife {
+  explicit HighLife(const Program& /*program*/) {}
+
   template <class V>
   [[gnu::always_inline]] V operator()(const V& cell, const V& ones, const V& twos, const V& fours,
                                       const V& /*eights*/) const {
@@ -87,11 +97,35 @@ struct HighLife {
 
 // 4 and 5 keep the cell as it is, 3 and 6 turn it over, and from 7 on it lives.
 struct DayAndNight {
+  explicit DayAndNight(const Program& /*program*/) {}
+
   template <class V>
   [[gnu::always_inline]] V operator()(const V& cell, const V& ones, const V& twos, const V& fours,
                                       const V& eights) const {
     return eights | majority(fours, ones & twos, cell ^ twos);
   }
+};
+
+// Any birth and survival counts, as the polynomial of terms_of().
+template <class V>
+class AnyCounts {
+ public:
+  [[gnu::always_inline]] explicit AnyCounts(const Program& program) {
+#pragma GCC unroll 20
+    for (unsigned term = 0; term < kTerms; ++term) terms_[term] = V(Word{0} - ((program.terms >> term) & 1));
+  }
+
+  [[gnu::always_inline]] V operator()(const V& cell, const V& ones, const V& twos, const V& fours,
+                                      const V& eights) const {
+    const auto low = [&](int first) __attribute__((always_inline)) {
+      const V* term = terms_ + first;
+      return term[0] ^ (cell & term[1]) ^ (ones & (term[2] ^ (cell & term[3])));
+    };
+    return low(0) ^ (twos & low(4)) ^ (fours & (low(8) ^ (twos & low(12)))) ^ (eights & low(16));
+  }
+
+ private:
+  V terms_[kTerms];
 };
 
 }  // namespace tilelife::kernel

@@ -173,7 +173,7 @@ Order vary(Order order, int selectors, std::minstd_rand& random) {
 Program diagram_program(const RuleTable& table) {
   std::vector<std::uint16_t> cases;
   int selectors = 0;
-  for (const int first_few : {kFirstShapeSlot, kFirstNeighbourSlot, kSelectors}) {
+  for (const int first_few : {kFirstNeighbourSlot, kSelectors}) {
     if (cases.empty()) cases = distinct_cases(table, selectors = first_few);
   }
   const DiagramBuilder builder(table, std::move(cases));

@@ -11,8 +11,27 @@ enum class Logic : std::uint8_t {
   kConway,    // B3/S23, as a fixed circuit
   kHighLife,  // and likewise these two
   kDayAndNight,
-  kGeneral,  // any function of the 3x3 neighbourhood, as a list of steps
+  kTotalistic,  // any other rule that only counts its eight neighbours
+  kGeneral,     // any function of the 3x3 neighbourhood, as a list of steps
 };
+
+// A counting rule is an XOR of products of the cell (bit 0 of a term's number) and the binary digits
+// of the neighbourhood's population (bits 1 to 4). Bit n of `birth` or `survival` stands for n neighbours,
+// and bit t of the result says whether term t takes part.
+inline constexpr unsigned kTerms = 20;
+constexpr std::uint32_t terms_of(unsigned birth, unsigned survival) {
+  std::uint32_t terms = 0;
+  // A term's coefficient is the XOR of the rule's values at all the numbers that its own covers.
+  for (unsigned term = 0; term < kTerms; ++term) {
+    for (unsigned covered = 0; covered <= term; ++covered) {
+      const unsigned counts = covered % 2 == 1 ? survival << 1U : birth;
+      if ((covered & ~term) == 0) terms ^= ((counts >> covered / 2) & 1U) << term;
+    }
+  }
+  return terms;
+}
+inline constexpr std::uint32_t kHighLifeTerms = terms_of(0b1001000, 0b1100);
+inline constexpr std::uint32_t kDayAndNightTerms = terms_of(0b111001000, 0b111011000);
 
 // Steps read and write numbered slots. The first ones hold *selectors*, which are facts about the
 // neighbourhood in three sets, each worked out only if it is read. features.hpp defines them.
@@ -46,6 +65,8 @@ struct Step {
 
 struct Program {
   Logic logic;
+
+  std::uint32_t terms;  // for kTotalistic
 
   // For kGeneral. The next state is what the last step leaves in the accumulator.
   bool reads_counts;

@@ -1,6 +1,7 @@
 #include "kernel/rule_table.hpp"
 
 #include <bit>
+#include <optional>
 
 #include "kernel/diagram.hpp"
 
@@ -9,6 +10,17 @@ namespace {
 
 unsigned neighbours(unsigned neighbourhood) {
   return static_cast<unsigned>(std::popcount(neighbourhood & ~kCentreBit));
+}
+
+// Empty if the rule does more than count.
+std::optional<std::uint32_t> terms_of_table(const RuleTable& table) {
+  unsigned birth = 0;
+  unsigned survival = 0;
+  for (unsigned neighbourhood = 0; neighbourhood < kNeighbourhoods; ++neighbourhood) {
+    if (table[neighbourhood])
+      ((neighbourhood & kCentreBit) != 0 ? survival : birth) |= 1U << neighbours(neighbourhood);
+  }
+  return table == totalistic_table(birth, survival) ? std::optional(terms_of(birth, survival)) : std::nullopt;
 }
 
 }  // namespace
@@ -29,9 +41,11 @@ RuleTable conway_table() {
 
 Program compile(const RuleTable& table) {
   if (table == conway_table()) return {.logic = Logic::kConway};
-  if (table == totalistic_table(0b1001000, 0b1100)) return {.logic = Logic::kHighLife};
-  if (table == totalistic_table(0b111001000, 0b111011000)) return {.logic = Logic::kDayAndNight};
-  return diagram_program(table);
+  const std::optional<std::uint32_t> terms = terms_of_table(table);
+  if (!terms) return diagram_program(table);
+  if (terms == kHighLifeTerms) return {.logic = Logic::kHighLife};
+  if (terms == kDayAndNightTerms) return {.logic = Logic::kDayAndNight};
+  return {.logic = Logic::kTotalistic, .terms = *terms};
 }
 
 }  // namespace tilelife::kernel

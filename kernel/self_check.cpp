@@ -191,32 +191,6 @@ RuleTable general_table() {
   return table;
 }
 
-// B4678/S35678: eight neighbours, or (ones ? (twos ? fours | cell : fours & cell) : fours & (twos | ~cell)).
-Program anneal_program() {
-  enum : std::uint8_t { kOnes = kFirstCountSlot, kTwos, kFours, kEights };
-  enum : std::uint8_t {
-    kCell = kFirstGate,
-    kNotCell,
-    kThreeOrSeven,
-    kFive,
-    kOdd,
-    kFourOrSix,
-    kEven,
-    kBelowEight,
-    kAny
-  };
-  return steps_of({{{kCentreSlot, kDead, kLive},
-                    {kCentreSlot, kLive, kDead},
-                    {kFours, kCell, kLive},
-                    {kFours, kDead, kCell},
-                    {kTwos, kFive, kThreeOrSeven},
-                    {kTwos, kNotCell, kLive},
-                    {kFours, kDead, kFourOrSix},
-                    {kOnes, kEven, kOdd},
-                    {kEights, kBelowEight, kLive}},
-                   kAny});
-}
-
 // Writing its steps down spares the search.
 Program general_program() {
   return steps_of(
@@ -315,12 +289,12 @@ bool matches_reference(const Kernel& kernel, const Trial& trial, std::uint64_t s
 
 std::vector<Trial> self_check_trials() {
   const auto counting = [](unsigned birth, unsigned survival, Logic logic, int generations) {
-    return Trial{totalistic_table(birth, survival), {logic}, generations};
+    return Trial{totalistic_table(birth, survival), {logic, terms_of(birth, survival)}, generations};
   };
   return {counting(0b1000, 0b1100, Logic::kConway, 9),
           counting(0b1001000, 0b1100, Logic::kHighLife, 1),
           counting(0b111001000, 0b111011000, Logic::kDayAndNight, 3),
-          {totalistic_table(0b111010000, 0b111101000), anneal_program(), 1},
+          counting(0b111010000, 0b111101000, Logic::kTotalistic, 1),
           {general_table(), general_program(), 1}};
 }
 

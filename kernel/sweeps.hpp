@@ -13,13 +13,16 @@ template <class V, class Use>
 [[gnu::always_inline]] inline bool with_counting_logic(const Program& program, const Use& use) {
   switch (program.logic) {
     case Logic::kConway:
-      use(ConwayLogic<V>());
+      use(ConwayLogic<V>(program));
       return true;
     case Logic::kHighLife:
-      use(PopulationLogic<V, HighLife>());
+      use(PopulationLogic<V, HighLife>(program));
       return true;
     case Logic::kDayAndNight:
-      use(PopulationLogic<V, DayAndNight>());
+      use(PopulationLogic<V, DayAndNight>(program));
+      return true;
+    case Logic::kTotalistic:
+      use(PopulationLogic<V, AnyCounts<V>>(program));
       return true;
     case Logic::kGeneral:
       break;

@@ -39,7 +39,7 @@ TEST(Kernels, StepTheRulesWhoseTermsAreCompiledIn) {
 TEST(Kernels, StepRandomCountingRules) {
   std::mt19937_64 random(1);
   for (int seed = 0; seed < 40; ++seed)
-    expect_all_kernels_match(random_totalistic_table(random), Logic::kGeneral, seed);
+    expect_all_kernels_match(random_totalistic_table(random), Logic::kTotalistic, seed);
 }
 
 TEST(Kernels, StepRandomIsotropicAndArbitraryRules) {

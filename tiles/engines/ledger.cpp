@@ -6,8 +6,10 @@
 namespace tilelife::tiles {
 namespace {
 
-// Trials may lose this share of the time that tiles would take for the whole run.
-constexpr double kShareOfRun = 0.03;
+// Trials may lose these shares of the time that tiles have had, and of the time that they would still take.
+// The second is a guess, and for a soup that is settling it is far too high.
+constexpr double kShareOfPast = 0.03;
+constexpr double kShareOfFuture = 0.001;
 // That says nothing if the end is far off, so they may also lose only a multiple of the time that tiles
 // have had. Chaos hashes some twenty times slower than it steps, and gets the least; what comes within a
 // half of tiles while the table is still cold gets the most.
@@ -42,7 +44,7 @@ void Ledger::note_stepping(double seconds, double generations) {
 }
 
 double Ledger::allowance(double generations_left, double tiles) const {
-  return std::min(kShareOfRun * (tile_seconds_ + generations_left * price_),
+  return std::min(kShareOfPast * tile_seconds_ + kShareOfFuture * generations_left * price_,
                   boldness_ * tile_seconds_ + seconds_to_try(tiles));
 }
 

@@ -156,7 +156,7 @@ void NodeTable::add_page(Shelf<Item>& shelf, Cursor& cursor) {
 }
 
 bool NodeTable::grow() {
-  const std::size_t slots = std::min({slots_ * (slots_ < kSlotsToGrowSlowly ? 4 : 2), kMostSlots,
+  const std::size_t slots = std::min({slots_ < kSlotsToGrowSlowly ? slots_ * 4 : slots_ / 4 * 7, kMostSlots,
                                       memory_limit_ / kIndexShareOfLimit / sizeof(Word),
                                       (memory_limit_ - std::min(memory_limit_, bytes())) / sizeof(Word)});
   if (!std::exchange(index_is_full_, false) || slots < slots_ + slots_ / 8) return false;
