@@ -17,6 +17,8 @@ constexpr double kLeastBoldness = 0.06;
 constexpr double kMostBoldness = 8;
 constexpr double kSpeedOfEvenBoldness = 0.25;
 
+// Until the table holds the common squares, any pattern looks like chaos.
+constexpr double kSecondsToWarmUp = 0.025;
 constexpr double kShortestTrial = 0.002;
 constexpr double kSecondsToConvertTile = 1.5e-6;
 constexpr double kSecondsToStepTile = 2e-8;
@@ -45,7 +47,7 @@ void Ledger::note_stepping(double seconds, double generations) {
 
 double Ledger::allowance(double generations_left, double tiles) const {
   return std::min(kShareOfPast * tile_seconds_ + kShareOfFuture * generations_left * price_,
-                  boldness_ * tile_seconds_ + seconds_to_try(tiles));
+                  boldness_ * tile_seconds_ + seconds_to_try(tiles) + kSecondsToWarmUp);
 }
 
 // Each trial starts with an empty table, so it must be able to last as long as all that have failed.
