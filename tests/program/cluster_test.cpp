@@ -16,6 +16,14 @@ class Cluster : public Shell {
            ranks + " -n " + ranks + " tilelife-mpi ";
   }
 
+  // Sends a signal to the last of three ranks, once an endless run has saved a checkpoint.
+  [[nodiscard]] Result signal_a_rank(const std::string& start, const std::string& signal) const {
+    return shell("rm -f c.tiles\n" + on_ranks(3) + "run " + start +
+                 " -t 1 -g 1e15 --max-time 30 -f none --checkpoint c.tiles --checkpoint-every 0.05 &\n"
+                 "await test -s c.tiles; kill -" +
+                 signal + " $(pgrep -P $! | tail -n 1); wait $!");
+  }
+
   // The last of the rows that a run gives from its checkpoint, and the same from its start.
   void expect_to_carry_on(const std::string& program, const std::string& start) const {
     const std::string generation =
@@ -86,9 +94,7 @@ TEST_F(Cluster, RefusesByNameAndOnlyOnce) {
 
 TEST_F(Cluster, StopsAllRanksAtASignalToOneOrAtALimit) {
   const std::string soup = "--soup 300x300 -r B34/S34:T300,300";
-  const Result signalled = shell(on_ranks(3) + "run " + soup +
-                                 " -t 1 -g 1e15 -f none --checkpoint c.tiles --checkpoint-every 0.05 &\n"
-                                 "await test -s c.tiles; kill $(pgrep -P $! | tail -n 1); wait $!");
+  const Result signalled = signal_a_rank(soup, "TERM");
   EXPECT_EQ(signalled.status, 143);
   EXPECT_TRUE(contains(signalled.err, "stopped on SIGTERM"));
   EXPECT_TRUE(contains(
@@ -104,11 +110,13 @@ TEST_F(Cluster, StopsAllRanksAtASignalToOneOrAtALimit) {
   expect_to_carry_on("tilelife ", filler);
 }
 
+TEST_F(Cluster, StopsAtASignalToARankThatHasNoCells) {
+  EXPECT_EQ(signal_a_rank("--soup 60x60 -r B34/S34:T60,60", "TERM").status, 143);
+}
+
 TEST_F(Cluster, EndsWithAGoodCheckpointWhenARankIsKilled) {
   const std::string soup = "--soup 300x300 -r B34/S34:T300,300";
-  const Result killed = shell(on_ranks(3) + "run " + soup +
-                              " -t 1 -g 1e15 -f none --checkpoint c.tiles --checkpoint-every 0.05 &\n"
-                              "await test -s c.tiles; kill -9 $(pgrep -P $! | tail -n 1); wait $!");
+  const Result killed = signal_a_rank(soup, "KILL");
   EXPECT_NE(killed.status, 0);
   EXPECT_TRUE(contains(killed.err, "signal 9"));
   expect_to_carry_on("tilelife ", soup);

@@ -235,6 +235,8 @@ tiles::Stop SharedCells::step(Generation goal, const tiles::Observer& observer) 
   const StepOrder order = {first, first + leg, is_shared && halos_last_for_ < leg,
                            static_cast<bool>(observer.on_generation), observer.digest != nullptr};
   forget_readings();
+  // A rank can tell of a signal only in an answer, so those with no cells are asked something too.
+  if (idle_ranks_timer_.due(age_.seconds())) team_.ask(cuts_.busy_ranks(), ranks(), {Task::kWeigh, part_});
   const Stopwatch stopwatch;
   const std::vector<StepAnswer> answers = ask<StepAnswer>(0, cuts_.busy_ranks(), Task::kStep, order);
   if (is_shared && std::ranges::count(answers, order.goal, &StepAnswer::generation) != std::ssize(answers))

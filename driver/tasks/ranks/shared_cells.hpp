@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "driver/support/system/console.hpp"
 #include "driver/tasks/ranks/team.hpp"
 
 namespace tilelife::driver {
@@ -62,6 +63,8 @@ class SharedCells final : public RemoteCells {
   Generation halos_last_for_ = 0;
   bool is_asleep_ = false;
   double seconds_for_a_generation_ = 1;
+  Stopwatch age_;
+  IntervalTimer idle_ranks_timer_{0.2};
   // After new cuts would not have helped, they are not sought again until the load is worse than this.
   double tolerated_imbalance_ = 0;
   Generation tolerated_until_ = 0;
