@@ -98,9 +98,10 @@ Animation::Animation(const Framing& framing)
 
 void Animation::add_frame(const CellSource& pattern) {
   const Box cells = pattern.summary().bounds;
-  const Box box = framing_.window.value_or(
-      picture_box(cells.empty() ? Box::at(view_.empty() ? Point{} : view_.corner(), 1, 1) : cells,
-                  pattern.rule().topology()));
+  // An empty frame must not widen the view.
+  const Box box = cells.empty() && !view_.empty()
+                      ? Box::at(view_.corner(), 1, 1)
+                      : framing_.window.value_or(picture_box(cells, pattern.rule().topology()));
   view_.include(box);
   if (framing_.scale) require_drawable(view_, *framing_.scale, kMostPixels);
   DensityMap map = empty_map(box);
