@@ -2,6 +2,7 @@ import csv
 import pickle
 from collections import Counter
 
+import numpy as np
 import pytest
 
 import tilelife
@@ -81,3 +82,8 @@ def test_bad_input_raises(act):
 def test_a_search_that_runs_out_of_memory_says_so():
     with pytest.raises(tilelife.LimitError, match="memory limit"):
         tilelife.fate(World.scatter("r-pentomino", 30, (9000, 9000), max_memory=2**18))
+
+
+def test_an_array_is_pointed_to_from_numpy():
+    with pytest.raises(TypeError, match="from_numpy"):
+        tilelife.fate(np.ones((2, 2)))

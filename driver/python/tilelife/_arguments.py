@@ -33,6 +33,8 @@ def as_size(size: Size) -> Size:
 
 
 def as_path(path: Path) -> bytes:
+    if isinstance(path, np.ndarray):
+        raise TypeError("an array is not a name; World.from_numpy makes a world of it")
     encoded = os.fsencode(path)
     if b"\0" in encoded:
         raise ValueError("a name cannot hold a null character")
