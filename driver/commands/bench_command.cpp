@@ -24,10 +24,12 @@ auto list_of(Parser parser) {
   };
 }
 
-std::string workload_list() {
+std::string workload_list(bool on_ranks = false) {
   std::vector<std::string> entries;
-  for (const Workload& workload : workloads())
-    entries.push_back(fmt::format("{} ({})", workload.name, workload.description));
+  for (const Workload& workload : workloads()) {
+    if (!on_ranks || !workload.hashes)
+      entries.push_back(fmt::format("{} ({})", workload.name, workload.description));
+  }
   return join(entries, ", ");
 }
 
@@ -140,7 +142,7 @@ Command bench_command(bool on_ranks) {
   Command command = {
       "bench",
       "Measure this machine",
-      {{"-w,--workloads", "LIST", "Any of " + workload_list() + ". Default: all"},
+      {{"-w,--workloads", "LIST", "Any of " + workload_list(on_ranks) + ". Default: all"},
        {"-t,--threads", "LIST", "Such as 1,8,64. Default: 1, 2, 4 ... all"},
        {"--kernel", "LIST", "Such as sse2,avx2, or all. Default: the best here"},
        {"--size", "N", "Run N copies of each workload at once. Default 1"},

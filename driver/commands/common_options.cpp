@@ -164,7 +164,7 @@ Generation parse_limit_option(const Arguments& arguments) {
 }
 
 Option scale_option() {
-  return {"--scale", "N", "Pixels for each cell in .png and .gif. Default: whatever fits a screen"};
+  return {"--scale", "N", "Pixels for each cell of a picture, up to 1,024. Default: whatever fits a screen"};
 }
 
 std::optional<Coord> parse_scale_option(const Arguments& arguments) {

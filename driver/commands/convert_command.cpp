@@ -8,11 +8,12 @@
 namespace tilelife::driver {
 namespace {
 
+constexpr std::string_view kFormatNames =
+    "rle, cells, lif, mc, txt, pbm, pgm, npy (each also with .gz) or tiles";
+
 PatternFormat parse_format_name(std::string_view name) {
   if (const auto format = PatternFormat::named(name)) return *format;
-  throw BadValue(
-      in_quotes(name) +
-      " is not a format; choose rle, cells, lif, mc, txt, pbm, pgm, npy (each also with .gz) or tiles");
+  throw BadValue(fmt::format("{} is not a format; choose {}", in_quotes(name), kFormatNames));
 }
 
 int convert(const Arguments& arguments) {
@@ -48,9 +49,8 @@ int convert(const Arguments& arguments) {
 Command convert_command() {
   const Options own = {
       pattern_argument("PATTERN"),
-      {"FILE", "FILE", fmt::format("Ends in .png, {}; or - for standard output", kPatternSuffixes)},
-      {"--to", "FORMAT",
-       "rle, cells, lif, mc, txt, pbm, pgm, npy (each also with .gz) or tiles. Default: by the suffix"},
+      {"FILE", "FILE", fmt::format("Ends in {}, or .png; or - for standard output", kPatternSuffixes)},
+      {"--to", "FORMAT", fmt::format("{}. Default: by the suffix", kFormatNames)},
       scale_option(),
       pick_option()};
   return {"convert", "Write a pattern in another format", joined({own, board_options(), engine_options()}),

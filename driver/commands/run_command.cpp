@@ -45,8 +45,7 @@ class RunCommand {
         console_(arguments.has("--quiet")),
         format_(
             arguments.choice("--format", {"pages", "csv", "json", "rle", "cells", "lif", "matrix", "none"})),
-        every_(arguments.get("--every", parse_every)),
-        job_{arguments.get("--generations", parse_goal), std::nullopt,
+        job_{arguments.get("--generations", parse_goal), arguments.get("--every", parse_every),
              arguments.get("--page", parse_page_size), arguments.get("--window", parse_rectangle)},
         most_pages_(arguments.count("--max-pages", 1, 1'000'000'000)),
         scale_(parse_scale_option(arguments)),
@@ -56,6 +55,7 @@ class RunCommand {
       arguments.forbid({"--changes", "--form-feed", "--max-pages"}, "goes only with --format pages");
     if (!arguments.has("--checkpoint"))
       arguments.forbid({"--checkpoint-every"}, "goes only with --checkpoint");
+    plan_.remote = team;
     plan_.shows_digest = arguments.has("--digest");
     plan_.checkpoint_seconds =
         arguments.get("--checkpoint-every", parse_seconds).value_or(plan_.checkpoint_seconds);
@@ -148,7 +148,7 @@ class RunCommand {
 
   void take_settings(const JobSettings& from_file) {
     fall_back(job_.goal, from_file.goal);
-    if (!every_ && from_file.every) every_ = Every{*from_file.every};
+    fall_back(job_.every, from_file.every);
     fall_back(job_.page, from_file.page);
     fall_back(job_.window, from_file.window);
   }
@@ -174,7 +174,8 @@ class RunCommand {
     if (plan_.expectations)
       fall_back(job_.goal, {Goal{std::max(plan_.expectations->last_generation(), engine_->generation())}});
     const Generation first = engine_->generation();
-    plan_.schedule = {first, job_.goal.value_or(kDefaultGoal).from(first), every_, !(carries_on && every_)};
+    plan_.schedule = {first, job_.goal.value_or(kDefaultGoal).from(first), job_.every,
+                      !(carries_on && job_.every)};
     if (!plan_.expectations) return;
     if (const std::size_t dropped = plan_.expectations->keep_between(first, plan_.schedule.last);
         dropped != 0) {
@@ -187,7 +188,8 @@ class RunCommand {
 
   void make_reports() {
     files_.check_framing(*engine_, framing());
-    std::vector<Report> reports = files_.reports(plan_.schedule, info_, framing(), console_);
+    std::vector<Report>& reports = plan_.reports;
+    reports = files_.reports(plan_.schedule, info_, framing(), console_);
     if (format_ == "csv" || format_ == "json") {
       reports.push_back(
           row_report(format_ == "csv" ? RowFormat::kCsv : RowFormat::kJson, plan_.shows_digest, *output_));
@@ -202,7 +204,6 @@ class RunCommand {
       reports.push_back(page_report(pages, *output_));
       if (arguments_.has("--changes")) plan_.changes_within = job_.window.value_or(tiles::kWholePlane);
     }
-    for (Report& report : reports) plan_.reports.push_back(std::make_unique<Report>(std::move(report)));
   }
 
   // One file that cannot be written is no reason to lose the others.
@@ -258,7 +259,7 @@ class RunCommand {
   }
 
   void finish_outputs() {
-    for (const auto& report : plan_.reports) attempt(report->finish);
+    for (const Report& report : plan_.reports) attempt(report.finish);
     attempt([&] { output_->finish(); });
     if (plan_.expectations)
       console_.note(fmt::format("tilelife: checked {}; all agree",
@@ -275,11 +276,9 @@ class RunCommand {
     if (!plan_.checkpoint)
       return console.warn("tilelife: no state was saved; with --checkpoint FILE a run can be carried on");
     const std::string& path = *plan_.checkpoint;
-    std::string command =
-        fmt::format("{} run {} -g {}",
-                    team_ != nullptr ? fmt::format("mpirun -n {} tilelife-mpi", team_->size()) : "tilelife",
-                    shell_path(path), plan_.schedule.last);
-    if (every_) command += fmt::format(" -e {}", every_->text());
+    std::string command = fmt::format("{} run {} -g {}", team_ != nullptr ? "tilelife-mpi" : "tilelife",
+                                      shell_path(path), plan_.schedule.last);
+    if (job_.every) command += fmt::format(" -e {}", job_.every->text());
     if (job_.page) command += fmt::format(" --page {}x{}", job_.page->width, job_.page->height);
     if (const auto& box = job_.window)
       command += fmt::format(" --window {},{},{},{}", box->left, box->top, box->width(), box->height());
@@ -287,7 +286,8 @@ class RunCommand {
                                    "--max-pages", "--scale", "--check", "--checkpoint", "--checkpoint-every",
                                    "--engine", "--threads", "--kernel", "--no-coasting", "--quiet"});
     if (arguments_.has("--check")) command += arguments_.retyped({"--from", "--invert"});
-    console.warn("tilelife: the state is saved; carry on with:");
+    console.warn(fmt::format("tilelife: the state is saved; carry on{} with:",
+                             team_ != nullptr ? ", under mpirun as before," : ""));
     console.warn("  " + command);
   }
 
@@ -309,7 +309,6 @@ class RunCommand {
   Console console_;
   std::unique_ptr<Output> output_ = standard_output();
   std::string format_;
-  std::optional<Every> every_;
   JobSettings job_;
   std::optional<std::uint64_t> most_pages_;
   std::optional<Coord> scale_;
@@ -341,7 +340,8 @@ Command run_command() {
       {"--page", "WxH", "The page in characters. Default: the terminal, else 132x66"},
       {"--max-pages", "N", "Pages for each generation too large for one. Default 4"},
       {"--form-feed", "", "Put form feeds between sheets, for a printer"},
-      {"--window", "X,Y,W,H", "Draw only this rectangle, on pages and in pictures and arrays"},
+      {"--window", "X,Y,W,H",
+       "Draw only this rectangle, on pages and in pictures, and in arrays unless it is a board"},
       scale_option(),
       {"--changes", "", "Mark births + and deaths - on pages"},
       {"--digest", "", "Add a fingerprint of the cells and their positions"},

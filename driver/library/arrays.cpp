@@ -4,6 +4,7 @@
 
 #include "driver/library/world_state.hpp"
 #include "driver/patterns/placement.hpp"
+#include "driver/support/row_scan.hpp"
 
 namespace tilelife {
 
@@ -61,7 +62,7 @@ void write_in_row(Word cells, std::uint8_t* row, Coord width, Coord x) {
   std::copy(all.begin() + (first - x), all.begin() + (std::min(x + kTileSide, width) - x), row + first);
 }
 
-// Calls visit(tile_y, first_y, last_y) for the part of the box in each row of tiles.
+// Calls visit(first_y, last_y) for the part of the box in each row of tiles.
 template <class Visit>
 void for_each_band_of(const tiles::Box& box, tiles::ThreadPool& threads, tiles::Interrupt interrupt,
                       const Visit& visit) {
@@ -70,14 +71,14 @@ void for_each_band_of(const tiles::Box& box, tiles::ThreadPool& threads, tiles::
       !is_small_array(box), tiles::tile_of(box.bottom) - top + 1, [&](int, std::size_t index) {
         interrupt.throw_if_raised();
         const Coord y = top + static_cast<Coord>(index);
-        visit(y, std::max(box.top, y * kTileSide), std::min(box.bottom, y * kTileSide + kTileSide - 1));
+        visit(std::max(box.top, y * kTileSide), std::min(box.bottom, y * kTileSide + kTileSide - 1));
       });
 }
 
 void draw_array(const std::uint8_t* cells, const tiles::Box& box, tiles::TileMap& map) {
   const Coord left = tiles::tile_of(box.left);
   std::mutex drawing;
-  for_each_band_of(box, map.threads(), map.options().interrupt, [&](Coord tile_y, Coord first, Coord last) {
+  for_each_band_of(box, map.threads(), map.options().interrupt, [&](Coord first, Coord last) {
     std::vector<tiles::TileRows> band(tiles::tile_of(box.right) - left + 1);
     for (Coord y = first; y <= last; ++y) {
       const std::uint8_t* row = cells + (y - box.top) * box.width();
@@ -85,7 +86,7 @@ void draw_array(const std::uint8_t* cells, const tiles::Box& box, tiles::TileMap
         band[i][tiles::within_tile(y)] = word_in_row(row, box.width(), (left + i) * kTileSide - box.left);
     }
     const std::scoped_lock lock(drawing);
-    for (Coord i = 0; i < std::ssize(band); ++i) map.add_tile({left + i, tile_y}, band[i]);
+    for (Coord i = 0; i < std::ssize(band); ++i) map.add_tile({left + i, tiles::tile_of(first)}, band[i]);
   });
 }
 
@@ -121,18 +122,15 @@ void World::to_array(const Bounds& window, std::uint8_t* cells) const {
   with_public_errors([&] {
     const tiles::Box box = library::box_for(window);
     const std::vector<tiles::TileView> views = state_->engine->tiles_in(box);
-    for_each_band_of(
-        box, state_->threads, state_->options().interrupt, [&](Coord tile_y, Coord first, Coord last) {
-          const auto y_of = [](const tiles::TileView& view) { return view.tile.y; };
-          const std::span<const tiles::TileView> band(std::ranges::lower_bound(views, tile_y, {}, y_of),
-                                                      std::ranges::upper_bound(views, tile_y, {}, y_of));
-          for (Coord y = first; y <= last; ++y) {
-            std::uint8_t* row = cells + (y - box.top) * box.width();
-            std::fill_n(row, box.width(), 0);
-            for (const auto& [tile, rows] : band)
-              write_in_row((*rows)[tiles::within_tile(y)], row, box.width(), tile.x * kTileSide - box.left);
-          }
-        });
+    for_each_band_of(box, state_->threads, state_->options().interrupt, [&](Coord first, Coord last) {
+      const std::span<const tiles::TileView> band = driver::tiles_in_rows(views, first, last);
+      for (Coord y = first; y <= last; ++y) {
+        std::uint8_t* row = cells + (y - box.top) * box.width();
+        std::fill_n(row, box.width(), 0);
+        for (const auto& [tile, rows] : band)
+          write_in_row((*rows)[tiles::within_tile(y)], row, box.width(), tile.x * kTileSide - box.left);
+      }
+    });
   });
 }
 

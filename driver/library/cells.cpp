@@ -17,6 +17,13 @@ driver::Orientation orientation_for(int turn, bool flip) {
   return {turn == 90 || turn == 270, (turn == 90 || turn == 180) != flip, turn >= 180};
 }
 
+constexpr const char* kOutOfRange = "cells lie outside the range of coordinates, -2^61 to 2^61 - 1";
+
+void require_in_world(const tiles::Box& cells, const tiles::Engine& engine) {
+  if (!tiles::kWholePlane.contains(cells)) throw InputError(kOutOfRange);
+  driver::require_on_grid(cells, engine.rule().topology());
+}
+
 void require_list_fits(double items, std::size_t bytes_each, const std::string& what,
                        const tiles::EngineOptions& options) {
   const double bytes = items * static_cast<double>(bytes_each);
@@ -41,9 +48,7 @@ void World::set_cells(const std::vector<Cell>& cells, bool alive) {
   with_public_errors([&] {
     tiles::Box box;
     for (const Cell cell : cells) box.include(tiles::Box{cell.x, cell.y, cell.x, cell.y});
-    if (alive && !tiles::kWholePlane.contains(box))
-      throw InputError("cells lie outside the range of coordinates, -2^61 to 2^61 - 1");
-    if (alive) driver::require_on_grid(box, state_->engine->rule().topology());
+    if (alive) require_in_world(box, *state_->engine);
     for (const Cell cell : cells) {
       state_->heed_stop_flag();
       state_->engine->set_cell({cell.x, cell.y}, alive);
@@ -58,11 +63,9 @@ void World::place(const World& pattern, Cell corner, int turn, bool flip) {
     driver::require_room(state_->options(), static_cast<double>(source.tile_count()), 0);
     const driver::PatternCopy turned = driver::PatternCopy(source).turned(orientation);
     const tiles::Point at = {corner.x, corner.y};
-    if (!tiles::kWholePlane.contains(at) ||
-        !tiles::kWholePlane.contains(tiles::Box::at(at, turned.width(), turned.height())))
-      throw InputError("cells lie outside the range of coordinates, -2^61 to 2^61 - 1");
-    driver::require_on_grid(tiles::Box::at(at, turned.width(), turned.height()),
-                            state_->engine->rule().topology());
+    // Or the far corner could overflow.
+    if (!tiles::kWholePlane.contains(at)) throw InputError(kOutOfRange);
+    require_in_world(tiles::Box::at(at, turned.width(), turned.height()), *state_->engine);
     tiles::TileMap placed;
     turned.put(placed, at);
     for (const tiles::TileView& view : placed.tiles()) {
@@ -73,8 +76,13 @@ void World::place(const World& pattern, Cell corner, int turn, bool flip) {
 }
 
 void World::for_each_cell(const std::function<void(Cell)>& visit) const {
-  const std::vector<tiles::TileView> views =
-      with_public_errors([&] { return driver::list_tiles(*state_->engine, "one by one"); });
+  // What `visit` throws is the caller's own, so it is called outside the translation of errors.
+  std::vector<tiles::TileView> views;
+  with_public_errors([&] {
+    driver::list_tiles(*state_->engine, "one by one", [&](std::span<const tiles::TileView> band) {
+      views.insert(views.end(), band.begin(), band.end());
+    });
+  });
   const tiles::Interrupt interrupt = state_->options().interrupt;
   driver::for_each_cell(views, [&](tiles::Point cell) {
     if (interrupt.raised()) throw Interrupted("interrupted");

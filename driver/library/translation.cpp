@@ -38,11 +38,10 @@ void rethrow_as_public() {
     throw LimitError(error.what());
   } catch (const driver::TooLargeToList& error) {
     throw LimitError(error.what());
+  } catch (const driver::TooLargeForMemory& error) {
+    throw LimitError(error.what());
   } catch (const driver::Failure& failure) {
-    // To the program, a pattern that could never fit is bad input.
-    const std::string_view message = failure.what();
-    if (failure.status() == driver::kStoppedAtLimit || message.ends_with("(see --max-memory)"))
-      throw LimitError(failure.what());
+    if (failure.status() == driver::kStoppedAtLimit) throw LimitError(failure.what());
     if (failure.status() == driver::kBadInput) throw InputError(failure.what());
     throw FileError(failure.what());
   } catch (const std::logic_error& error) {

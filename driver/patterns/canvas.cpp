@@ -59,4 +59,11 @@ Pattern Canvas::finish(const tiles::Rule& rule) {
   return Pattern(std::move(passed_on_));
 }
 
+Pattern copy_of(const CellSource& pattern, const Box& box, Point offset, const tiles::EngineOptions& options,
+                RemoteStore* remote) {
+  Canvas canvas(options, remote);
+  draw_part(pattern, box, offset, canvas.map());
+  return canvas.finish({});
+}
+
 }  // namespace tilelife::driver

@@ -52,4 +52,8 @@ class Canvas : Pinned {
   std::shared_ptr<RemoteCells> passed_on_;
 };
 
+// The cells within `box`, moved, on a canvas of their own.
+Pattern copy_of(const CellSource& pattern, const Box& box, Point offset, const tiles::EngineOptions& options,
+                RemoteStore* remote);
+
 }  // namespace tilelife::driver

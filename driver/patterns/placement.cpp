@@ -11,9 +11,18 @@ void require_room(const tiles::EngineOptions& options, double tiles, double grou
   const double needed = TileMap::bytes_to_step(tiles, groups);
   const auto limit = static_cast<double>(options.memory_limit);
   if (needed > limit) {
-    throw BadValue(fmt::format("the pattern would need {} of memory, and the limit is {} (see --max-memory)",
-                               bytes_text(needed), bytes_text(limit)));
+    throw TooLargeForMemory(fmt::format("the pattern would need {} of memory, and the limit is {}",
+                                        bytes_text(needed), bytes_text(limit)));
   }
+}
+
+void require_room_to_fill(const tiles::EngineOptions& options, const Box& box) {
+  if (box.empty()) return;
+  const auto squares = [&](auto square_of) {
+    return static_cast<double>(square_of(box.right) - square_of(box.left) + 1) *
+           static_cast<double>(square_of(box.bottom) - square_of(box.top) + 1);
+  };
+  require_room(options, squares(tiles::tile_of), squares(tiles::group_of));
 }
 
 Point default_corner(const tiles::Topology& grid, Size size) {

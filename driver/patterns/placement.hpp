@@ -7,8 +7,10 @@
 
 namespace tilelife::driver {
 
-// Throws BadValue, with the size that it would take, unless so many tiles and groups fit the memory limit.
+// Throws TooLargeForMemory, with the size that it would take, unless so many tiles and groups fit the limit.
 void require_room(const tiles::EngineOptions& options, double tiles, double groups);
+// The same for all that meet the box.
+void require_room_to_fill(const tiles::EngineOptions& options, const Box& box);
 
 // The corner that centres a rectangle on a bounded grid, and the origin on a board or the open plane.
 Point default_corner(const tiles::Topology& grid, Size size);

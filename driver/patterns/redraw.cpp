@@ -12,9 +12,7 @@ void draw_part(const CellSource& pattern, const Box& box, Point offset, TileMap&
 }
 
 void draw_inverse(const CellSource& pattern, const Box& box, TileMap& map) {
-  const double tile_count = (static_cast<double>(box.width()) / kTileSide + 1) *
-                            (static_cast<double>(box.height()) / kTileSide + 1);
-  require_room(map.options(), tile_count, tile_count / tiles::kTilesPerGroup);
+  require_room_to_fill(map.options(), box);
   for (Coord y = tiles::tile_of(box.top); y <= tiles::tile_of(box.bottom); ++y) {
     for (Coord x = tiles::tile_of(box.left); x <= tiles::tile_of(box.right); ++x) {
       TileRows rows;

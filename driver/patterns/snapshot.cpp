@@ -221,10 +221,12 @@ void read_snapshot(ByteSource& source, PatternBuilder& builder) {
 
 void write_snapshot(const CellSource& pattern, const PatternInfo& info, Output& output) {
   const Tree* tree = large_tree_of(pattern);
-  // A small tree's squares are not quite its tiles.
-  const std::uint64_t size = tree != nullptr               ? tree->root().level
-                             : tree_of(pattern) != nullptr ? pattern.tiles().size()
-                                                           : pattern.tile_count();
+  // A small tree's squares are not quite its tiles, so those are listed to be counted.
+  const bool is_small_tree = tree == nullptr && tree_of(pattern) != nullptr;
+  const std::vector<TileView> listed = is_small_tree ? pattern.tiles() : std::vector<TileView>();
+  const std::uint64_t size = tree != nullptr ? tree->root().level
+                             : is_small_tree ? listed.size()
+                                             : pattern.tile_count();
   SnapshotWriter writer(output);
   writer.bytes(kSnapshotMagic.data(), kSnapshotMagic.size());
   writer.number(tree != nullptr                      ? kVersionForTree
@@ -240,9 +242,14 @@ void write_snapshot(const CellSource& pattern, const PatternInfo& info, Output& 
   writer.check();
 
   if (tree != nullptr) return write_tree(writer, *tree);
-  pattern.for_each_band(tiles::kWholePlane, [&](std::span<const TileView> views) {
+  const auto write_tiles = [&](std::span<const TileView> views) {
     for (const auto& [tile, rows] : views) writer.record(TileRecord{tile, *rows});
-  });
+  };
+  if (is_small_tree) {
+    write_tiles(listed);
+  } else {
+    pattern.for_each_band(tiles::kWholePlane, write_tiles);
+  }
   writer.end_records();
 }
 

@@ -28,15 +28,20 @@ class Leader {
   int run(int argc, char** argv) {
     std::vector<Command> commands = {run_command(), batch_command(), bench_command(/*on_ranks=*/true)};
     commands[0].run = [this](const Arguments& arguments) { return run_pattern(arguments, &call_team()); };
+    std::ranges::find(commands[0].options, "--engine", &Option::names)->help =
+        "tiles, or auto (the default), which here is the same";
     commands[0].examples =
-        "mpirun -n 64 tilelife-mpi run --soup 1e6x1e6 -g 1e5 -e 1000 -f csv --checkpoint big.tiles";
+        "mpirun -n 64 --map-by node --bind-to none tilelife-mpi run --soup 1e6x1e6 -g 1e5 -e 1000 -f csv "
+        "--checkpoint big.tiles";
     commands[1].run = [this](const Arguments& arguments) {
       return run_batch(arguments, [this](auto&... work) { lead(work...); });
     };
     commands[1].examples =
-        "mpirun -n 8 tilelife-mpi batch --soups 1e9 --period 3 -o rows.csv --census census.csv --resume";
+        "mpirun -n 8 --map-by node --bind-to none tilelife-mpi batch --soups 1e9 --period 3 -o rows.csv "
+        "--census census.csv --resume";
     commands[2].run = [this](const Arguments& arguments) { return run_bench(arguments, &call_team()); };
-    commands[2].examples = "mpirun -n 16 tilelife-mpi bench -w dense --scaling weak -t 32";
+    commands[2].examples =
+        "mpirun -n 16 --map-by node --bind-to none tilelife-mpi bench -w dense --scaling weak -t 32";
     const int status = run_program(kProgram, commands, argc, argv);
     if (has_work_out_) link_.abort(status);
     if (team_) team_->dismiss();

@@ -26,7 +26,7 @@ Failure current_failure() {
   } catch (const Failure& failure) {
     return failure;
   } catch (const tiles::MemoryLimitError& error) {
-    return {kBadInput, fmt::format("{} (see --max-memory)", error.what())};
+    return TooLargeForMemory(error.what());
   } catch (const OverBudget&) {
     return {kStoppedAtLimit, "stopped at the memory limit (see --max-memory)"};
   } catch (const std::bad_alloc&) {

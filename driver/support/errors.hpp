@@ -59,6 +59,15 @@ class InputError : public Failure {
       : Failure(kBadInput, place.text() + ": " + std::string(message), true) {}
 };
 
+// Input that could never fit the memory limit. It too may be given a place afterwards.
+class TooLargeForMemory : public Failure {
+ public:
+  explicit TooLargeForMemory(const std::string& message)
+      : Failure(kBadInput, message + " (see --max-memory)") {}
+  TooLargeForMemory(const Place& place, const TooLargeForMemory& error)
+      : Failure(kBadInput, (error.has_place() ? "" : place.text() + ": ") + error.what(), true) {}
+};
+
 class IoError : public Failure {
  public:
   // Reads "cannot <action> <path>: <what the system says of `error_number`>".
@@ -71,13 +80,15 @@ std::string limit_reached(tiles::Stop stop, const tiles::EngineOptions& options)
 // Inside a `catch`: whatever was thrown, as a Failure.
 Failure current_failure();
 
-// Calls `parse`, and reports a BadValue from it as an error at `place`.
+// Calls `parse`, and reports a BadValue or a lack of room as an error at `place`.
 template <class Parse>
 auto parse_at(const Place& place, const Parse& parse) {
   try {
     return parse();
   } catch (const BadValue& error) {
     throw InputError(place, error.what());
+  } catch (const TooLargeForMemory& error) {
+    throw TooLargeForMemory(place, error);
   }
 }
 

@@ -15,8 +15,6 @@ std::string too_many_cells(const CellSource& pattern) {
                      counted(pattern.summary().population, "cell"));
 }
 
-constexpr std::string_view kWithinMemory = " within the memory limit";
-
 [[noreturn]] void refuse_to_list(const CellSource& pattern, std::string_view purpose,
                                  std::string_view within) {
   throw TooLargeToList(fmt::format(
@@ -31,18 +29,13 @@ bool is_listable(const CellSource& pattern) {
   return pattern.summary().population <= kMostTilesListed || pattern.tile_count() <= kMostTilesListed;
 }
 
-std::vector<TileView> list_tiles(const CellSource& pattern, std::string_view purpose) {
+void require_listable(const CellSource& pattern, std::string_view purpose) {
   if (!is_listable(pattern)) refuse_to_list(pattern, purpose, "");
-  try {
-    return pattern.tiles();
-  } catch (const tiles::MemoryLimitError&) {
-    refuse_to_list(pattern, purpose, kWithinMemory);
-  }
 }
 
-void list_tiles(const CellSource& pattern, std::string_view purpose, const std::function<void()>& begin,
-                const CellSource::VisitBand& visit) {
-  if (!is_listable(pattern)) refuse_to_list(pattern, purpose, "");
+void list_tiles(const CellSource& pattern, std::string_view purpose, const CellSource::VisitBand& visit,
+                const std::function<void()>& begin) {
+  require_listable(pattern, purpose);
   bool has_begun = false;
   try {
     pattern.for_each_band(tiles::kWholePlane, [&](std::span<const TileView> views) {
@@ -50,7 +43,7 @@ void list_tiles(const CellSource& pattern, std::string_view purpose, const std::
       visit(views);
     });
   } catch (const tiles::MemoryLimitError&) {
-    refuse_to_list(pattern, purpose, kWithinMemory);
+    refuse_to_list(pattern, purpose, " within the memory limit");
   }
   if (!has_begun) begin();
 }

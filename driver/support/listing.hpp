@@ -14,11 +14,15 @@ class TooLargeToList : public BadValue {
 // Whether a walk over all its tiles would end in minutes.
 bool is_listable(const CellSource& pattern);
 
-// All the tiles, for a purpose such as "as RLE". Throws TooLargeToList at once if there are too many.
-std::vector<TileView> list_tiles(const CellSource& pattern, std::string_view purpose);
-// The same a band at a time. `begin` is called first, once it is known that nothing will be refused.
-void list_tiles(const CellSource& pattern, std::string_view purpose, const std::function<void()>& begin,
-                const CellSource::VisitBand& visit);
+// Throws TooLargeToList if it would not, naming a purpose such as "as RLE".
+void require_listable(const CellSource& pattern, std::string_view purpose);
+
+// Visits all the tiles, a band at a time, or throws TooLargeToList at once. `begin` is called first, when it
+// is known that nothing will be refused.
+void list_tiles(
+    const CellSource& pattern, std::string_view purpose, const CellSource::VisitBand& visit,
+    const std::function<void()>& begin = [] {});
+
 // Throws in the same way.
 std::uint64_t digest_of(const CellSource& pattern);
 

@@ -39,8 +39,8 @@ class Record {
   void number(std::string_view key, Population value);
   template <class Number>
   void number(std::string_view key, const std::optional<Number>& value) {
-    if (value) number(key, *value);
-    if (!value) null(key);
+    if (!value) return null(key);
+    number(key, *value);
   }
 
   // Empty text is null.

@@ -4,8 +4,16 @@
 #include <span>
 
 #include "driver/support/types.hpp"
+#include "tiles/model/tile_turns.hpp"
 
 namespace tilelife::driver {
+
+// Of views in reading order, those in the rows of tiles that hold the cells from y = `top` to `bottom`.
+inline std::span<const TileView> tiles_in_rows(std::span<const TileView> views, Coord top, Coord bottom) {
+  const auto row_of = [](const TileView& view) { return view.tile.y; };
+  return {std::ranges::lower_bound(views, tiles::tile_of(top), {}, row_of),
+          std::ranges::upper_bound(views, tiles::tile_of(bottom), {}, row_of)};
+}
 
 // Calls visit(start, cells) for each row word that is not zero, in reading order. `views` must be
 // in reading order too; bit i of `cells` is the cell i to the east of `start`.
@@ -37,6 +45,9 @@ template <class Visit>
 void for_each_cell(const CellSource& pattern, const Visit& visit) {
   for_each_cell(pattern.tiles(), visit);
 }
+
+// Between a word of cells and eight bytes of a PBM, in which the high bit comes first.
+constexpr Word mirror_each_byte(Word bits) { return __builtin_bswap64(tiles::mirrored(bits)); }
 
 // Writes 64 characters, one for each bit of `cells`.
 inline void spell_word(Word cells, char dead, char live, char* text) {

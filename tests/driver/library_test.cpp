@@ -68,6 +68,8 @@ TEST_F(Library, TellsItsErrorsApart) {
   EXPECT_THROW(world.set_rule(""), InputError);
   EXPECT_THROW(world.load("missing.rle"), FileError);
   EXPECT_THROW(world.load_soup({.width = 1 << 20, .height = 1 << 20}), LimitError);
+  EXPECT_THROW(world.parse("P4 99999 99999\n"), LimitError);
+  EXPECT_THROW(world.parse("PLACE 999999999999o! AT 0 0\n"), LimitError);
   EXPECT_THROW(world.to_array({{1, 0}, {0, 0}}, nullptr), InputError);
   EXPECT_THROW(world.place(World(), {INT64_MAX, INT64_MIN}), InputError);
   EXPECT_THROW(static_cast<void>(world.count_squares({{0, 0}, {1 << 30, 1 << 30}}, 1)), LimitError);

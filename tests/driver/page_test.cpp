@@ -58,6 +58,18 @@ TEST(Pages, ShowWholeWhatJustFits) {
 
 using PageOptions = Shell;
 
+TEST_F(PageOptions, ChangesMarkEveryBirthAndDeathOfALargeGeneration) {
+  // Under Seeds every cell dies, so some tiles have only deaths.
+  const std::string run = "tilelife run --soup 900x700 --density 0.002 -r B2/S -g 1 ";
+  const auto count = [&](const std::string& mark) {
+    return out(run +
+               "--changes --max-pages 1e6 | sed '1,/^Generation 1/d' | sed '1,/^Clusters/d' | "
+               "grep -v , | tr -dc -- '" +
+               mark + "' | wc -c");
+  };
+  EXPECT_EQ(count("-") + count("+"), out(run + "-f csv | tail -n 2 | cut -d, -f2"));
+}
+
 TEST_F(PageOptions, AWindowWithChangesAndFormFeeds) {
   EXPECT_EQ(out("tilelife run blinker -g 2 -e 1 --changes --window -1,-1,5,3 --page 44x11 --form-feed"),
             "Generation 0: population 3, x 0..2, y 0..0\n   -1  3\n-1 .....\n 0 .ooo.\n 1 .....\n\n"

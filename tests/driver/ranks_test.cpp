@@ -157,12 +157,16 @@ TEST(Ranks, GiveTheBytesOfOneProcessInEveryFormatAndOnPages) {
     for (const std::string format : {"rle", "cells", "lif", "mc", "tiles", "pbm"})
       EXPECT_TRUE(saved_as(format, shared) == saved_as(format, *start)) << format;
     for (const auto& window : {std::optional<tiles::Box>(), {{-3, 100, 60, 140}}, {{17, 33, 1500, 2500}}}) {
-      const auto page = [&](const tiles::CellSource& cells) {
+      const auto page = [&](const tiles::CellSource& cells, const tiles::CellSource* earlier = nullptr) {
         driver::StringOutput output;
-        driver::PagePrinter({.window = window}, output).print(cells, {}, nullptr);
+        driver::PagePrinter({.window = window}, output).print(cells, {}, earlier);
         return output.text();
       };
       EXPECT_EQ(page(shared), page(*start));
+      const auto moved = [&](driver::RemoteStore* remote) {
+        return driver::copy_of(*start, tiles::kWholePlane, {0, 70}, {}, remote);
+      };
+      EXPECT_EQ(page(shared, &*moved(&ranks.team())), page(*start, &*moved(nullptr)));
     }
   }
 }

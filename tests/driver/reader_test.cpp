@@ -234,6 +234,9 @@ TEST(Readers, KeepTheRuleGenerationAndText) {
   EXPECT_EQ(loaded.info.author, "Caf\xc3\xa9");
   EXPECT_EQ(loaded.info.comments, std::vector<std::string>{"one"});
   EXPECT_EQ(Loaded("x = 1, y = 1, rule = Nonsense\no!", {.rule = tiles::Rule()}).cells().size(), 1);
+  for (const std::string line : {"#R 3 4 (top left)", "#C\n#P 3,4 top left"})
+    EXPECT_TRUE(contains(Loaded(line + "\no!").file.warnings.at(0), "taken for a comment"));
+  EXPECT_TRUE(Loaded("a = [[0,1,0],\n[1,1,1]]  # a board").file.warnings.empty());
   EXPECT_TRUE(contains(Loaded("x = 3, y = 3\nbo$2bo$").file.warnings.at(0), "may be cut short"));
 }
 

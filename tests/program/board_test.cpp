@@ -6,7 +6,7 @@ namespace {
 
 class Boards : public Shell {
  protected:
-  // Debian's python3, which python3-numpy serves, with a plain Life and a reader and writer of raw PGM.
+  // Python, with a plain Life and a reader and writer of raw PGM.
   // NOLINTNEXTLINE(modernize-use-nodiscard): also run for its effects
   std::string numpy(const std::string& code) const {
     write("script.py", R"(
@@ -26,7 +26,7 @@ def series(prefix, a, last, next=step, shown=lambda a: a):
         a = next(a)
         save(f"{prefix}{generation}.pgm", shown(a))
 )" + code);
-    return out("/usr/bin/python3 script.py");
+    return out("$PYTHON script.py");
   }
 
   // What --check says of the files whose names begin so.
@@ -56,6 +56,7 @@ print(right))"),
 }
 
 TEST_F(Boards, AreWrittenAsNumpyAndNetpbmReadThem) {
+  if (!has_program("pngtopnm")) GTEST_SKIP() << "netpbm is not installed";
   out(R"(tilelife run --soup 133x70 --board torus -g 5 -f none -o a.npy -o a.txt -o a.pgm -o a.pbm -o a.png \
            --scale 3 -o a.txt.gz -o a.gif -e 5
          pnmtoplainpnm a.pgm > plain.pgm; pnmtoplainpnm a.pbm > plain.pbm; pngtopnm a.png | ppmtopgm > png.pgm
@@ -111,6 +112,7 @@ TEST_F(Boards, ComeBackFromEveryFormat) {
 }
 
 TEST_F(Boards, AreTheSameBoardsInGolly) {
+  if (!has_program("bgolly")) GTEST_SKIP() << "golly is not installed";
   for (const std::string edges : {"torus", "walls"}) {
     const std::string start = "tilelife run --soup 20x9 --board " + edges + ":25x12 -f none ";
     out(start + "-g 0 -o a.rle -o a.lif -o a.mc");
@@ -232,11 +234,18 @@ TEST_F(Boards, CheckTakesWhatTheRunItselfWritesOnAnyGrid) {
         options + "'; $run -g 9 -e 3 -o a%d.$suffix; $run --check a%d.$suffix; " +
         "status=0; $run --seed 2 --check a%d.$suffix || status=$?; test $status = 4; done");
   }
-  // bgolly's RLE has only the shape.
-  out("tilelife convert acorn a.rle; bgolly -m 50 -o golly50.rle a.rle; tilelife run acorn -f none --check "
-      "'golly%d.rle'");
+  // An RLE with no position, as from bgolly, has only the shape.
+  out("tilelife run acorn -g 50 -f none -o a.rle; grep -v CXRLE a.rle >shape50.rle; tilelife run acorn -f "
+      "none --check 'shape%d.rle'");
   expect_failure("tilelife run glider -g 4 -f none -o b0.rle; tilelife run glider -f none --check 'b%d.rle'",
                  4, "shifted by 1 1");
+}
+
+TEST_F(Boards, CheckTellsOneMatrixFromATable) {
+  for (const std::string start : {"glider", "block --from matrix", "blinker", "--soup 70x9 --board torus"})
+    out("run='tilelife run " + start + " -g 6 -f none'; $run -o one.txt; $run --check one.txt");
+  write("table.txt", "0 1\n1 0\n");
+  EXPECT_TRUE(contains(shell("tilelife run o! -f none --check table.txt").err, "2 rows; all agree"));
 }
 
 TEST_F(Boards, CheckGivesHintsForATableToo) {

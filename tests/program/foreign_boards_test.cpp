@@ -15,7 +15,7 @@ cells = np.random.default_rng(1).random((70, 131)) < 0.4
 cells[-2:] = cells[:, -3:] = False
 open("picture", "w").write("".join("".join(".o"[int(c)] for c in row) + "\n" for row in cells))
 )" + script);
-    out("mkdir in && /usr/bin/python3 make.py");
+    out("mkdir in && $PYTHON make.py");
   }
 
   // The rule's grid centres each board by its size, so that this counts too.
@@ -57,6 +57,7 @@ np.save("nan", np.asfortranarray(np.where(np.arange(300).reshape(3, 100) == 170,
 }
 
 TEST_F(ForeignBoards, AreReadAsNetpbmWritesThem) {
+  if (!has_program("rawtopgm")) GTEST_SKIP() << "netpbm is not installed";
   run_numpy("(cells * 255).astype('u1').tofile('raw')");
   out(R"(rawtopgm 131 70 raw >in/p5
 pamdepth 65535 in/p5 >in/p5-deep
@@ -68,6 +69,7 @@ pnmtoplainpnm in/p4 >in/p1)");
 }
 
 TEST_F(ForeignBoards, AreRunAsGollyRunsThemFromMCellAndDblife) {
+  if (!has_program("bgolly")) GTEST_SKIP() << "golly is not installed";
   write("r.l", "! r\n5k2h@!\n70.2O\n69.2O\n\n70.O.130O\n");
   std::string names = "r.l";
   for (const std::string board : {"", "#BOARD 9x8\n#WRAP 1\n", "#BOARD 8x9\n#WRAP 0\n", "#BOARD 7x6\n"}) {

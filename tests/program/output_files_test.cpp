@@ -106,6 +106,26 @@ TEST_F(OutputFiles, AResultThatCannotGoWhereItShouldIsKept) {
   EXPECT_TRUE(contains(read("c-2.csv"), "xp2_7,blinker,1"));
 }
 
+TEST_F(OutputFiles, AGenerationThatCannotBeShownIsKept) {
+  write("apart.job", "PLACE glider AT 0 0\nPLACE block AT -5 0\n");
+  for (const std::string arguments :
+       {"apart.job -f cells -g 2^40",
+        "o! -r B1/S012345678 --engine hash --max-memory 16M -f lif --window 0,0,1e5,1e5 -g 2^20"}) {
+    const Result result = shell("rm -f c.tiles; tilelife run --checkpoint c.tiles " + arguments);
+    EXPECT_EQ(result.status, 2);
+    EXPECT_TRUE(contains(result.err, "the cells are saved in c.tiles"));
+    EXPECT_NE(out("tilelife run c.tiles -g +0 -f csv | sed -n '2s/,.*//p'"), "0\n");
+  }
+}
+
+TEST_F(OutputFiles, EmptyFramesDoNotWidenAnAnimation) {
+  const auto size_until = [&](const std::string& generation) {
+    out("tilelife run diehard -e 1 -f none --scale 1 -o a.gif -g " + generation);
+    return read("a.gif").substr(6, 4);
+  };
+  EXPECT_EQ(size_until("200"), size_until("129"));
+}
+
 TEST_F(OutputFiles, AnAnimationWaitsInTheTemporaryFolder) {
   expect_failure("TMPDIR=missing tilelife run glider -e 1 -o a.gif", 1, "a temporary file in missing");
 }

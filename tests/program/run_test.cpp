@@ -42,6 +42,8 @@ TEST_F(RunCommand, LetsOptionsOverrideAJobAndAFileWinOverAName) {
   EXPECT_EQ(out("tilelife run jobs/a.job -e 11 -r Life -f rle"),
             "#CXRLE Pos=10,20 Gen=0\nx = 3, y = 1, rule = B3/S23\n3o!\n#CXRLE Pos=11,19 Gen=11\nx = 1, y = "
             "3, rule = B3/S23\no$o$o!\n");
+  write("powers.job", "EVERY x10\nGENERATIONS 100\nPLACE block AT 0 0\n");
+  EXPECT_EQ(out("tilelife run powers.job -f csv | cut -d, -f1 | paste -sd' '"), "generation 0 1 10 100\n");
   write("glider", "o!");
   EXPECT_TRUE(contains(out("tilelife run glider -g 0"), "population 1,"));
 }

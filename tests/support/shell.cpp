@@ -38,6 +38,7 @@ Result Shell::shell(const std::string& script) const {
   std::ofstream(scratch_ / "script")
       << "cd '" << folder_.string() << "'; exec </dev/null >../out 2>../err\n"
       << "PATH='" TILELIFE_BINARY_DIR "':$PATH:/usr/games; SOURCE='" TILELIFE_SOURCE_DIR "'\n"
+      << "PYTHON=/usr/bin/python3; test -d \"$CONDA_PREFIX/include/xsimd\" && PYTHON=python3\n"
       << "set -m  # or background jobs would ignore SIGINT\n"
       << "await() { for _ in {1..6000}; do \"$@\" && return; sleep 0.01; done; return 1; }\n"
       << script << '\n';

@@ -24,12 +24,16 @@ class Shell : public testing::Test {
   ~Shell() override;
 
   // Bash, with tilelife on the PATH. `await COMMAND...` repeats a command until it succeeds.
+  // $PYTHON is the one that has numpy: that of scripts/environment.yml, or else the system's.
   [[nodiscard]] Result shell(const std::string& script) const;
   // The standard output of a script that must succeed, in every part of every pipeline.
   // NOLINTNEXTLINE(modernize-use-nodiscard): also run for its effects
   std::string out(const std::string& script) const;
   // The script must fail with this status and message, and print no results.
   void expect_failure(const std::string& script, int status, const std::string& message) const;
+  [[nodiscard]] bool has_program(const std::string& name) const {
+    return shell("command -v " + name).status == 0;
+  }
   // The most memory that a command held, which must end with this status.
   [[nodiscard]] double peak_megabytes(const std::string& command, int status = 0) const;
 

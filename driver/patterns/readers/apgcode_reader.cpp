@@ -18,6 +18,7 @@ void draw_apgcode(std::string_view code, TileMap& map) {
     throw BadValue(in_quotes(code) + " must have only letters and digits after the '_'");
 
   Point at;
+  std::uint64_t population = 0;
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (text[i] == 'z') {
       at = {0, at.y + kApgcodeStripRows};
@@ -27,11 +28,13 @@ void draw_apgcode(std::string_view code, TileMap& map) {
     } else if (text[i] == 'w' || text[i] == 'x') {
       at.x += text[i] == 'w' ? 2 : 3;
     } else {
-      for_each_bit(kApgcodeDigits.find(text[i]), [&](int row) { map.set_cell(at + Point{0, row}); });
+      for_each_bit(kApgcodeDigits.find(text[i]), [&](int row) {
+        map.set_cell(at + Point{0, row});
+        ++population;
+      });
       ++at.x;
     }
   }
-  const std::uint64_t population = map.summary().population;
   if (lowered[1] == 's' && lowered.substr(2, underscore - 2) != std::to_string(population)) {
     throw BadValue(
         fmt::format("{} draws {}, which is not the number that it begins with; it is mistyped or cut short",

@@ -40,7 +40,7 @@ HeadKind classify_head_line(std::string_view whole_line, std::string_view onward
   const bool tops_frame = is_table_rule(line) && onward.substr(whole_line.size()).starts_with("\n|");
   if (repeats_one_character(line) || tops_frame) return HeadKind::kRepeated;
   if (line[0] == '#' && !RowSample::of(line)) return HeadKind::kRemark;
-  if (resembles_row(line) || find_non_picture(line) == std::string_view::npos) return HeadKind::kRow;
+  if (resembles_row(line) || is_picture_row(line)) return HeadKind::kRow;
   if (is_prose(line)) return HeadKind::kRemark;
   if (RowSample::of(line)) return HeadKind::kRow;
   return line[0] == '{' || is_word_list(line) ? HeadKind::kRemark : HeadKind::kUnknown;

@@ -37,8 +37,6 @@ constexpr std::pair<std::string_view, std::string_view> kBinaryFormats[] = {
     {"{\\rtf", "rich text (RTF); save it as plain text"},
     {"\xff\xfe\0\0"sv, "UTF-32 text; save it as UTF-8"}};
 
-bool is_picture_row(std::string_view line) { return find_non_picture(line) == kNowhere; }
-
 bool is_coordinate_line(std::string_view line) {
   // NumPy writes exponents.
   const auto is_number = [](std::string_view word) {
@@ -134,7 +132,7 @@ class Detector {
     if (has_prefix(line, "[m2]")) return Layout{TextFormat::kMacrocell, lines_};
     if (swallowed_ && !swallowed_body_ && (is_rle_body(line) || has_any_of(line, "$"))) return swallowed_;
     if (is_job_statement(line) && !(has_prefix(line, "page") && comes_before_header(following)))
-      return untitled({TextFormat::kJob, lines_});
+      return job_layout();
     if (is_apgcode(line)) return titled({TextFormat::kApgcode, lines_});
     if (auto layout = table_layout(line)) return layout;
     // A header or label still to come makes whatever looks like data before it a title after all.
@@ -219,11 +217,11 @@ class Detector {
     return layout;
   }
 
-  [[nodiscard]] Layout untitled(const Layout& layout) const {
+  [[nodiscard]] Layout job_layout() const {
     for (const std::string_view title : titles_) {
       if (resembles_job_statement(title)) fail(title, job_keyword_message(words(title)[0]));
     }
-    return titled(layout);
+    return titled({TextFormat::kJob, lines_});
   }
 
   [[noreturn]] void refuse_title(std::string_view line) const {
@@ -245,8 +243,7 @@ class Detector {
                                    : "a picture, where '.' is dead and 'o' or '*' alive"));
     }
     fail(line, fmt::format("{} is not the start of a pattern; expected RLE, a picture of '.' and 'o', a "
-                           "matrix, coordinates, "
-                           "macrocell, an apgcode or a job",
+                           "matrix, coordinates, macrocell, an apgcode or a job",
                            in_quotes(line)));
   }
 

@@ -7,6 +7,7 @@
 
 namespace tilelife::driver {
 
+// Golly has those before kApgcode.
 enum class TextFormat {
   kRle,
   kPlaintext,

@@ -20,8 +20,6 @@ bool could_be_board(const Layout& plain) {
   return plain.format == TextFormat::kPicture || plain.format == TextFormat::kPlaintext;
 }
 
-bool has_usual_marks(std::string_view row) { return find_non_picture(row) == std::string_view::npos; }
-
 bool suits_list(std::string_view line) {
   line = line.substr(0, line.find('#'));
   const auto is_cell = [](std::string_view bracketed) {
@@ -136,9 +134,9 @@ class BoardDetector {
     for (const std::string_view line : lines_from(first)) {
       const std::string_view text = trim(line);
       if (text.empty() || text[0] == '!' || text.starts_with("```")) continue;
-      if (has_usual_marks(text) && !has_any_of(text, "\t")) {
+      if (is_picture_row(text) && !has_any_of(text, "\t")) {
         found.rows.push_back(line);
-      } else if ((text[0] != '#' || has_usual_marks(text)) &&
+      } else if ((text[0] != '#' || is_picture_row(text)) &&
                  !(plain_ && plain_->format == TextFormat::kPlaintext && is_dblife_row(text))) {
         found.are_all = false;
         break;
@@ -177,7 +175,7 @@ class BoardDetector {
   }
 
   std::optional<Layout> as_sized_picture() {
-    if (head_.count_sizes() == 0 || !has_usual_marks(lines_[head_.first_row])) return std::nullopt;
+    if (head_.count_sizes() == 0 || !is_picture_row(lines_[head_.first_row])) return std::nullopt;
     // Ones beside dots are a row, and no size.
     const std::string_view row = lines_[head_.first_row];
     const auto is_row_of_ones = [&](const BoardHead::HeadLine& line) {
@@ -186,7 +184,7 @@ class BoardDetector {
     };
     if (has_only(row, ". ") && std::ranges::any_of(head_.lines, is_row_of_ones)) return std::nullopt;
     Layout layout = layout_of(TextFormat::kPicture);
-    const auto is_row = [](std::string_view line) { return !trim(line).empty() && has_usual_marks(line); };
+    const auto is_row = [](std::string_view line) { return !trim(line).empty() && is_picture_row(line); };
     while (layout.preamble_lines > 0 && is_row(lines_[layout.preamble_lines - 1])) --layout.preamble_lines;
     const UsualRows found = picture_rows(layout.preamble_lines);
     if (!found.are_all || head_.lines[layout.preamble_lines - 1].kind == BoardHead::Kind::kRepeated)
@@ -228,7 +226,7 @@ class BoardDetector {
     // A fault in a picture of the usual marks is best told by the reader of those.
     const MatrixStyle& style = sample_->style;
     if (plain_ && plain_->format != TextFormat::kCoordinates && style.packed && style.dead == "." &&
-        has_usual_marks(style.live) && has_usual_marks(lines_[head_.first_row]))
+        is_picture_row(style.live) && is_picture_row(lines_[head_.first_row]))
       return std::nullopt;
     return matrix_layout(style);
   }

@@ -88,8 +88,7 @@ class JobReader {
       line.fail(text, "this keyword has been given before; keep one of the two");
     JobSettings& job = builder_.file().job;
     if (keyword == "generations") job.goal = line.parse(argument, parse_goal);
-    if (keyword == "every")
-      job.every = line.parse(argument, [](std::string_view number) { return parse_count(number, 1); });
+    if (keyword == "every") job.every = line.parse(argument, parse_every);
     if (keyword == "page") job.page = line.parse(argument, parse_page_size);
     if (keyword == "window") job.window = line.parse(argument, parse_rectangle);
     if (keyword == "board")
@@ -219,8 +218,7 @@ std::string job_keyword_message(std::string_view word) {
                        in_quotes(word));
   return fmt::format(
       "{} is not a keyword; a job has GENERATIONS, EVERY, ROWS, SPOTS, PLACE, RULE, BOARD, PAGE and WINDOW, "
-      "and # "
-      "for comments",
+      "and # for comments",
       in_quotes(word));
 }
 

@@ -24,6 +24,18 @@ Goal parse_goal(std::string_view text) {
   return {parse_count(text), relative};
 }
 
+std::uint64_t Every::count_up_to(Generation generation) const {
+  if (!powers) return generation / number;
+  std::uint64_t digits = 0;
+  for (; generation != 0; generation /= number) ++digits;
+  return digits;
+}
+
+Every parse_every(std::string_view text) {
+  const bool powers = take_prefix(text, "x");
+  return {parse_count(text, powers ? 2 : 1), powers};
+}
+
 Size parse_page_size(std::string_view text) {
   constexpr Size kSmallest = {20, 8};
   constexpr Coord kLongestSide = 1'000'000;

@@ -66,9 +66,9 @@ void read_body(TextReader& reader, const Layout& layout, const Preamble& preambl
 // Inside a `catch`: turns what the map or the tree throws into errors that have a place.
 [[noreturn]] void rethrow_at(const Place& place, const LoadOptions& options) {
   const auto too_large = [&] {
-    return InputError(
-        place, fmt::format("the pattern would need more than the memory limit of {} (see --max-memory)",
-                           bytes_text(static_cast<double>(options.engine.memory_limit))));
+    const std::string limit = bytes_text(static_cast<double>(options.engine.memory_limit));
+    return TooLargeForMemory(
+        place, TooLargeForMemory("the pattern would need more than the memory limit of " + limit));
   };
   try {
     throw;

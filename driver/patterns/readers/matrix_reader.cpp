@@ -79,7 +79,7 @@ class MatrixReader {
     if (const std::size_t opening = find_matrix_opening(text); opening != std::string_view::npos)
       refuse_second_board(text.substr(opening));
     text = trim(text, kMatrixPunctuation);
-    if (std::ranges::any_of(text, is_letter) && !has_prefix(text, "dtype"))
+    if (std::ranges::any_of(text, is_letter) && !has_prefix(text, "dtype") && !is_comment(text))
       builder_.warn(line_->place_of(text), in_quotes(text) + " is passed over");
   }
 

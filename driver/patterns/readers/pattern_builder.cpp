@@ -238,16 +238,14 @@ PatternFile PatternBuilder::finish(const Place& start) {
   if (!long_runs_.empty()) draw_long_runs();
   if (inverts_) parse_at(start, [&] { invert(); });
   file_.is_placed = position_fixed_;
-  const bool has_grid = rule_ && rule_->topology().bounded();
-  if (own_board_ && has_grid && !rule_is_forced_)
-    throw InputError(own_board_place_, "the rule has a grid of its own; keep either that or the board");
-  if (board_) {
-    parse_at(start, [&] { put_on_board(*board_); });
-  } else if (own_board_) {
-    parse_at(own_board_place_, [&] {
-      if (has_grid) throw BadValue("this is a board, so the rule can have no grid; use --board to change it");
-      put_on_board(*own_board_);
-    });
+  if (own_board_ && rule_ && rule_->topology().bounded()) {
+    throw InputError(own_board_place_,
+                     rule_is_forced_
+                         ? "this is a board, so the rule can have no grid; use --board to change it"
+                         : "the rule has a grid of its own; keep either that or the board");
+  }
+  if (board_ || own_board_) {
+    parse_at(board_ ? start : own_board_place_, [&] { put_on_board(board_ ? *board_ : *own_board_); });
   } else {
     put_on_grid(start);
   }

@@ -46,12 +46,11 @@ class PictureExtent {
 
 }  // namespace
 
-std::size_t find_non_picture(std::string_view text, std::string_view others) {
+std::size_t find_non_picture(std::string_view text) {
   constexpr std::string_view kPictureCharacters = ". \t#oO*xX@";
   std::size_t at = text.find_first_not_of(kPictureCharacters);
-  while (at != std::string_view::npos &&
-         (text.substr(at).starts_with(kBullet) || is_one_of(text[at], others)))
-    at = text.find_first_not_of(kPictureCharacters, at + (text[at] == kBullet[0] ? kBullet.size() : 1));
+  while (at != std::string_view::npos && text.substr(at).starts_with(kBullet))
+    at = text.find_first_not_of(kPictureCharacters, at + kBullet.size());
   return at;
 }
 
@@ -110,7 +109,7 @@ void read_picture(TextReader& reader, const Layout& layout, const Preamble& prea
   bool has_dead_mark = false;
   while (const std::optional<Line> line = reader.next_line()) {
     const std::string_view text = trim(line->text);
-    const bool hash_comment = text.starts_with('#') && find_non_picture(text) != std::string_view::npos;
+    const bool hash_comment = text.starts_with('#') && !is_picture_row(text);
     if (text.starts_with('!') || hash_comment) {
       builder.add_comment(text.substr(1), line->place_of(text));
       if (hash_comment || layout.format == TextFormat::kPicture)

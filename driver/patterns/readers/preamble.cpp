@@ -13,6 +13,11 @@ bool is_position(std::string_view text) {
   return has_only(text, "0123456789+-, \t") && words(text, ", \t").size() == 2;
 }
 
+bool is_position_and_more(std::string_view text) {
+  const std::vector<std::string_view> parts = words(text, ", \t");
+  return parts.size() > 2 && is_position({parts[0].data(), parts[2].data()});
+}
+
 Point parse_position(const Line& line, std::string_view text) {
   const std::vector<std::string_view> parts = words(text, ", \t");
   if (parts.size() != 2) line.fail(text, "a position is two whole numbers, x and y");
@@ -184,6 +189,9 @@ void read_hash_line(const Line& line, TextFormat format, PatternBuilder& builder
       std::ranges::any_of(words(rest), [](std::string_view word) { return is_letter(word[0]); });
   const bool begins_with_number = has_any_of(trim(rest).substr(0, 1), "0123456789+-");
   const bool is_prose = has_word && !has_any_of(rest, "$!");
+  // Where it is no comment, it is an error.
+  if (is_one_of(code, "pr") && is_position_and_more(rest))
+    builder.warn(place, "this is taken for a comment; a position has nothing after its two numbers");
   if ((code == 'p' && ((begins_with_number && !is_prose) || format == TextFormat::kBlocks)) ||
       (code == 'r' && is_position(rest))) {
     const Point position = rest.empty() ? Point{} : parse_position(line, trim(rest));

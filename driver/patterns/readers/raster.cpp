@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <cmath>
 #include <cstring>
 
+#include "driver/support/row_scan.hpp"
 #include "driver/support/text.hpp"
 
 namespace tilelife::driver {
@@ -50,13 +50,10 @@ SampledWord word_of_samples(const char* bytes, const Raster& raster) {
   return {cells, excess != 0};
 }
 
-// Reverses the bits of each byte.
 SampledWord word_of_bits(const char* bytes, const Raster& /*raster*/) {
   Word cells = 0;
   std::memcpy(&cells, bytes, sizeof cells);
-  cells = (cells & 0x0f0f0f0f0f0f0f0f) << 4 | (cells >> 4 & 0x0f0f0f0f0f0f0f0f);
-  cells = (cells & 0x3333333333333333) << 2 | (cells >> 2 & 0x3333333333333333);
-  return {(cells & 0x5555555555555555) << 1 | (cells >> 1 & 0x5555555555555555)};
+  return {mirror_each_byte(cells)};
 }
 
 using WordSampler = SampledWord (*)(const char* bytes, const Raster& raster);
@@ -169,13 +166,8 @@ class RasterReader {
 }  // namespace
 
 void require_room_for_board(Size size, const Place& place, PatternBuilder& builder) {
-  const auto squares = [&](Coord side) {
-    const auto along = [side](Coord length) {
-      return std::ceil(static_cast<double>(length) / static_cast<double>(side));
-    };
-    return along(size.width) * along(size.height);
-  };
-  parse_at(place, [&] { require_room(builder.map().options(), squares(kTileSide), squares(8 * kTileSide)); });
+  parse_at(place,
+           [&] { require_room_to_fill(builder.map().options(), Box::at({}, size.width, size.height)); });
 }
 
 void read_raster(ByteSource& source, const Raster& raster, PatternBuilder& builder) {

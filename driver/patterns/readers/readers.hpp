@@ -52,8 +52,9 @@ using PatternLoader = std::function<Pattern(std::string_view name)>;
 void read_job(TextReader& reader, const PatternLoader& load, const LoadOptions& options,
               PatternBuilder& builder);
 
-// The first character that no picture has and that is not one of `others`, or npos.
-std::size_t find_non_picture(std::string_view text, std::string_view others = "");
+// The first character that no picture has, or npos.
+std::size_t find_non_picture(std::string_view text);
+inline bool is_picture_row(std::string_view text) { return find_non_picture(text) == std::string_view::npos; }
 bool has_live_mark(std::string_view text);
 
 // Plaintext's rows may have counts, as in "2.3O". The second of these returns the row's width.

@@ -26,9 +26,7 @@ void for_each_word_in(const CellSource& pattern, const Box& box, const Write& wr
   Coord y = box.top;
   const auto write_rows = [&](Coord last, std::span<const TileView> views) {
     for (; y <= std::min(last, box.bottom); ++y) {
-      const auto row_of = [](const TileView& view) { return view.tile.y; };
-      std::span<const TileView> band(std::ranges::lower_bound(views, tiles::tile_of(y), {}, row_of),
-                                     std::ranges::upper_bound(views, tiles::tile_of(y), {}, row_of));
+      std::span<const TileView> band = tiles_in_rows(views, y, y);
       for (Coord x = box.left; x <= box.right; x += kTileSide) {
         const Coord count = std::min<Coord>(kTileSide, box.right - x + 1);
         write(take_cells(band, x, tiles::within_tile(y)) & tiles::bit_range(0, count - 1),
@@ -52,13 +50,6 @@ void write_bytes(const CellSource& pattern, const Box& box, char dead, char live
   });
 }
 
-// The bits of each byte in the other order.
-constexpr Word mirror_bytes(Word bits) {
-  bits = ((bits & 0x0f0f0f0f0f0f0f0f) << 4) | ((bits >> 4) & 0x0f0f0f0f0f0f0f0f);
-  bits = ((bits & 0x3333333333333333) << 2) | ((bits >> 2) & 0x3333333333333333);
-  return ((bits & 0x5555555555555555) << 1) | ((bits >> 1) & 0x5555555555555555);
-}
-
 }  // namespace
 
 void write_matrix(const CellSource& pattern, const Box& box, Output& output) {
@@ -80,7 +71,7 @@ void write_picture(const CellSource& pattern, const Box& box, Output& output) {
 void write_pbm(const CellSource& pattern, const Box& box, Output& output) {
   output.write(fmt::format("P4\n{} {}\n", box.width(), box.height()));
   for_each_word_in(pattern, box, [&](Word cells, std::size_t count, bool /*ends_row*/) {
-    const auto bytes = std::bit_cast<std::array<char, sizeof cells>>(mirror_bytes(cells));
+    const auto bytes = std::bit_cast<std::array<char, sizeof cells>>(mirror_each_byte(cells));
     output.write({bytes.data(), (count + 7) / 8});
   });
 }

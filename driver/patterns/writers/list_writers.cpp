@@ -6,7 +6,6 @@
 #include "driver/patterns/board.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/patterns/writers/save.hpp"
-#include "driver/support/errors.hpp"
 #include "driver/support/listing.hpp"
 #include "driver/support/row_scan.hpp"
 
@@ -24,12 +23,11 @@ void refuse_vast_plaintext(const CellSource& pattern, const Box& bounds) {
     bytes += static_cast<double>(end.x - (end.y == written.y ? written.x : bounds.left));
     written = end;
   };
-  list_tiles(
-      pattern, "as plaintext", [] {},
-      [&](std::span<const TileView> views) { for_each_word(views, add_word); });
+  list_tiles(pattern, "as plaintext",
+             [&](std::span<const TileView> views) { for_each_word(views, add_word); });
   if (bytes > kMostPaddingBytes + static_cast<double>(pattern.tile_count()) * kTileSide * kTileSide) {
-    throw BadValue(fmt::format("as plaintext this pattern would be {}, nearly all dots; use .rle or .mc",
-                               bytes_text(bytes)));
+    throw TooLargeToList(fmt::format(
+        "as plaintext this pattern would be {}, nearly all dots; use .rle or .mc", bytes_text(bytes)));
   }
 }
 
@@ -95,8 +93,9 @@ void write_life_106(const CellSource& pattern, const PatternInfo& info, Output& 
     *end++ = ' ';
     output.write_line({line.data(), std::to_chars(end, line.end(), cell.y).ptr});
   };
-  list_tiles(pattern, "as Life 1.06", write_heading,
-             [&](std::span<const TileView> views) { for_each_cell(views, write_cell); });
+  list_tiles(
+      pattern, "as Life 1.06", [&](std::span<const TileView> views) { for_each_cell(views, write_cell); },
+      write_heading);
 }
 
 }  // namespace tilelife::driver

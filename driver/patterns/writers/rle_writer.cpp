@@ -122,9 +122,10 @@ void write_rle(const CellSource& pattern, const PatternInfo& info, Output& outpu
                              rule_name(pattern.rule())));
   };
   BodyWriter body(output, corner);
-  list_tiles(pattern, "as RLE", write_heading, [&](std::span<const TileView> views) {
+  const auto write_band = [&](std::span<const TileView> views) {
     for_each_word(views, [&](Point start, Word cells) { body.add_word(start, cells); });
-  });
+  };
+  list_tiles(pattern, "as RLE", write_band, write_heading);
   body.finish();
 }
 

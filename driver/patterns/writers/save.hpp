@@ -12,7 +12,7 @@ using PatternWriter = void (*)(const CellSource&, const PatternInfo&, Output&);
 void write_rle(const CellSource& pattern, const PatternInfo& info, Output& output);
 void write_macrocell(const CellSource& pattern, const PatternInfo& info, Output& output);
 void write_life_106(const CellSource& pattern, const PatternInfo& info, Output& output);
-// Throws BadValue, before writing anything, if the text would be absurdly large.
+// Throws TooLargeToList, before writing anything, if the text would be absurdly large.
 void write_plaintext(const CellSource& pattern, const PatternInfo& info, Output& output);
 // With every cell of the board, or else of the window.
 void write_plaintext_array(const CellSource& pattern, const PatternInfo& info,

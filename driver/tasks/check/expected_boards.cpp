@@ -5,10 +5,10 @@
 #include <set>
 
 #include "driver/patterns/readers/load.hpp"
-#include "driver/patterns/redraw.hpp"
 #include "driver/patterns/writers/save.hpp"
 #include "driver/support/io/file_identity.hpp"
 #include "driver/support/io/numbered_path.hpp"
+#include "driver/support/io/text_reader.hpp"
 #include "driver/support/listing.hpp"
 #include "driver/support/text.hpp"
 #include "driver/tasks/check/expectations.hpp"
@@ -44,9 +44,7 @@ struct WrongCells {
 };
 
 Pattern moved_copy(const CellSource& pattern, Point offset, const LoadOptions& options) {
-  Canvas canvas(options.engine, options.remote);
-  draw_part(pattern, tiles::kWholePlane, offset, canvas.map());
-  return canvas.finish({});
+  return copy_of(pattern, tiles::kWholePlane, offset, options.engine, options.remote);
 }
 
 // The other program's cells, and how they relate to the run's.
@@ -154,7 +152,7 @@ class ExpectedBoards final : public Expectations {
     const CellSource& ours = *frame.pattern;
     const std::string& path = files_[index].path;
     const TheirCells theirs = load(path, ours);
-    if (!theirs.area && !is_listable(ours)) list_tiles(ours, "for a comparison");
+    if (!theirs.area) require_listable(ours, "for a comparison");
     Difference difference = {
         .generation = frame.generation,
         .fits = [theirs,
@@ -195,12 +193,23 @@ bool is_numbered(const std::string& path) {
   return numbered_path(path, 0) && !std::filesystem::exists(path, ignored);
 }
 
+// Tables are often kept as .txt too. One of only 0 and 1 has two or six columns, and no generation twice.
+bool holds_matrix(const std::string& path) {
+  if (!is_plain_file(path)) return false;
+  TextReader reader(open_file(path));
+  const std::string_view head = reader.peek(4096);
+  const std::vector<std::string_view> rows = words(head, "\n");
+  const auto is_bit = [](std::string_view word) { return word == "0" || word == "1"; };
+  if (rows.empty() || !std::ranges::all_of(words(head, " \t\n"), is_bit)) return false;
+  const std::size_t columns = words(rows[0]).size();
+  return (columns != 2 && columns != 6) || rows.size() > 2 || (rows.size() == 2 && rows[0][0] == rows[1][0]);
+}
+
 }  // namespace
 
-// Tables are often kept as .txt.
 bool names_boards(const std::string& path) {
   const std::optional<PatternFormat> format = PatternFormat::of_path(path);
-  return is_numbered(path) || (format && format->write_array != write_matrix);
+  return is_numbered(path) || (format && (format->write_array != write_matrix || holds_matrix(path)));
 }
 
 std::unique_ptr<Expectations> expect_boards(const std::string& path, std::optional<Generation> only,

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "driver/patterns/rules/rule_text.hpp"
+#include "driver/support/row_scan.hpp"
 #include "driver/support/system/console.hpp"
 #include "tiles/store/measure.hpp"
 
@@ -119,8 +120,11 @@ StepAnswer Part::step(const StepOrder& order) {
   StepAnswer answer = {.generation = order.goal, .is_asleep = true};
   if (!band().empty()) {
     const Stopwatch stopwatch;
-    if (cuts_.busy_ranks() == 1) step_alone(order, answer);
-    if (cuts_.busy_ranks() != 1) step_in_company(order, answer);
+    if (cuts_.busy_ranks() == 1) {
+      step_alone(order, answer);
+    } else {
+      step_in_company(order, answer);
+    }
     work_.stepping += std::chrono::duration<double>(stopwatch.seconds());
     answer.generation = engine_.generation();
     answer.is_asleep = is_asleep();
@@ -236,9 +240,7 @@ tiles::Tally Part::measure(bool with_digest) {
 
 std::span<const TileView> Part::own_tiles_in_rows_of(const Box& box) {
   if (!own_tiles_) own_tiles_ = band().empty() ? std::vector<TileView>() : engine_.tiles_in(band());
-  const auto row_of = [](const TileView& view) { return view.tile.y; };
-  return {std::ranges::lower_bound(*own_tiles_, tiles::tile_of(box.top), {}, row_of),
-          std::ranges::upper_bound(*own_tiles_, tiles::tile_of(box.bottom), {}, row_of)};
+  return tiles_in_rows(*own_tiles_, box.top, box.bottom);
 }
 
 Band Part::fetch(const Box& box) {

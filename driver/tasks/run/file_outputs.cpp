@@ -56,7 +56,7 @@ Report population_plot(const std::string& path, const Schedule& schedule, const 
 
 void check_generation_suffix(const std::string& path) {
   if (!has_suffix(path, ".png") && !PatternFormat::of_path(path)) {
-    throw BadValue(fmt::format("the suffix of {} names no format for a generation; use .png, {}",
+    throw BadValue(fmt::format("the suffix of {} names no format for a generation; use {}, or .png",
                                in_quotes(path), kPatternSuffixes));
   }
 }

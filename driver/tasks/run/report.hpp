@@ -12,7 +12,7 @@ namespace tilelife::driver {
 struct Frame : Figures {
   // Null unless some report needs the cells.
   const CellSource* pattern = nullptr;
-  const EarlierCells* earlier = nullptr;
+  const CellSource* earlier = nullptr;
 };
 
 // Somewhere that the generations shown go.

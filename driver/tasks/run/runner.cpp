@@ -17,6 +17,14 @@ constexpr double kRefreshSeconds = 0.2;
 constexpr Generation kShortestGoodStride = 5;
 constexpr Generation kShortestGoodDigestStride = 2;
 
+// Empty if the cells are too many.
+std::optional<Pattern> copy_of_view(const Engine& engine, const Box& view, RemoteStore* remote) try {
+  if (!can_be_laid_out(engine, view)) return std::nullopt;
+  return copy_of(engine, view, {}, {engine.options().kernel}, remote);
+} catch (const tiles::MemoryLimitError&) {
+  return std::nullopt;
+}
+
 }  // namespace
 
 Runner::Runner(RunPlan& plan, Engine& engine, const PatternInfo& info, Output& output, Console& console)
@@ -40,7 +48,14 @@ Ending Runner::run() {
     ending = {kStoppedAtLimit, "for want of memory to show a generation"};
   } catch (const TooLargeToList& error) {
     ending = {kBadInput, error.what()};
-  } catch (const InputError&) {
+  } catch (const tiles::MemoryLimitError&) {
+    ending = {
+        kBadInput,
+        fmt::format(
+            "generation {} has too many cells to list within the memory limit; choose a smaller --window",
+            engine_.generation())};
+  } catch (const Failure& failure) {
+    if (failure.status() != kBadInput) throw;
     // One of the files to check is bad.
     if (plan_.checkpoint) sync_and_save();
     flush();
@@ -56,7 +71,7 @@ Ending Runner::run() {
 // Reading and writing may take long or wait on a pipe, and leave the cells alone, so the watcher may save
 // meanwhile.
 template <class Work>
-void Runner::unheld(const Work& work, bool writes) {
+void Runner::without_hold(const Work& work, bool writes) {
   writing_ = writes;
   hold_->unlock();
   const auto hold_again = [](Runner* runner) {
@@ -68,20 +83,20 @@ void Runner::unheld(const Work& work, bool writes) {
 }
 
 void Runner::flush() {
-  if (output_.has_pending()) unheld([this] { output_.flush(); });
+  if (output_.has_pending()) without_hold([this] { output_.flush(); });
 }
 
 Stop Runner::step_to_last() {
-  deal_with(engine_.generation(), nullptr);
+  show_and_check(engine_.generation(), nullptr);
   Stop stop = Stop::kArrived;
   if (summaries_suffice()) {
     stop = advance_to(plan_.schedule.last, [this](Generation generation, const tiles::Summary& summary) {
-      deal_with(generation, &summary);
+      show_and_check(generation, &summary);
     });
   }
   while (stop == Stop::kArrived && engine_.generation() < plan_.schedule.last) {
     stop = step_to(next_stop());
-    if (stop == Stop::kArrived) deal_with(engine_.generation(), nullptr);
+    if (stop == Stop::kArrived) show_and_check(engine_.generation(), nullptr);
   }
   return stop;
 }
@@ -116,7 +131,8 @@ Generation Runner::next_stop() const {
 Stop Runner::step_to(Generation goal) {
   if (plan_.changes_within) {
     if (const Stop stop = advance_to(goal - 1); stop != Stop::kArrived) return stop;
-    earlier_ = copy_cells(engine_, *plan_.changes_within);
+    earlier_.reset();
+    earlier_ = copy_of_view(engine_, *plan_.changes_within, plan_.remote);
     if (!earlier_ && !std::exchange(told_of_unmarked_, true)) {
       console_.warn(
           "tilelife: warning: there are too many cells to mark the changes; choose a small --window");
@@ -145,27 +161,27 @@ Stop Runner::advance_to(Generation goal, const tiles::Observer::OnGeneration& on
 }
 
 // Without a summary, the engine is at that generation and may be looked at.
-void Runner::deal_with(Generation generation, const tiles::Summary* summary) {
+void Runner::show_and_check(Generation generation, const tiles::Summary* summary) {
   const bool shown = !plan_.reports.empty() && plan_.schedule.shows(generation);
   const bool checked = plan_.expectations && plan_.expectations->next() == generation;
   if ((!shown && !checked) || early_ending_) return;
   Frame frame = {{generation, summary != nullptr ? *summary : engine_.summary(), {}},
                  summary != nullptr ? nullptr : &engine_,
-                 earlier_ ? &*earlier_ : nullptr};
+                 earlier_ ? &**earlier_ : nullptr};
   const auto digest = [&] { return summary != nullptr ? digest_ : digest_of(engine_); };
   if (shown) {
     if (plan_.shows_digest) frame.digest = digest();
     if (shares_terminal_) console_.clear_progress();
     if (needs_cells()) engine_.prepare_to_be_read();
-    unheld([&] {
-      for (const auto& report : plan_.reports) report->show(frame);
+    without_hold([&] {
+      for (const Report& report : plan_.reports) report.show(frame);
     });
   }
   if (checked) {
     if (plan_.expectations->needs_digests()) frame.digest = digest();
     std::optional<Difference> difference;
     if (plan_.expectations->needs_cells()) engine_.prepare_to_be_read();
-    unheld([&] { difference = plan_.expectations->compare(frame); }, false);
+    without_hold([&] { difference = plan_.expectations->compare(frame); }, false);
     if (!difference) return;
     difference_ = std::move(*difference);
     early_ending_ = {kCheckDiffers, ""};

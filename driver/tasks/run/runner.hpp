@@ -10,9 +10,10 @@ namespace tilelife::driver {
 
 struct RunPlan {
   Schedule schedule;
-  std::vector<std::unique_ptr<Report>> reports;
+  std::vector<Report> reports;
   bool shows_digest = false;
   std::optional<Box> changes_within;  // mark births and deaths here
+  RemoteStore* remote = nullptr;      // keeps the generation before, for that
   std::unique_ptr<Expectations> expectations;
   std::optional<std::string> checkpoint;
   double checkpoint_seconds = 60;
@@ -39,12 +40,12 @@ class Runner {
   [[nodiscard]] Generation next_stop() const;
   tiles::Stop step_to(Generation goal);
   tiles::Stop advance_to(Generation goal, const tiles::Observer::OnGeneration& on_generation = {});
-  void deal_with(Generation generation, const tiles::Summary* summary);
+  void show_and_check(Generation generation, const tiles::Summary* summary);
   bool keep_going();
   void flush();
   void sync_and_save();
   template <class Work>
-  void unheld(const Work& work, bool writes = true);
+  void without_hold(const Work& work, bool writes = true);
   tiles::Stop step_to_last();
   [[nodiscard]] Ending describe(tiles::Stop stop) const;
 
@@ -61,7 +62,7 @@ class Runner {
   IntervalTimer refresh_;
   IntervalTimer checkpoint_timer_;
   bool checkpoint_due_ = false;
-  std::optional<EarlierCells> earlier_;
+  std::optional<Pattern> earlier_;
   bool told_of_unmarked_ = false;
   std::optional<Ending> early_ending_;
   Difference difference_;

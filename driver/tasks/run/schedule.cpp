@@ -1,21 +1,6 @@
 #include "driver/tasks/run/schedule.hpp"
 
-#include "driver/support/numbers.hpp"
-#include "driver/support/text.hpp"
-
 namespace tilelife::driver {
-
-std::uint64_t Every::count_up_to(Generation generation) const {
-  if (!powers) return generation / number;
-  std::uint64_t digits = 0;
-  for (; generation != 0; generation /= number) ++digits;
-  return digits;
-}
-
-Every parse_every(std::string_view text) {
-  const bool powers = take_prefix(text, "x");
-  return {parse_count(text, powers ? 2 : 1), powers};
-}
 
 bool Schedule::shows(Generation generation) const {
   if (generation == first) return shows_first;

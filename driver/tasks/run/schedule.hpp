@@ -1,25 +1,10 @@
 #pragma once
 
 #include <optional>
-#include <string>
-#include <string_view>
 
-#include "driver/support/types.hpp"
+#include "driver/patterns/readers/job_settings.hpp"
 
 namespace tilelife::driver {
-
-// The multiples of a number, or its powers from 1 on.
-struct Every {
-  Generation number = 1;
-  bool powers = false;
-
-  // How many of them lie from 1 to `generation`.
-  [[nodiscard]] std::uint64_t count_up_to(Generation generation) const;
-  [[nodiscard]] std::string text() const { return (powers ? "x" : "") + std::to_string(number); }
-};
-
-// K or xK.
-Every parse_every(std::string_view text);
 
 // Which generations a run shows: the first and then those of `every`, or else the first and the last.
 struct Schedule {

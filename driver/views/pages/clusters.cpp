@@ -12,15 +12,31 @@ constexpr int kDeepestCut = 24;
 
 }  // namespace
 
-Region::Region(const CellSource& pattern, const Box& clip) {
-  pattern.for_each_band(clip, [&](std::span<const TileView> views) {
-    for (const TileView& view : views) add(view, clip);
-  });
+TileRows with_cells_of(const CellSource* other, const TileView& view) {
+  TileRows rows = *view.rows;
+  if (other != nullptr) std::ranges::transform(rows, other->tile(view.tile), rows.begin(), std::bit_or());
+  return rows;
 }
 
-void Region::add(const TileView& view, const Box& clip) {
-  Piece piece = {view.tile, 0, 0, 0};
-  const TileRows rows = view.within(clip);
+Region::Region(const CellSource& pattern, const Box& clip, const CellSource* other) {
+  pattern.for_each_band(clip, [&](std::span<const TileView> views) {
+    for (const TileView& view : views) add(view.tile, with_cells_of(other, view), clip);
+  });
+  if (other == nullptr) return;
+  const std::ptrdiff_t from_pattern = std::ssize(pieces_);
+  other->for_each_band(clip, [&](std::span<const TileView> views) {
+    for (const auto& [tile, rows] : views) {
+      if (!std::ranges::binary_search(pieces_.begin(), pieces_.begin() + from_pattern, tile, std::less(),
+                                      &Piece::tile))
+        add(tile, *rows, clip);
+    }
+  });
+  std::ranges::inplace_merge(pieces_, pieces_.begin() + from_pattern, std::less(), &Piece::tile);
+}
+
+void Region::add(Point tile, const TileRows& cells, const Box& clip) {
+  Piece piece = {tile, 0, 0, 0};
+  const TileRows rows = TileView{tile, &cells}.within(clip);
   for (int row = 0; row < kTileSide; ++row) {
     piece.columns |= rows[row];
     piece.rows |= static_cast<Word>(rows[row] != 0) << row;
@@ -55,7 +71,13 @@ std::vector<Region::Span> Region::spans(Axis axis, Coord least_gap) const {
 
 std::vector<Region> Region::cut(Axis axis, std::span<const Span> spans, const TileAt& tile_at) const {
   std::vector<Region> parts(spans.size());
-  for (const Piece& piece : pieces_) {
+  std::span<const Piece> pieces = pieces_;
+  if (axis == Axis::kY) {
+    const auto row_of = [](const Piece& piece) { return piece.tile.y; };
+    pieces = {std::ranges::lower_bound(pieces, tiles::tile_of(spans.front().first), {}, row_of),
+              std::ranges::upper_bound(pieces, tiles::tile_of(spans.back().last), {}, row_of)};
+  }
+  for (const Piece& piece : pieces) {
     const Coord start = (axis == Axis::kX ? piece.tile.x : piece.tile.y) * kTileSide;
     for (auto span = std::ranges::lower_bound(spans, start, {}, &Span::last);
          span != spans.end() && span->first < start + kTileSide; ++span) {
@@ -65,11 +87,10 @@ std::vector<Region> Region::cut(Axis axis, std::span<const Span> spans, const Ti
       if (clip.contains(piece.bounds())) {
         part.add(piece);
       } else if (clip.meets(piece.bounds())) {
-        part.add({piece.tile, &tile_at(piece.tile)}, clip);
+        part.add(piece.tile, tile_at(piece.tile), clip);
       }
     }
   }
-  std::erase_if(parts, [](const Region& part) { return part.population_ == 0; });
   return parts;
 }
 
@@ -95,7 +116,7 @@ std::vector<Region> Region::clusters(const TileAt& tile_at) && {
   return found;
 }
 
-std::vector<Region> Region::slices(Axis axis, Coord most, const TileAt& tile_at) const {
+std::vector<Region::Span> Region::slices(Axis axis, Coord most) const {
   std::vector<Span> packed;
   for (Span span : spans(axis, kObjectGap)) {
     if (!packed.empty() && span.last - packed.back().first < most) {
@@ -106,7 +127,7 @@ std::vector<Region> Region::slices(Axis axis, Coord most, const TileAt& tile_at)
       packed.push_back({span.first, span.first + most - 1});
     packed.push_back(span);
   }
-  return cut(axis, packed, tile_at);
+  return packed;
 }
 
 }  // namespace tilelife::driver

@@ -8,16 +8,18 @@
 
 namespace tilelife::driver {
 
-using TileAt = std::function<const TileRows&(Point tile)>;
+using TileAt = std::function<TileRows(Point tile)>;
+
+// The view's cells, and those that `other` has in the same tile unless it is null.
+TileRows with_cells_of(const CellSource* other, const TileView& view);
 
 // The live cells inside some rectangle. It keeps only their outline, and looks at a tile again to cut through
 // it.
 class Region {
  public:
   Region() = default;
-  Region(const CellSource& pattern, const Box& clip);
-
-  void add(const TileView& view, const Box& clip);
+  // Those that live in either.
+  Region(const CellSource& pattern, const Box& clip, const CellSource* other = nullptr);
 
   // Tight around the cells.
   [[nodiscard]] const Box& bounds() const { return bounds_; }
@@ -28,8 +30,14 @@ class Region {
   [[nodiscard]] std::vector<Region> clusters(const TileAt& tile_at) &&;
 
   enum class Axis { kX, kY };
-  // Slices no longer than `most` along an axis, cut between objects where that is possible.
-  [[nodiscard]] std::vector<Region> slices(Axis axis, Coord most, const TileAt& tile_at) const;
+  struct Span {
+    Coord first;
+    Coord last;
+  };
+  // Slices no longer than `most` along an axis, which end between objects where that is possible.
+  [[nodiscard]] std::vector<Span> slices(Axis axis, Coord most) const;
+  // The cells of each span. There must be at least one, and they must be in order.
+  [[nodiscard]] std::vector<Region> cut(Axis axis, std::span<const Span> spans, const TileAt& tile_at) const;
 
  private:
   // A tile's share, with the columns and rows in which that has live cells.
@@ -43,17 +51,13 @@ class Region {
       return tiles::box_of_masks(tiles::tile_box(tile).corner(), columns, rows);
     }
   };
-  struct Span {
-    Coord first;
-    Coord last;
-  };
 
+  void add(Point tile, const TileRows& cells, const Box& clip);
   void add(const Piece& piece);
   [[nodiscard]] std::vector<Span> spans(Axis axis, Coord least_gap) const;
-  [[nodiscard]] std::vector<Region> cut(Axis axis, std::span<const Span> spans, const TileAt& tile_at) const;
   static void collect_clusters(Region region, int depth, const TileAt& tile_at, std::vector<Region>& found);
 
-  std::vector<Piece> pieces_;
+  std::vector<Piece> pieces_;  // in reading order
   Box bounds_;
   std::uint64_t population_ = 0;
 };

@@ -24,7 +24,7 @@ std::string heading_text(const CellSource& pattern, std::optional<std::uint64_t>
 }  // namespace
 
 void PagePrinter::print(const CellSource& pattern, std::optional<std::uint64_t> digest,
-                        const EarlierCells* earlier) {
+                        const CellSource* earlier) {
   const std::vector<std::string> heading = wrap(heading_text(pattern, digest), options_.size.width, "  ");
   const Box view = options_.window.value_or(tiles::kWholePlane);
   if (!fits_page(view) && !can_be_laid_out(pattern, view)) return print_vast(pattern, heading);
@@ -36,10 +36,10 @@ void PagePrinter::print(const CellSource& pattern, std::optional<std::uint64_t> 
   }
 }
 
-void PagePrinter::print_laid_out(const CellSource& pattern, const EarlierCells* earlier,
+void PagePrinter::print_laid_out(const CellSource& pattern, const CellSource* earlier,
                                  const std::vector<std::string>& heading) {
   const Box view = options_.window.value_or(tiles::kWholePlane);
-  const Scene scene(pattern, earlier, view);
+  const Scene scene(pattern, earlier);
   if (options_.window && fits_page(*options_.window)) return print_whole(scene, *options_.window, heading);
 
   Box cells = options_.window ? scene.marked_within(view).bounds() : scene.marked_bounds();

@@ -21,8 +21,8 @@ class PagePrinter {
   PagePrinter(const PageOptions& options, Output& output)
       : options_(options), paper_(output, options.size, options.form_feeds) {}
 
-  // Births and deaths are marked if `earlier` is given.
-  void print(const CellSource& pattern, std::optional<std::uint64_t> digest, const EarlierCells* earlier);
+  // Births and deaths are marked if `earlier`, the generation before as far as it is in view, is given.
+  void print(const CellSource& pattern, std::optional<std::uint64_t> digest, const CellSource* earlier);
   void finish() { paper_.finish_sheet(); }
 
  private:
@@ -31,7 +31,7 @@ class PagePrinter {
   }
   [[nodiscard]] Box frame_around(const Box& cells, const tiles::Topology& grid, Coord heading_lines) const;
   void print_whole(const Scene& scene, const Box& frame, const std::vector<std::string>& heading);
-  void print_laid_out(const CellSource& pattern, const EarlierCells* earlier,
+  void print_laid_out(const CellSource& pattern, const CellSource* earlier,
                       const std::vector<std::string>& heading);
   void print_vast(const CellSource& pattern, const std::vector<std::string>& heading);
   // Returns the lines left for the parts that follow.

@@ -93,15 +93,26 @@ bool add_cluster(const Region& cluster, Size largest_panel, const TileAt& tile_a
   // If only some of it can be shown, its busiest part says more than its outskirts.
   const bool too_large =
       static_cast<double>(box.width()) * static_cast<double>(box.height()) > setter.cells_left();
-  const auto slices_of = [&](const Region& region, Region::Axis axis, Coord most) {
-    std::vector<Region> slices = region.slices(axis, most, tile_at);
-    if (too_large)
-      std::rotate(slices.begin(), std::ranges::max_element(slices, {}, &Region::population), slices.end());
-    return slices;
+  const auto put_busiest_first = [&](auto& slices, const auto& population_of) {
+    if (!too_large) return;
+    std::vector<std::uint64_t> populations(slices.size());
+    std::ranges::transform(slices, populations.begin(), population_of);
+    std::rotate(slices.begin(),
+                slices.begin() + (std::ranges::max_element(populations) - populations.begin()), slices.end());
   };
+  // Bands are cut one at a time, as all of them would take twice the memory of the cluster.
+  const auto band_of = [&](Region::Span rows) {
+    return std::move(cluster.cut(Region::Axis::kY, {&rows, 1}, tile_at)[0]);
+  };
+  std::vector<Region::Span> bands = cluster.slices(Region::Axis::kY, largest_panel.height);
+  put_busiest_first(bands, [&](Region::Span rows) { return band_of(rows).population(); });
   int part = 0;
-  for (const Region& band : slices_of(cluster, Region::Axis::kY, largest_panel.height)) {
-    for (const Region& piece : slices_of(band, Region::Axis::kX, largest_panel.width)) {
+  for (const Region::Span rows : bands) {
+    const Region band = band_of(rows);
+    std::vector<Region> pieces =
+        band.cut(Region::Axis::kX, band.slices(Region::Axis::kX, largest_panel.width), tile_at);
+    put_busiest_first(pieces, &Region::population);
+    for (const Region& piece : pieces) {
       if (!setter.add(piece.bounds(), fmt::format(" (part {})", ++part))) return false;
     }
   }
@@ -140,7 +151,7 @@ void print_samples(const CellSource& pattern, const Box& view, Coord line_budget
   // Patterns begin at the origin, and most of them reach right and down from it.
   const Box home = cells_from({-size.width / 4, -size.height / 4});
   const Box busy = cells_from(busy_cell(pattern, view) - Point{size.width / 2, size.height / 2});
-  const Scene scene(pattern, nullptr, view);
+  const Scene scene(pattern, nullptr);
   PanelSetter setter(scene, paper, line_budget, kOfSamples);
   if (!home.empty()) setter.add(home, "");
   if (!busy.empty() && !busy.meets(home)) setter.add(busy, "");

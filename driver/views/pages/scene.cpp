@@ -20,44 +20,14 @@ bool can_be_laid_out(const CellSource& pattern, const Box& view) {
   return map.largest_count() <= most;
 }
 
-std::optional<EarlierCells> copy_cells(const CellSource& pattern, const Box& view) try {
-  if (!can_be_laid_out(pattern, view)) return std::nullopt;
-  EarlierCells cells;
-  for (const auto& [tile, rows] : pattern.tiles_in(view)) cells.emplace_hint(cells.end(), tile, *rows);
-  return cells;
-} catch (const tiles::MemoryLimitError&) {
-  return std::nullopt;
-}
-
-Scene::Scene(const CellSource& pattern, const EarlierCells* earlier, const Box& view)
-    : pattern_(pattern), earlier_(earlier) {
-  if (earlier == nullptr) return;
-  marked_ = *earlier;
-  for (const auto& [tile, rows] : pattern.tiles_in(view))
-    std::ranges::transform(*rows, marked_[tile], marked_[tile].begin(), std::bit_or());
-}
-
-Region Scene::marked_within(const Box& box) const {
-  if (earlier_ == nullptr) return {pattern_, box};
-  Region region;
-  for (const auto& [tile, rows] : marked_) region.add({tile, &rows}, box);
-  return region;
-}
-
 TileAt Scene::marked_tiles() const {
-  return [this](Point tile) -> const TileRows& {
-    return earlier_ == nullptr ? pattern_.tile(tile) : marked_.at(tile);
-  };
+  return [this](Point tile) { return with_cells_of(earlier_, {tile, &pattern_.tile(tile)}); };
 }
 
 Box Scene::marked_bounds() const {
-  return earlier_ == nullptr ? pattern_.summary().bounds : marked_within(tiles::kWholePlane).bounds();
-}
-
-const TileRows& Scene::earlier_tile(Point tile) const {
-  if (earlier_ == nullptr) return pattern_.tile(tile);
-  const auto entry = earlier_->find(tile);
-  return entry == earlier_->end() ? tiles::kBlankTile : entry->second;
+  Box bounds = pattern_.summary().bounds;
+  if (earlier_ != nullptr) bounds.include(earlier_->summary().bounds);
+  return bounds;
 }
 
 void Scene::draw(const Box& box, const std::function<void(Coord, std::string_view)>& use) const {
@@ -69,7 +39,10 @@ void Scene::draw(const Box& box, const std::function<void(Coord, std::string_vie
     const int row = tiles::within_tile(y);
     for (std::size_t i = 0; i < tile_count; ++i) {
       const Point tile = {first_tile + static_cast<Coord>(i), tiles::tile_of(y)};
-      if (y == box.top || row == 0) band[i] = {pattern_.tile(tile), earlier_tile(tile)};
+      if (y == box.top || row == 0) {
+        band[i].first = pattern_.tile(tile);
+        band[i].second = earlier_ != nullptr ? earlier_->tile(tile) : band[i].first;
+      }
       const Word now = band[i].first[row];
       char* characters = &text[i * kTileSide];
       spell_word(now, '.', 'o', characters);

@@ -1,29 +1,21 @@
 #pragma once
 
-#include <map>
-#include <optional>
 #include <string>
 
 #include "driver/views/pages/clusters.hpp"
 
 namespace tilelife::driver {
 
-// The cells of the generation before the one shown, as far as they can be seen.
-using EarlierCells = std::map<Point, TileRows>;
-
 // Whether the tiles in the view are few enough to be listed and sorted into clusters.
 bool can_be_laid_out(const CellSource& pattern, const Box& view);
-
-// Empty if they are too many.
-std::optional<EarlierCells> copy_cells(const CellSource& pattern, const Box& view);
 
 // One generation as it is to be drawn: its live cells and, if given, what they were just before.
 class Scene {
  public:
-  Scene(const CellSource& pattern, const EarlierCells* earlier, const Box& view);
+  Scene(const CellSource& pattern, const CellSource* earlier) : pattern_(pattern), earlier_(earlier) {}
 
   // The cells that get a mark, deaths included.
-  [[nodiscard]] Region marked_within(const Box& box) const;
+  [[nodiscard]] Region marked_within(const Box& box) const { return {pattern_, box, earlier_}; }
   [[nodiscard]] TileAt marked_tiles() const;
   [[nodiscard]] Box marked_bounds() const;
 
@@ -31,11 +23,8 @@ class Scene {
   void draw(const Box& box, const std::function<void(Coord y, std::string_view row)>& use) const;
 
  private:
-  [[nodiscard]] const TileRows& earlier_tile(Point tile) const;
-
   const CellSource& pattern_;
-  const EarlierCells* earlier_;
-  std::map<Point, TileRows> marked_;
+  const CellSource* earlier_;
 };
 
 }  // namespace tilelife::driver
