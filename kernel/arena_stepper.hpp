@@ -9,6 +9,20 @@
 
 namespace tilelife::kernel {
 
+// What half a strip wakes, given a bit for each byte of its rows that changed. There is a byte for the band
+// to the west, its own and that to the east, with bits for the strips above and below the half.
+struct WakeTable {
+  std::uint32_t strips_near[256] = {};
+
+  // The outer bytes of a row hold just the cells that the next band can feel, and half a strip likewise.
+  constexpr WakeTable() {
+    static_assert(2 * kArenaHalo == kStripRows);
+    for (unsigned bytes = 1; bytes < 256; ++bytes)
+      strips_near[bytes] = 0b11 * ((bytes & 1) | 1U << 8 | bytes >> 7 << 16);
+  }
+};
+inline constexpr WakeTable kWakeTable;
+
 template <class Isa>
 class ArenaStepper {
   using V = typename Isa::Vector;
@@ -64,21 +78,18 @@ class ArenaStepper {
       changed = vector == 0 ? bytes : changed | bytes << (8 * kLanes * vector);
       Isa::store(rows, next);
       if (vector != kVectors - 1) return;
-      // The outer bytes hold just the cells that the next band can feel, and half a strip likewise.
       // There is no branch, as none could be foreseen.
-      static_assert(2 * kArenaHalo == kStripRows);
-      static constexpr Word kNear[] = {0b000, 0b011, 0b110, 0b111};
-      const auto upper = static_cast<std::uint32_t>(changed);
-      const auto lower = static_cast<std::uint32_t>(changed >> 32);
-      const auto strips_near = [&, above = strip.above](std::uint32_t columns) {
-        return kNear[static_cast<Word>((upper & columns) != 0) +
-                     2 * static_cast<Word>((lower & columns) != 0)]
-               << above;
-      };
-      Word* own = awake + strip.band;
-      own[-1] |= strips_near(0x01010101);
-      own[0] |= strips_near(0xffffffff);
-      own[1] |= strips_near(0x80808080);
+      changed |= changed >> 16;
+      changed |= changed >> 8;
+      const Word near = kWakeTable.strips_near[changed & 0xff] | kWakeTable.strips_near[changed >> 32 & 0xff]
+                                                                     << 1;
+      const int above = strip.above;
+      Word* west = awake + strip.band - 1;
+#pragma GCC unroll 3
+      for (int band = 0; band < 3; ++band) {
+        west[band] |= (near >> 8 * band & 0xff) << above;
+        asm("" : "+m"(west[band]));  // as one wider store, these would be slow to read back
+      }
     }
   };
 
@@ -96,30 +107,31 @@ class ArenaStepper {
     Strip* end = strips_;
     unsigned bands = 0;
 #pragma GCC unroll 16
-    for (int band = 1; band < kArenaBands - 1; ++band)
-      bands |= static_cast<unsigned>(arena.awake.bands[band] != 0) << band;
+    for (int band = kArenaBands - 2; band > 0; --band)
+      bands = 2 * (bands + static_cast<unsigned>(arena.awake.bands[band] != 0));
     for (; bands != 0; bands &= bands - 1) {
       const int band = __builtin_ctz(bands);
-      Word awake = arena.awake.bands[band];
+      const Word awake = arena.awake.bands[band];
       arena.awake.bands[band] = 0;
       arena.used.bands[band] |= awake;
-      while (awake != 0) {
-        const Word after_run = awake + (awake & -awake);
-        int start = band * kBandStride + __builtin_ctzll(awake) * kStripRows;
-        auto above = static_cast<unsigned short>(__builtin_ctzll(awake) - 1);
-        const int stop = band * kBandStride + __builtin_ctzll(after_run) * kStripRows;
-        fill_sleeping_halos(arena, start - 1);
-        fill_sleeping_halos(arena, stop);
-        for (; start != stop; start += kStripRows) {
-          *end++ = {start, static_cast<unsigned short>(band), above++};
+      const auto first_row = [band](Word strips) {
+        return band * kBandStride + __builtin_ctzll(strips) * kStripRows;
+      };
+      for (Word strips = awake; strips != 0; strips &= strips - 1) {
+        *end++ = {first_row(strips), static_cast<unsigned short>(band),
+                  static_cast<unsigned short>(__builtin_ctzll(strips) - 1)};
 #pragma GCC unroll 8
-          for (int i = 0; i < kVectors; ++i) {
-            Word* own = even + start + i * kLanes;
-            Isa::store(
-                own, with_halos(Isa::load(own - kBandStride), Isa::load(own), Isa::load(own + kBandStride)));
-          }
+        for (int i = 0; i < kVectors; ++i) {
+          Word* own = even + first_row(strips) + i * kLanes;
+          Isa::store(own,
+                     with_halos(Isa::load(own - kBandStride), Isa::load(own), Isa::load(own + kBandStride)));
         }
-        awake &= after_run;
+      }
+      // In turn, the first strip of a run and the one after its last.
+      for (Word ends = awake ^ awake << 1; ends != 0; ends &= ends - 1) {
+        fill_sleeping_halos(arena, first_row(ends) - 1);
+        ends &= ends - 1;
+        fill_sleeping_halos(arena, first_row(ends));
       }
     }
     end_ = end;

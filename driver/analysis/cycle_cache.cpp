@@ -20,7 +20,8 @@ CycleCache::CycleCache(const tiles::EngineOptions& options)
 void CycleCache::begin_pattern(const tiles::Rule& rule) {
   const bool same_rule = rule.table() == scratch_->rule().table();
   if (same_rule && cells_known_ < kMostCellsKnown) return;
-  objects_.clear();
+  splits_.clear();
+  apgcodes_.clear();
   known_.clear();
   cells_known_ = 0;
   if (same_rule) return;
@@ -57,20 +58,29 @@ std::optional<std::vector<Piece>> CycleCache::pieces_among(const CellList& cells
   return explained == cells ? std::optional(std::move(pieces)) : std::nullopt;
 }
 
-const std::vector<CensusEntry>& CycleCache::objects_in(const Cycle& cycle) {
-  if (const auto entry = objects_.find(&cycle); entry != objects_.end()) return entry->second;
-  const bool is_conway = scratch_->rule().table_from(0) == kernel::conway_table();
+std::string_view CycleCache::name_of(std::string_view apgcode) const {
+  return scratch_->rule().table_from(0) == kernel::conway_table() ? common_name(apgcode) : "";
+}
+
+const CycleCache::Split& CycleCache::split(const Cycle& cycle) {
+  if (const auto entry = splits_.find(&cycle); entry != splits_.end()) return entry->second;
   std::unordered_map<const Cycle*, std::uint64_t> counts;
   const tiles::Motion motion = {static_cast<Generation>(cycle.period()), cycle.shift()};
-  for (const CellList& part : separate_objects(cycle.phase_at(0), motion, *scratch_))
+  Split result;
+  for (const CellList& part : separate_objects(cycle.phase_at(0), motion, *scratch_, &result.had_choice))
     ++counts[find(part, cycle.period())];
-  std::vector<CensusEntry> objects;
   for (const auto& [object, count] : counts) {
     if (object == nullptr) throw std::logic_error("an object that was split off does not recur");
-    objects.push_back({canonical_apgcode(*object), "", static_cast<Generation>(object->period()), count});
-    if (is_conway) objects.back().name = common_name(objects.back().apgcode);
+    const std::string& apgcode = apgcode_of(*object);
+    result.objects.push_back({apgcode, name_of(apgcode), static_cast<Generation>(object->period()), count});
   }
-  return objects_.emplace(&cycle, std::move(objects)).first->second;
+  return splits_.emplace(&cycle, std::move(result)).first->second;
+}
+
+const std::string& CycleCache::apgcode_of(const Cycle& object) {
+  const auto entry = apgcodes_.find(&object);
+  return (entry != apgcodes_.end() ? entry : apgcodes_.emplace(&object, canonical_apgcode(object)).first)
+      ->second;
 }
 
 }  // namespace tilelife::driver

@@ -27,7 +27,9 @@ class Separator {
   // Stops early, with false, once all the cells are one group.
   bool run(Coord generations) {
     for (; generations > 0 && groups_.group_count() > 1; --generations) {
-      note_crowds(meet_neighbours());
+      meet_neighbours();
+      if (groups_.group_count() > 1) note_crowds(contested_places());
+      if (groups_.group_count() == 1) break;
       advance_or_throw(engine_, 1);
       changed_ = groups_.step_to(engine_);
     }
@@ -53,13 +55,17 @@ class Separator {
     return lists;
   }
 
+  [[nodiscard]] bool had_choice() const { return had_choice_; }
+
  private:
-  // Returns the places whose crowds may have changed, in reading order.
-  CellList meet_neighbours() {
-    std::erase_if(changed_, [this](Point cell) { return !groups_.has_two_groups_in_range(cell); });
+  void meet_neighbours() {
     for (const Point cell : changed_) {
       if (groups_.at(cell) != 0) groups_.join_around(cell);
     }
+  }
+
+  // Those whose crowds may have changed, in reading order.
+  CellList contested_places() {
     CellList contested;
     for (const Point cell : changed_) {
       if (!groups_.has_two_groups_in_range(cell)) continue;
@@ -109,7 +115,7 @@ class Separator {
       if (partner == blocks.end()) partner = std::ranges::find_if(blocks, is_other);
       if (partner == blocks.end()) throw std::logic_error("a cycle does not follow its rule");
       groups_.join(culprit->first, partner->first);
-      if (!only_without_choice) return true;
+      if (!only_without_choice) return had_choice_ = true;
       joined = true;
     }
     return joined;
@@ -121,16 +127,20 @@ class Separator {
   std::vector<Point> changed_;  // in the last step
   std::set<Crowd> distinct_crowds_;
   std::vector<const Crowd*> crowds_;  // in the order seen
+  bool had_choice_ = false;
 };
 
 }  // namespace
 
-std::vector<CellList> separate_objects(const CellList& cells, tiles::Motion motion, Engine& scratch) {
+std::vector<CellList> separate_objects(const CellList& cells, tiles::Motion motion, Engine& scratch,
+                                       bool* had_choice) {
   Separator separator(cells, scratch);
   if (!separator.run(static_cast<Coord>(motion.period))) return {cells};
   const CellList again = moved(cells, motion.shift);
   separator.join_with_ancestors(again);
-  return separator.parts(again, motion.shift);
+  std::vector<CellList> parts = separator.parts(again, motion.shift);
+  if (had_choice != nullptr) *had_choice = separator.had_choice();
+  return parts;
 }
 
 std::vector<CellList> separate_descendants(const CellList& cells, Coord span, Engine& scratch) {

@@ -17,12 +17,6 @@ constexpr Coord kLongestRun = 20'000;
 constexpr Coord kGlance = 3 * Run::kStride;
 constexpr std::size_t kGlancesKept = 5;
 
-bool suits_an_arena(const Box& bounds) {
-  return !bounds.empty() && tiles::kWholePlane.grown(-tiles::kCoordinateLimit / 2).contains(bounds) &&
-         std::max(bounds.width(), bounds.height()) <= kLongestSide &&
-         bounds.width() * bounds.height() <= kLargestArea;
-}
-
 }  // namespace
 }  // namespace arena
 
@@ -32,11 +26,18 @@ ArenaFinder::ArenaFinder(Generation limit, const tiles::EngineOptions& options)
       limit_(static_cast<Coord>(std::min<Generation>(limit, 1U << 30U))),
       interrupt_(options.interrupt) {}
 
+bool ArenaFinder::takes(tiles::Size size) {
+  return std::max(size.width, size.height) <= arena::kLongestSide &&
+         size.width * size.height <= arena::kLargestArea;
+}
+
 std::optional<Fate> ArenaFinder::fate_of(const CellSource& start, const FateTest& wants_settling) try {
   if (start.generation() != 0 || start.rule().topology().bounded() || start.rule().alternates())
     return std::nullopt;
   const Box bounds = start.summary().bounds;
-  if (!arena::suits_an_arena(bounds)) return std::nullopt;
+  if (bounds.empty() || !tiles::kWholePlane.grown(-tiles::kCoordinateLimit / 2).contains(bounds) ||
+      !takes({bounds.width(), bounds.height()}))
+    return std::nullopt;
   book_.begin_pattern(start.rule());
   run_.begin(start, bounds);
   if (!wait_for_pieces() || !is_plain_by_the_limit()) return std::nullopt;

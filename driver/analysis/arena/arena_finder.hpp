@@ -10,6 +10,9 @@ class ArenaFinder {
  public:
   ArenaFinder(Generation limit, const tiles::EngineOptions& options);
 
+  // Whether a pattern of this size is small enough to be tried.
+  static bool takes(tiles::Size size);
+
   // Just what a FateFinder with the same limit would say, or else nothing.
   std::optional<Fate> fate_of(const CellSource& start, const FateTest& wants_settling);
   // A generation by which the last pattern that got a fate had settled.

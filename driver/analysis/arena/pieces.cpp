@@ -35,6 +35,7 @@ void PieceBook::begin_pattern(const tiles::Rule& rule) {
   table_ = rule.table();
   known_.clear();
   ships_.clear();
+  refused_.clear();
   phases_known_ = 0;
 }
 
@@ -46,8 +47,14 @@ const Piece* PieceBook::find_ship(const Shape& shape) const {
 const Piece* PieceBook::learn(const Shape& shape, Coord longest) {
   if (const auto entry = known_.find(shape); entry != known_.end())
     return entry->second.period() <= longest ? &entry->second : nullptr;
+  if (const auto entry = refused_.find(shape); entry != refused_.end() && entry->second >= longest)
+    return nullptr;
   std::optional<Piece> studied = study(shape, longest);
-  if (!studied) return nullptr;
+  if (!studied) {
+    refused_[shape] = longest;
+    ++phases_known_;
+    return nullptr;
+  }
   const Piece& piece = known_.emplace(shape, std::move(*studied)).first->second;
   phases_known_ += piece.phases.size();
   if (piece.moves()) ships_.emplace(shape, &piece);
@@ -63,6 +70,7 @@ std::optional<Piece> PieceBook::study(const Shape& shape, Coord longest) {
   if (cycle == nullptr || kCommonPeriod % cycle->period() != 0) return std::nullopt;
 
   Piece piece = {.shift = cycle->shift(), .course = {.speed = cycle->offset_at(kCommonPeriod)}};
+  if (names_objects()) piece.objects = objects_of(*cycle);
   for (Coord time = 0; time < cycle->period(); ++time) {
     cells = cycle->phase_at(time);
     const Box box = driver::box_around(cells);
@@ -71,18 +79,17 @@ std::optional<Piece> PieceBook::study(const Shape& shape, Coord longest) {
     for (const Point cell : cells) phase.shape[cell.y - box.top] |= Word{1} << (cell.x - box.left);
     piece.course.box.include(Course::standing(phase.box).box.moved(times(piece.course.speed, -time)));
     // Where separation has a choice, the phase may decide it, and FateFinder's is not known here.
-    const std::vector<CensusEntry> objects = objects_of(cells);
-    if (time == 0) piece.objects = objects;
-    if (!std::ranges::is_permutation(objects, piece.objects, are_the_same)) return std::nullopt;
+    if (names_objects() && cycles_.split_had_choice(*cycle) &&
+        !std::ranges::is_permutation(objects_of(*cycles_.find(cells, kCommonPeriod)), piece.objects,
+                                     are_the_same))
+      return std::nullopt;
   }
   return piece;
 }
 
-std::vector<CensusEntry> PieceBook::objects_of(const CellList& cells) {
-  if (!names_objects()) return {};
+std::vector<CensusEntry> PieceBook::objects_of(const Cycle& cycle) {
   std::vector<CensusEntry> objects;
-  for (const CensusEntry& object : cycles_.objects_in(*cycles_.find(cells, kCommonPeriod)))
-    add_to_census(object, objects);
+  for (const CensusEntry& object : cycles_.objects_in(cycle)) add_to_census(object, objects);
   return objects;
 }
 

@@ -62,12 +62,13 @@ class PieceBook {
   };
 
   std::optional<Piece> study(const Shape& shape, Coord longest);
-  std::vector<CensusEntry> objects_of(const CellList& cells);
+  std::vector<CensusEntry> objects_of(const Cycle& cycle);
 
   CycleCache cycles_;
   std::optional<kernel::RuleTable> table_;
   std::unordered_map<Shape, Piece, ShapeHash> known_;
   std::unordered_map<Shape, const Piece*, ShapeHash> ships_;  // few, so that a miss is quick
+  std::unordered_map<Shape, Coord, ShapeHash> refused_;       // with the longest period that was tried
   std::size_t phases_known_ = 0;
 };
 

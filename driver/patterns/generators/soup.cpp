@@ -67,11 +67,9 @@ class SoupPainter {
   [[nodiscard]] std::pair<Coord, Coord> original_columns(Coord y) const {
     const Coord last = soup_.size.width - 1;
     const Coord mirror_y = soup_.size.height - 1 - y;
-    constexpr std::pair<Coord, Coord> kNone = {0, -1};
-    if (y < 0 || mirror_y < 0) return kNone;
     if (soup_.symmetry == Symmetry::kC1) return {0, last};
     if (soup_.symmetry == Symmetry::kD2) return {0, last / 2};
-    if (y > mirror_y) return kNone;
+    if (y > mirror_y) return {0, -1};
     if (soup_.symmetry == Symmetry::kC2) return {0, y == mirror_y ? last / 2 : last};
     if (soup_.symmetry == Symmetry::kC4) return {y, std::max(y, mirror_y - 1)};
     return {soup_.symmetry == Symmetry::kD8 ? y : 0, last / 2};
@@ -80,8 +78,8 @@ class SoupPainter {
   [[nodiscard]] TileRows original_square(Point corner) const {
     TileRows rows{};
     const int shift = tiles::within_tile(corner.x);
-    for (int row = 0; row < kTileSide; ++row) {
-      const Coord y = corner.y + row;
+    for (Coord y = std::max<Coord>(corner.y, 0); y < std::min(corner.y + kTileSide, soup_.size.height); ++y) {
+      const Coord row = y - corner.y;
       const auto [first, last] = original_columns(y);
       const Word wanted = tiles::bit_range(first - corner.x, last - corner.x);
       const Word west = ~Word{0} >> shift;

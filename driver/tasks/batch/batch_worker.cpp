@@ -43,7 +43,7 @@ std::string batch_header(const BatchPlan& plan) {
 }
 
 BatchWorker::BatchWorker(const BatchPlan& plan)
-    : plan_(plan), engine_(tiles::make_engine(options_for_worker(plan))) {}
+    : plan_(plan), engine_(tiles::make_engine(options_for_worker(plan))), small_soup_(engine_->options()) {}
 
 ChunkResult BatchWorker::process(const Chunk& chunk) {
   ChunkResult result = {.totals = {.numbers_used = chunk.count, .fingerprint = fingerprint_of(chunk)}};
@@ -62,7 +62,6 @@ BatchWorker::Outcome BatchWorker::process_one(const BatchInput& input, Totals& t
   ++totals.inputs;
   Outcome outcome;
   try {
-    load(input, outcome);
     if (plan_.goal) follow(input, outcome);
     if (!plan_.goal) find_fate(input, outcome, totals);
   } catch (const std::exception&) {
@@ -89,6 +88,7 @@ void BatchWorker::load(const BatchInput& input, Outcome& outcome) {
 }
 
 void BatchWorker::follow(const BatchInput& input, Outcome& outcome) {
+  load(input, outcome);
   const Schedule schedule = {engine_->generation(), plan_.goal.value_or(Goal()).from(engine_->generation()),
                              plan_.every};
   if (schedule.count_after_first() > kMostRowsForInput)
@@ -121,25 +121,42 @@ BatchWorker::Finders& BatchWorker::finders_for(const BatchInput& input) {
   return finders_.try_emplace(rule, plan_).first->second;
 }
 
-BatchWorker::Finding BatchWorker::fate_of_loaded(const BatchInput& input, const FateTest& wants_settling) {
+// Making a map for a small soup, and loading it, would take about as long as finding its fate.
+bool BatchWorker::draw_small_soup(const BatchInput& input) {
+  if (plan_.source != Source::kSoups || !ArenaFinder::takes(plan_.soup.size)) return false;
+  small_soup_.clear();
+  if (small_soup_setting_ != input.setting()) small_soup_.set_rule(input.soup_rule());
+  small_soup_setting_ = input.setting();
+  if (small_soup_.rule().topology().bounded()) return false;
+  draw_soup(input.soup(), {}, tiles::kWholePlane, small_soup_);
+  return true;
+}
+
+BatchWorker::Finding BatchWorker::fate_of(const BatchInput& input, Outcome& outcome,
+                                          const FateTest& wants_settling) {
   auto& [quick, general] = finders_for(input);
-  if (auto fate = quick ? quick->fate_of(*engine_, wants_settling) : std::nullopt)
+  const bool is_drawn = quick && draw_small_soup(input);
+  if (!is_drawn) load(input, outcome);
+  const CellSource& start = is_drawn ? static_cast<const CellSource&>(small_soup_) : *engine_;
+  outcome.start = start.generation();
+  if (auto fate = quick ? quick->fate_of(start, wants_settling) : std::nullopt)
     return {std::move(*fate), quick->latest_settling()};
+  if (is_drawn) load(input, outcome);
   Fate fate = general.fate_of(*engine_, wants_settling);
   return {std::move(fate), engine_->generation()};
 }
 
 void BatchWorker::find_fate(const BatchInput& input, Outcome& outcome, Totals& totals) {
-  const Generation start = engine_->generation();
   FateTest may_get_a_row;
-  if (plan_.format) may_get_a_row = [&](const Fate& fate) { return passes(plan_.filter, fate, start); };
-  Finding finding = fate_of_loaded(input, may_get_a_row);
+  if (plan_.format)
+    may_get_a_row = [&](const Fate& fate) { return passes(plan_.filter, fate, outcome.start); };
+  Finding finding = fate_of(input, outcome, may_get_a_row);
   const Fate& fate = outcome.fate.emplace(std::move(finding.fate));
   if (fate.stopped_early) throw Failure(kStoppedAtLimit, fate.evidence);
   if (plan_.source == Source::kSoups) note_lifespan(input, fate, finding.latest_settling, totals);
   ++totals.kinds[std::string(name_of(fate.kind))];
   for (const CensusEntry& entry : census_of(fate)) add_to_census(input, entry, totals);
-  if (passes(plan_.filter, fate, start)) add_row(input, outcome);
+  if (passes(plan_.filter, fate, outcome.start)) add_row(input, outcome);
 }
 
 // An exact lifespan is dear, so a soup is run again for it only if it could be the longest.
@@ -148,8 +165,8 @@ void BatchWorker::note_lifespan(const BatchInput& input, const Fate& fate, Gener
   if (fate.kind == Kind::kGrowing || fate.kind == Kind::kUnknown) return;
   std::optional<Generation> lifespan = fate.settled_at;
   if (!lifespan && latest_settling > longest_lifespan_) {
-    engine_->load(input.load(engine_->options()).pattern);
-    lifespan = fate_of_loaded(input, [](const Fate&) { return true; }).fate.settled_at;
+    Outcome again;
+    lifespan = fate_of(input, again, [](const Fate&) { return true; }).fate.settled_at;
   }
   if (!lifespan || lifespan <= longest_lifespan_) return;
   longest_lifespan_ = lifespan;
@@ -157,14 +174,13 @@ void BatchWorker::note_lifespan(const BatchInput& input, const Fate& fate, Gener
 }
 
 void BatchWorker::add_to_census(const BatchInput& input, const CensusEntry& entry, Totals& totals) const {
-  const std::string key = plan_.sweep.has_columns
-                              ? CensusKey{input.rule_text(), input.density_text(), entry.apgcode}.text()
-                              : entry.apgcode;
-  CensusTotal& total = totals.census[key];
-  if (total.count == 0) total.name = entry.name;
-  if (total.count == 0 || (plan_.samples > 1 && totals.wants_sample(key, plan_.samples)))
-    totals.add_sample(key, input.command(), plan_.samples);
-  total.count += entry.count;
+  Totals::Row& row =
+      plan_.sweep.has_columns
+          ? totals.row_of(CensusKey{input.rule_text(), input.density_text(), entry.apgcode}.text(),
+                          entry.name)
+          : totals.row_of(entry.apgcode, entry.name);
+  totals.add_sample(row, plan_.samples, [&] { return input.command(); });
+  row.second.count += entry.count;
 }
 
 void BatchWorker::add_row(const BatchInput& input, Outcome& outcome) const {

@@ -18,6 +18,7 @@ class BatchWorker {
  private:
   struct Outcome {
     std::string name;
+    Generation start = 0;
     std::optional<Fate> fate;
     std::optional<Figures> figures;
     std::string error;
@@ -46,10 +47,13 @@ class BatchWorker {
   void add_to_census(const BatchInput& input, const CensusEntry& entry, Totals& totals) const;
   void add_row(const BatchInput& input, Outcome& outcome) const;
   Finders& finders_for(const BatchInput& input);
-  Finding fate_of_loaded(const BatchInput& input, const FateTest& wants_settling);
+  bool draw_small_soup(const BatchInput& input);
+  Finding fate_of(const BatchInput& input, Outcome& outcome, const FateTest& wants_settling);
 
   const BatchPlan& plan_;
   std::unique_ptr<Engine> engine_;
+  TileMap small_soup_;
+  std::optional<std::uint64_t> small_soup_setting_;  // whose rule it has
   // One for each rule of late, as each remembers the objects of its rule.
   std::map<const tiles::Rule*, Finders> finders_;
   // Of the inputs that this worker has had, which all come before those that it will have.

@@ -103,12 +103,12 @@ class CensusReader {
     const std::string key =
         CensusKey{rule, line.parse(field("density"), parse_density_text), plain_text_of(apgcode)}.text();
 
-    CensusTotal& total = table_.totals.census[key];
-    if (total.name.empty()) total.name = plain_text_of(field("name"));
+    Totals::Row& row = table_.totals.row_of(key, plain_text_of(field("name")));
+    CensusTotal& total = row.second;
     if (__builtin_add_overflow(total.count, line.parse(field("count"), parse_census_count), &total.count))
       line.fail(field("count"), "this object's counts add up to more than 2^64 - 1");
     for (const std::string& name : sample_names_)
-      table_.totals.add_sample(key, plain_text_of(field(name)), kMostSamples);
+      table_.totals.add_sample(row, kMostSamples, [&] { return plain_text_of(field(name)); });
   }
 
   CensusTable table_;

@@ -18,19 +18,19 @@ CensusKey CensusKey::of(std::string_view text) {
   return parts.size() == 3 ? CensusKey{parts[0], parts[1], parts[2]} : CensusKey{.apgcode = text};
 }
 
-bool Totals::wants_sample(const std::string& key, std::size_t most_samples) const {
-  const auto row = census.find(key);
-  if (row == census.end() || row->second.sample.empty()) return true;
-  const auto further = further_samples.find(key);
-  return 1 + (further == further_samples.end() ? 0 : further->second.size()) < most_samples;
+Totals::Row& Totals::row_of(const std::string& key, std::string_view name) {
+  Row& row = *census.try_emplace(key).first;
+  if (row.second.name.empty()) row.second.name = name;
+  return row;
 }
 
-void Totals::add_sample(const std::string& key, const std::string& command, std::size_t most_samples) {
-  if (command.empty() || !wants_sample(key, most_samples)) return;
-  if (std::string& first = census[key].sample; first.empty()) {
-    first = command;
-  } else {
-    further_samples[key].push_back(command);
+void Totals::add_sample(Row& row, std::size_t most_samples, const std::function<std::string()>& command) {
+  if (std::string& first = row.second.sample; first.empty()) {
+    first = command();
+  } else if (most_samples > 1) {
+    std::vector<std::string>& further = further_samples[row.first];
+    if (std::string text = further.size() + 1 < most_samples ? command() : ""; !text.empty())
+      further.push_back(std::move(text));
   }
 }
 
@@ -48,14 +48,14 @@ void Totals::append(const Totals& later, std::size_t most_samples) {
   bad_inputs += later.bad_inputs;
   status = std::max(status, later.status);
   for (const auto& [kind, count] : later.kinds) kinds[kind] += count;
-  for (const auto& [key, added] : later.census) {
-    CensusTotal& total = census[key];
-    if (total.name.empty()) total.name = added.name;
-    total.count += added.count;
-    add_sample(key, added.sample, most_samples);
-  }
-  for (const auto& [key, samples] : later.further_samples) {
-    for (const std::string& sample : samples) add_sample(key, sample, most_samples);
+  for (const Row& added : later.census) {
+    Row& row = row_of(added.first, added.second.name);
+    row.second.count += added.second.count;
+    add_sample(row, most_samples, [&] { return added.second.sample; });
+    if (const auto further = later.further_samples.find(added.first);
+        further != later.further_samples.end()) {
+      for (const std::string& sample : further->second) add_sample(row, most_samples, [&] { return sample; });
+    }
   }
   add_life(later.longest);
 }

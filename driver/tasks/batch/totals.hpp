@@ -1,6 +1,7 @@
 // What a batch adds up over its inputs.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <tuple>
@@ -48,9 +49,12 @@ struct Totals {
   LongestLife longest;
   std::uint64_t inputs_without_lifespans = 0;  // those that a release without `longest` ran
 
-  // Whether the row has room for another sample, of `most_samples` in all.
-  [[nodiscard]] bool wants_sample(const std::string& key, std::size_t most_samples) const;
-  void add_sample(const std::string& key, const std::string& command, std::size_t most_samples);
+  using Row = decltype(census)::value_type;
+
+  // Makes it if need be, and names it if it has no name.
+  Row& row_of(const std::string& key, std::string_view name);
+  // Asks for the command only if the row has fewer than `most_samples`. An empty one is no sample.
+  void add_sample(Row& row, std::size_t most_samples, const std::function<std::string()>& command);
   void add_life(const LongestLife& life);
   void append(const Totals& later, std::size_t most_samples = 1);
 
