@@ -15,7 +15,7 @@ class ArenaFinder {
 
   // Just what a FateFinder with the same limit would say, or else nothing.
   std::optional<Fate> fate_of(const CellSource& start, const FateTest& wants_settling);
-  // A generation by which the last pattern that got a fate had settled.
+  // A generation by which the last pattern that got a fate had settled. `wants_settling` may ask.
   [[nodiscard]] Generation latest_settling() const { return static_cast<Generation>(settled_by_); }
 
  private:

@@ -34,7 +34,8 @@ struct Placed {
 
   const Piece* piece;
   Point corner;
-  Coord seen_at;  // in phase 0, at that corner
+  Coord seen_at;          // in phase 0, at that corner
+  Coord clear_until = 0;  // of a lifted ship: no cell of the arena can reach it before
 
   [[nodiscard]] Cells at(Coord generation) const;
   [[nodiscard]] Course course() const;

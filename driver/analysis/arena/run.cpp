@@ -107,19 +107,29 @@ void Run::lift_ships(const StripSet& strips, bool learns) {
   }
 }
 
+// The longer a ship has been away, the further it most likely is, and the longer it can be left alone.
+inline bool Run::is_in_reach(Placed& ship) const {
+  const auto is_clear_for = [&](Coord span) {
+    const Box track = ship.course().cells_between(age_, age_ + span);
+    if (!is_blank_around(cells(), used(), track.grown(span + kInteractionRange))) return false;
+    ship.clear_until = age_ + span;
+    return true;
+  };
+  const Coord longer = (age_ - ship.seen_at) / 6;
+  return ship.clear_until < age_ + kStride && !(longer >= 2 * kStride && is_clear_for(longer)) &&
+         !is_clear_for(kStride);
+}
+
 // Puts back each ship that a cell could reach within a stride. One that lands may bring down others.
 [[gnu::flatten]] bool Run::land_ships() {
-  const auto is_in_reach = [&](const Placed& ship) {
-    const Box track = ship.course().cells_between(age_, age_ + kStride);
-    return !is_blank_around(cells(), used(), track.grown(kStride + kInteractionRange));
-  };
   for (;; ++landings_) {
-    const auto ship = std::ranges::find_if(ships_, is_in_reach);
+    const auto ship = std::ranges::find_if(ships_, [this](Placed& lifted) { return is_in_reach(lifted); });
     if (ship == ships_.end()) return true;
     const auto [shape, box] = ship->at(age_);
     if (!kWithinRim.contains(box)) return false;
     toggle_cells(box, shape);
     ships_.erase(ship);
+    for (Placed& other : ships_) other.clear_until = 0;
   }
 }
 

@@ -39,6 +39,7 @@ class Run {
   [[nodiscard]] bool is_at_the_rim() const;
   StripSet take_likely_ships();
   void lift_ships(const StripSet& strips, bool learns);
+  [[nodiscard]] bool is_in_reach(Placed& ship) const;
   [[nodiscard]] bool land_ships();
 
   kernel::Arena arena_{};

@@ -132,45 +132,38 @@ bool BatchWorker::draw_small_soup(const BatchInput& input) {
   return true;
 }
 
-BatchWorker::Finding BatchWorker::fate_of(const BatchInput& input, Outcome& outcome,
-                                          const FateTest& wants_settling) {
-  auto& [quick, general] = finders_for(input);
-  const bool is_drawn = quick && draw_small_soup(input);
+Fate BatchWorker::fate_of(const BatchInput& input, Outcome& outcome) {
+  Finders& finders = finders_for(input);
+  const bool is_drawn = finders.quick && draw_small_soup(input);
   if (!is_drawn) load(input, outcome);
   const CellSource& start = is_drawn ? static_cast<const CellSource&>(small_soup_) : *engine_;
   outcome.start = start.generation();
-  if (auto fate = quick ? quick->fate_of(start, wants_settling) : std::nullopt)
-    return {std::move(*fate), quick->latest_settling()};
+  // An exact lifespan is dear, so it is worked out only for a row, or for a soup that could be the longest.
+  const auto test_of_need = [&](auto latest_settling) -> FateTest {
+    if (!plan_.format && plan_.source != Source::kSoups) return {};
+    return [&, latest_settling](const Fate& fate) {
+      return (plan_.format && passes(plan_.filter, fate, outcome.start)) ||
+             (plan_.source == Source::kSoups && latest_settling() > longest_lifespan_);
+    };
+  };
+  if (ArenaFinder* quick = finders.quick.get()) {
+    if (auto fate = quick->fate_of(start, test_of_need([quick] { return quick->latest_settling(); })))
+      return std::move(*fate);
+  }
   if (is_drawn) load(input, outcome);
-  Fate fate = general.fate_of(*engine_, wants_settling);
-  return {std::move(fate), engine_->generation()};
+  return finders.general.fate_of(*engine_, test_of_need([this] { return engine_->generation(); }));
 }
 
 void BatchWorker::find_fate(const BatchInput& input, Outcome& outcome, Totals& totals) {
-  FateTest may_get_a_row;
-  if (plan_.format)
-    may_get_a_row = [&](const Fate& fate) { return passes(plan_.filter, fate, outcome.start); };
-  Finding finding = fate_of(input, outcome, may_get_a_row);
-  const Fate& fate = outcome.fate.emplace(std::move(finding.fate));
+  const Fate& fate = outcome.fate.emplace(fate_of(input, outcome));
   if (fate.stopped_early) throw Failure(kStoppedAtLimit, fate.evidence);
-  if (plan_.source == Source::kSoups) note_lifespan(input, fate, finding.latest_settling, totals);
+  if (plan_.source == Source::kSoups && fate.settled_at && fate.settled_at > longest_lifespan_) {
+    longest_lifespan_ = fate.settled_at;
+    totals.add_life({*fate.settled_at, input.number(), input.command()});
+  }
   ++totals.kinds[std::string(name_of(fate.kind))];
   for (const CensusEntry& entry : census_of(fate)) add_to_census(input, entry, totals);
   if (passes(plan_.filter, fate, outcome.start)) add_row(input, outcome);
-}
-
-// An exact lifespan is dear, so a soup is run again for it only if it could be the longest.
-void BatchWorker::note_lifespan(const BatchInput& input, const Fate& fate, Generation latest_settling,
-                                Totals& totals) {
-  if (fate.kind == Kind::kGrowing || fate.kind == Kind::kUnknown) return;
-  std::optional<Generation> lifespan = fate.settled_at;
-  if (!lifespan && latest_settling > longest_lifespan_) {
-    Outcome again;
-    lifespan = fate_of(input, again, [](const Fate&) { return true; }).fate.settled_at;
-  }
-  if (!lifespan || lifespan <= longest_lifespan_) return;
-  longest_lifespan_ = lifespan;
-  totals.add_life({*lifespan, input.number(), input.command()});
 }
 
 void BatchWorker::add_to_census(const BatchInput& input, const CensusEntry& entry, Totals& totals) const {

@@ -34,21 +34,15 @@ class BatchWorker {
     FateFinder general;
   };
 
-  struct Finding {
-    Fate fate;
-    Generation latest_settling;
-  };
-
   Outcome process_one(const BatchInput& input, Totals& totals);
   void load(const BatchInput& input, Outcome& outcome);
   void follow(const BatchInput& input, Outcome& outcome);
   void find_fate(const BatchInput& input, Outcome& outcome, Totals& totals);
-  void note_lifespan(const BatchInput& input, const Fate& fate, Generation latest_settling, Totals& totals);
   void add_to_census(const BatchInput& input, const CensusEntry& entry, Totals& totals) const;
   void add_row(const BatchInput& input, Outcome& outcome) const;
   Finders& finders_for(const BatchInput& input);
   bool draw_small_soup(const BatchInput& input);
-  Finding fate_of(const BatchInput& input, Outcome& outcome, const FateTest& wants_settling);
+  Fate fate_of(const BatchInput& input, Outcome& outcome);
 
   const BatchPlan& plan_;
   std::unique_ptr<Engine> engine_;
