@@ -95,9 +95,8 @@ class ArenaStepper {
 
   template <class Words>
   [[gnu::always_inline]] static Words with_halos(const Words& west, const Words& own, const Words& east) {
-    constexpr Word kWestHalo = (Word{1} << kArenaHalo) - 1;
-    return (own & Words(kBandCells)) | ((west >> kBandWidth) & Words(kWestHalo)) |
-           ((east << kBandWidth) & Words(kWestHalo << (kWordBits - kArenaHalo)));
+    const Words neighbours = (west >> kBandWidth) | (east << kBandWidth);
+    return gate(own, neighbours, Words(kBandCells), [](auto x, auto y, auto z) { return ((x ^ y) & z) ^ y; });
   }
 
   // Lists the strips that are awake, and fills the halos of all the rows that they will read.

@@ -13,9 +13,24 @@ constexpr Coord kLongestSide = 256;
 constexpr Coord kLargestArea = 4096;
 // What is still awake by then most likely has a period that is not dealt with.
 constexpr Coord kLongestRun = 20'000;
-// Activity is compared with that of one glance ago, and of five, which covers kCommonPeriod.
 constexpr Coord kGlance = 3 * Run::kStride;
-constexpr std::size_t kGlancesKept = 5;
+
+// Compares a digest with those of one glance ago, and of five, which covers kCommonPeriod.
+class Glances {
+ public:
+  // The generations since it was seen, or 0. A digest of 0 is like none.
+  Coord span_since(std::uint64_t digest) {
+    const Coord glances = digest == digests_.front()  ? 1
+                          : digest == digests_.back() ? std::ssize(digests_)
+                                                      : 0;
+    std::shift_right(digests_.begin(), digests_.end(), 1);
+    digests_[0] = digest;
+    return digest == 0 ? 0 : glances * kGlance;
+  }
+
+ private:
+  std::array<std::uint64_t, 5> digests_{};
+};
 
 }  // namespace
 }  // namespace arena
@@ -50,9 +65,10 @@ std::optional<Fate> ArenaFinder::fate_of(const CellSource& start, const FateTest
   return std::nullopt;
 }
 
-// Digests only say when to look.
+// Digests only say when to look. That of the cells is dearer, so it waits for the strips to repeat.
 bool ArenaFinder::wait_for_pieces() {
-  std::array<std::uint64_t, arena::kGlancesKept> digests{};
+  arena::Glances strips;
+  arena::Glances cells;
   for (bool was_asleep = false; run_.age() < std::min(limit_, arena::kLongestRun) && !interrupt_.raised();) {
     const std::uint64_t landings = run_.landings();
     if (!run_.stride()) return false;
@@ -61,11 +77,9 @@ bool ArenaFinder::wait_for_pieces() {
     if (was_asleep) {
       if (run_.ships_have_left()) return take_apart_sleeping();
     } else if (run_.age() % arena::kGlance == 0) {
-      const std::uint64_t digest = run_.digest_of_activity();
-      if ((digest == digests.front() || digest == digests.back()) && run_.ships_have_left())
-        return take_apart_waking(arena::kGlance * (digest == digests.front() ? 1 : std::ssize(digests)));
-      std::shift_right(digests.begin(), digests.end(), 1);
-      digests[0] = digest;
+      const bool may_repeat = strips.span_since(run_.digest_of_awake_strips()) != 0;
+      const Coord span = cells.span_since(may_repeat ? run_.digest_of_activity() : 0);
+      if (span != 0 && run_.ships_have_left()) return take_apart_waking(span);
     }
   }
   return false;
@@ -96,15 +110,11 @@ bool ArenaFinder::take_apart_waking(Coord span) {
          find_pieces(copy_, seen_at, kInteractionRange, std::min(span, arena::kCommonPeriod));
 }
 
-void ArenaFinder::clear_planes() {
-  arena::clear(copy_, dirty_);
-  arena::clear(envelope_, dirty_);
-}
+void ArenaFinder::clear_planes() { arena::clear(dirty_, copy_, envelope_); }
 
 void ArenaFinder::expose() {
   dirty_ = run_.used();
-  arena::add(run_.cells(), envelope_, dirty_);
-  arena::add(run_.cells_before(), envelope_, dirty_);
+  arena::add(run_.cells(), run_.cells_before(), envelope_, dirty_);
 }
 
 // Clusters of the envelope that are out of each other's range ran just as they would alone, and so will
@@ -150,23 +160,36 @@ bool ArenaFinder::is_plain_by_the_limit() const {
   return true;
 }
 
-Fate ArenaFinder::verdict() const {
+Fate ArenaFinder::verdict() {
   if (pieces_.empty()) return {.kind = Kind::kDies, .census = std::vector<CensusEntry>()};
   const Point speed = pieces_[0].piece->course.speed;
   bool move_alike = true;
   Coord period = 1;
-  std::vector<CensusEntry> census;
-  census.reserve(pieces_.size());
   for (const arena::Placed& placed : pieces_) {
     move_alike = move_alike && placed.piece->course.speed == speed;
     if (period % placed.piece->period() != 0) period = std::lcm(period, placed.piece->period());
-    for (const CensusEntry& object : placed.piece->objects) arena::add_to_census(object, census);
   }
-  tidy_census(census);
   const Point shift = {speed.x * period / arena::kCommonPeriod, speed.y * period / arena::kCommonPeriod};
   Fate fate = move_alike ? Fate::recurring(static_cast<Generation>(period), shift) : Fate{.kind = Kind::kAsh};
-  if (book_.names_objects()) fate.census = std::move(census);
+  if (book_.names_objects()) fate.census = census();
   return fate;
+}
+
+std::vector<CensusEntry> ArenaFinder::census() {
+  counts_.clear();
+  for (const arena::Placed& placed : pieces_) {
+    for (const arena::Object object : placed.piece->objects) {
+      const auto known = std::ranges::find(counts_, object, [](const auto& count) { return count.first; });
+      ++(known != counts_.end() ? *known : counts_.emplace_back(object, 0)).second;
+    }
+  }
+  std::ranges::sort(counts_, [](const auto& a, const auto& b) {
+    return a.second != b.second ? a.second > b.second : a.first->apgcode < b.first->apgcode;
+  });
+  std::vector<CensusEntry> entries;
+  entries.reserve(counts_.size());
+  for (const auto& [object, count] : counts_) entries.emplace_back(*object).count = count;
+  return entries;
 }
 
 }  // namespace tilelife::driver

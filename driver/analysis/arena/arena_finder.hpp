@@ -26,7 +26,8 @@ class ArenaFinder {
   void expose();
   bool find_pieces(const arena::Plane& cells, Coord seen_at, Coord range, Coord longest);
   [[nodiscard]] bool is_plain_by_the_limit() const;
-  [[nodiscard]] Fate verdict() const;
+  Fate verdict();
+  std::vector<CensusEntry> census();
   bool add_settling(const CellSource& start, const Box& bounds, Fate& fate);
   bool is_only_the_pieces(const arena::Plane& cells, Coord age);
 
@@ -40,6 +41,7 @@ class ArenaFinder {
   std::vector<arena::Placed> pieces_;  // the final state, ships and all
   Coord settled_by_ = 0;
   arena::Shape shape_;
+  std::vector<std::pair<arena::Object, std::uint64_t>> counts_;
 };
 
 }  // namespace tilelife::driver

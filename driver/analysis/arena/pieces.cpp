@@ -6,10 +6,6 @@ namespace {
 // Bounds the memory of an endless batch; the common pieces are soon learnt again.
 constexpr std::size_t kMostPhasesKnown = 20'000;
 
-bool are_the_same(const CensusEntry& a, const CensusEntry& b) {
-  return a.apgcode == b.apgcode && a.count == b.count;
-}
-
 }  // namespace
 
 Placed::Cells Placed::at(Coord generation) const {
@@ -33,6 +29,7 @@ void PieceBook::begin_pattern(const tiles::Rule& rule) {
   cycles_.begin_pattern(rule);
   if (table_ == rule.table() && phases_known_ < kMostPhasesKnown) return;
   table_ = rule.table();
+  objects_.clear();
   known_.clear();
   ships_.clear();
   refused_.clear();
@@ -80,26 +77,18 @@ std::optional<Piece> PieceBook::study(const Shape& shape, Coord longest) {
     piece.course.box.include(Course::standing(phase.box).box.moved(times(piece.course.speed, -time)));
     // Where separation has a choice, the phase may decide it, and FateFinder's is not known here.
     if (names_objects() && cycles_.split_had_choice(*cycle) &&
-        !std::ranges::is_permutation(objects_of(*cycles_.find(cells, kCommonPeriod)), piece.objects,
-                                     are_the_same))
+        objects_of(*cycles_.find(cells, kCommonPeriod)) != piece.objects)
       return std::nullopt;
   }
   return piece;
 }
 
-std::vector<CensusEntry> PieceBook::objects_of(const Cycle& cycle) {
-  std::vector<CensusEntry> objects;
-  for (const CensusEntry& object : cycles_.objects_in(cycle)) add_to_census(object, objects);
+std::vector<Object> PieceBook::objects_of(const Cycle& cycle) {
+  std::vector<Object> objects;
+  for (const CensusEntry& object : cycles_.objects_in(cycle))
+    objects.insert(objects.end(), object.count, &objects_.try_emplace(object.apgcode, object).first->second);
+  std::ranges::sort(objects);
   return objects;
-}
-
-void add_to_census(const CensusEntry& object, std::vector<CensusEntry>& census) {
-  const auto same = std::ranges::find(census, object.apgcode, &CensusEntry::apgcode);
-  if (same == census.end()) {
-    census.push_back(object);
-  } else {
-    same->count += object.count;
-  }
 }
 
 }  // namespace tilelife::driver::arena

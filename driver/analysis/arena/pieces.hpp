@@ -12,12 +12,15 @@ struct Phase {
   Box box;  // from the corner of phase 0
 };
 
+// There is one entry for each apgcode, so they are told apart by address. Its count means nothing.
+using Object = const CensusEntry*;
+
 // A shape that, alone on the plane, comes back as it was.
 struct Piece {
   std::vector<Phase> phases;
   Point shift;  // over one period
   Course course;
-  std::vector<CensusEntry> objects;
+  std::vector<Object> objects;  // each as often as it is there, in order
 
   [[nodiscard]] Coord period() const { return std::ssize(phases); }
   [[nodiscard]] bool moves() const { return shift != Point{}; }
@@ -41,8 +44,6 @@ struct Placed {
   [[nodiscard]] Course course() const;
 };
 
-void add_to_census(const CensusEntry& object, std::vector<CensusEntry>& census);
-
 // Looks pieces up by their rows. All that it knows, it has from a CycleCache.
 class PieceBook {
  public:
@@ -63,10 +64,11 @@ class PieceBook {
   };
 
   std::optional<Piece> study(const Shape& shape, Coord longest);
-  std::vector<CensusEntry> objects_of(const Cycle& cycle);
+  std::vector<Object> objects_of(const Cycle& cycle);
 
   CycleCache cycles_;
   std::optional<kernel::RuleTable> table_;
+  std::unordered_map<std::string, CensusEntry> objects_;
   std::unordered_map<Shape, Piece, ShapeHash> known_;
   std::unordered_map<Shape, const Piece*, ShapeHash> ships_;  // few, so that a miss is quick
   std::unordered_map<Shape, Coord, ShapeHash> refused_;       // with the longest period that was tried

@@ -62,21 +62,18 @@ Box box_around(const StripSet& strips) {
   return box;
 }
 
-void clear(Plane& plane, const StripSet& strips) {
-  for_each_strip(strips, [&](int start) { std::fill_n(plane.words + start, kStripRows, 0); });
-}
-
 void copy(const Plane& from, Plane& to, const StripSet& strips) {
   for_each_strip(strips, [&](int start) {
     std::memcpy(to.words + start, from.words + start, kStripRows * sizeof(Word));
   });
 }
 
-void add(const Plane& from, Plane& to, const StripSet& strips) {
+void add(const Plane& one, const Plane& other, Plane& to, const StripSet& strips) {
   for_each_strip(strips, [&](int start) {
-    // Working on a copy tells the compiler that the two do not overlap, so that it can use vectors.
+    // Working on a copy tells the compiler that the planes do not overlap, so that it can use vectors.
     Word sum[kStripRows];
-    for (int row = 0; row < kStripRows; ++row) sum[row] = to.words[start + row] | from.words[start + row];
+    for (int row = 0; row < kStripRows; ++row)
+      sum[row] = to.words[start + row] | one.words[start + row] | other.words[start + row];
     std::ranges::copy(sum, to.words + start);
   });
 }

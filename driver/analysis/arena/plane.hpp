@@ -35,9 +35,12 @@ void for_each_strip(const StripSet& strips, const Visit& visit) {
                  [&](int strip) { visit(band * kernel::kBandStride + strip * kStripRows); });
 }
 
-void clear(Plane& plane, const StripSet& strips);
+void clear(const StripSet& strips, std::same_as<Plane> auto&... planes) {
+  for_each_strip(strips, [&](int start) { (std::fill_n(planes.words + start, kStripRows, 0), ...); });
+}
+
 void copy(const Plane& from, Plane& to, const StripSet& strips);
-void add(const Plane& from, Plane& to, const StripSet& strips);
+void add(const Plane& one, const Plane& other, Plane& to, const StripSet& strips);
 bool is_blank(const Plane& plane, const StripSet& strips);
 // Of the `used` strips, it looks at all the rows of those that meet the box.
 bool is_blank_around(const Plane& plane, const StripSet& used, const Box& box);

@@ -14,8 +14,8 @@ constexpr Coord kSearchStride = 4 * Run::kStride;
 }  // namespace
 
 void Run::begin(const CellSource& start, const Box& bounds) {
-  for (Plane& plane : arena_.planes) clear(plane, arena_.used);
-  clear(unsorted_, arena_.used);  // in case a search ran out of memory
+  // The last is not blank if a search ran out of memory.
+  clear(arena_.used, arena_.planes[0], arena_.planes[1], unsorted_);
   arena_.awake = arena_.used = searched_ = {};
   program_ = &start.rule().program_from(0);
   age_ = 0;
@@ -135,6 +135,12 @@ inline bool Run::is_in_reach(Placed& ship) const {
 
 bool Run::asleep() const {
   return std::ranges::all_of(arena_.awake.bands, [](Word strips) { return strips == 0; });
+}
+
+std::uint64_t Run::digest_of_awake_strips() const {
+  std::uint64_t digest = 0;
+  for (const Word strips : arena_.awake.bands) digest = digest * 1'000'003 + strips;
+  return digest;
 }
 
 std::uint64_t Run::digest_of_activity() const {
