@@ -176,6 +176,20 @@ TEST(Arena, LetsNoShipThroughAnything) {
   EXPECT_GT(paths.share_answered(), 0.9);
 }
 
+// By then the ship is looked at only now and then.
+TEST(Arena, LetsNoShipThroughWhatItMeetsLate) {
+  BothPaths paths(4'000);
+  for (const char* target : {"block AT X 1", "lwss AT X 1 TURN 180", "lwss AT X 1", "r-pentomino AT X 4"}) {
+    for (int x = 180; x < 250; x += 5) {
+      std::string job = std::string("PLACE lwss AT 0 0 TURN 180\nPLACE ") + target;
+      job.replace(job.find('X'), 1, std::to_string(x));
+      SCOPED_TRACE(job);
+      paths.fate_of(Loaded(job).file.pattern);
+    }
+  }
+  EXPECT_GT(paths.share_answered(), 0.5);
+}
+
 TEST(Arena, TakesWideAndTallPatternsAndLeavesWhatDoesNotSuitIt) {
   BothPaths paths(20'000);
   for (const tiles::Size size : {tiles::Size{256, 1}, tiles::Size{2, 256}, tiles::Size{70, 9}})

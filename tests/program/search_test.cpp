@@ -140,6 +140,17 @@ TEST_F(Search, TellsItsRarestFindsAndLongestLifeWithOrWithoutRows) {
   }
 }
 
+// So little memory leaves no room for an arena.
+TEST_F(Search, GivesTheSameBytesWithAndWithoutTheArena) {
+  const std::string batch =
+      "tilelife batch --soups 40 --soup 9x9 --symmetry C4 -r B3/S23 -r B3/S23:T20,20 -r B38/S23 -t 1 "
+      "--census - -f none ";
+  const auto all_but_the_time = [&](const std::string& options) {
+    return out(batch + options + " 2>&1 | sed '$d'");
+  };
+  EXPECT_EQ(all_but_the_time(""), all_but_the_time("--max-memory 30M"));
+}
+
 TEST_F(Search, CountsEveryInputInTheCensus) {
   write("bad.rle", "x = 1, y = 1\n?!");
   write("hex.rle", "x = 2, y = 1, rule = B/S012H\n2o!");

@@ -132,7 +132,7 @@ bool BatchWorker::draw_small_soup(const BatchInput& input) {
   return true;
 }
 
-Fate BatchWorker::fate_of(const BatchInput& input, Outcome& outcome) {
+Fate BatchWorker::fate_of(const BatchInput& input, Outcome& outcome, bool seeks_longest) {
   Finders& finders = finders_for(input);
   const bool is_drawn = finders.quick && draw_small_soup(input);
   if (!is_drawn) load(input, outcome);
@@ -140,10 +140,10 @@ Fate BatchWorker::fate_of(const BatchInput& input, Outcome& outcome) {
   outcome.start = start.generation();
   // An exact lifespan is dear, so it is worked out only for a row, or for a soup that could be the longest.
   const auto test_of_need = [&](auto latest_settling) -> FateTest {
-    if (!plan_.format && plan_.source != Source::kSoups) return {};
+    if (!plan_.format && !seeks_longest) return {};
     return [&, latest_settling](const Fate& fate) {
       return (plan_.format && passes(plan_.filter, fate, outcome.start)) ||
-             (plan_.source == Source::kSoups && latest_settling() > longest_lifespan_);
+             (seeks_longest && latest_settling() > longest_lifespan_);
     };
   };
   if (ArenaFinder* quick = finders.quick.get()) {
@@ -155,9 +155,12 @@ Fate BatchWorker::fate_of(const BatchInput& input, Outcome& outcome) {
 }
 
 void BatchWorker::find_fate(const BatchInput& input, Outcome& outcome, Totals& totals) {
-  const Fate& fate = outcome.fate.emplace(fate_of(input, outcome));
+  const bool is_soup = plan_.source == Source::kSoups;
+  Fate& fate = outcome.fate.emplace(fate_of(input, outcome, is_soup));
+  // A lifespan takes memory too, and is not worth the loss of a verdict.
+  if (is_soup && fate.stopped_early) fate = fate_of(input, outcome, false);
   if (fate.stopped_early) throw Failure(kStoppedAtLimit, fate.evidence);
-  if (plan_.source == Source::kSoups && fate.settled_at && fate.settled_at > longest_lifespan_) {
+  if (is_soup && fate.settled_at && fate.settled_at > longest_lifespan_) {
     longest_lifespan_ = fate.settled_at;
     totals.add_life({*fate.settled_at, input.number(), input.command()});
   }

@@ -42,7 +42,7 @@ class BatchWorker {
   void add_row(const BatchInput& input, Outcome& outcome) const;
   Finders& finders_for(const BatchInput& input);
   bool draw_small_soup(const BatchInput& input);
-  Fate fate_of(const BatchInput& input, Outcome& outcome);
+  Fate fate_of(const BatchInput& input, Outcome& outcome, bool seeks_longest);
 
   const BatchPlan& plan_;
   std::unique_ptr<Engine> engine_;
