@@ -145,13 +145,18 @@ int run_batch(const Arguments& arguments, const ExecuteChunks& executor) {
     supply_ended = !chunk;
     return chunk;
   };
-  executor(plan, next, take);
-  console.clear_progress();
-  const Overdraft overdraft;
+  std::optional<Overdraft> overdraft;
   try {
+    executor(plan, next, take);
+    console.clear_progress();
+    overdraft.emplace();
     output.finish();
   } catch (const Failure&) {
+    // The rows could not be written.
+    overdraft.emplace();
     write_census();
+    if (arguments.has("--census"))
+      console.warn("tilelife: the census covers " + counted(totals.inputs, "input"));
     throw;
   }
   write_census();

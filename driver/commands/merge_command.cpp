@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include "driver/commands/common_options.hpp"
-#include "driver/patterns/rules/rule_text.hpp"
 #include "driver/support/io/file_identity.hpp"
 #include "driver/support/io/output.hpp"
 #include "driver/support/text.hpp"
@@ -9,16 +8,6 @@
 
 namespace tilelife::driver {
 namespace {
-
-// The rule that a sample's command runs, unless that is left to a file.
-std::optional<std::string> rule_of_sample(std::string_view command) {
-  const std::vector<std::string_view> parts = words(command, " '");
-  const auto option = std::find(parts.rbegin(), parts.rend(), "-r");
-  if (option != parts.rend() && option != parts.rbegin() && is_rule(*(option - 1)))
-    return rule_name(parse_rule(*(option - 1)));
-  if (parts.size() > 2 && (parts[2].starts_with("--soup") || parts[2].ends_with('!'))) return rule_name({});
-  return std::nullopt;
-}
 
 class CensusSum {
  public:

@@ -163,6 +163,16 @@ TEST_F(Search, CountsEveryInputInTheCensus) {
       "2\napgcode,count\nzz_REPLICATOR,1\n");
 }
 
+TEST_F(Search, WritesItsCensusWhenNoMoreRowsCanBe) {
+  for (const std::string end : {"| head -n 1", "> /dev/full"}) {
+    out("rm -f a.csv; tilelife batch --soups 1e9 --soup 5x5 --census a.csv 2> said " + end + " || true");
+    EXPECT_EQ(out("tilelife batch --soup 5x5 -f none --census - --soups "
+                  "$(sed -n 's/,//g; s/.*census covers \\([0-9]*\\).*/\\1/p' said)"),
+              read("a.csv"));
+    EXPECT_TRUE(contains(read("a.csv"), "xs4_33,block"));
+  }
+}
+
 TEST_F(Search, KnowsEachNamedObjectByItsOwnCode) {
   std::string codes;
   std::string expected;
@@ -213,6 +223,13 @@ TEST_F(Merge, ReadsCensusesAsSpreadsheetsSaveThem) {
        {"xs4_33,1.23457E+06", "xs4_33,1.5", "xs4_33,-3", "xs4_33,", "Total,9", "xs4_33,1,234"}) {
     write("a.csv", "apgcode,count\n" + row);
     expect_failure("tilelife merge a.csv", 2, "a.csv:2:");
+  }
+}
+
+TEST_F(Merge, NamesWhatAnOlderCensusOfLifeLeftUnnamed) {
+  for (const auto& [rule, name] : {std::pair("", "loop"), std::pair(" -r B36/S23", "")}) {
+    write("a.csv", std::string("apgcode,name,count,sample\nxs10_69ar,,1,tilelife run --soup 16x16") + rule);
+    EXPECT_EQ(out("tilelife merge a.csv | tail -n 1 | cut -d, -f2"), std::string(name) + "\n");
   }
 }
 

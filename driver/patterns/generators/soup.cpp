@@ -105,7 +105,8 @@ Symmetry parse_symmetry(std::string_view text) {
   }
   throw BadValue(
       in_quotes(text) +
-      " is not a symmetry; choose C1 (none), D2 (mirror), C2 (180), C4 (90), D4 (mirrors) or D8 (all)");
+      " is not a symmetry; choose C1 (none), D2 (mirror), C2 (180), C4 (90), D4 (mirrors) or D8 (all), "
+      "or give --root or --soup-id for Catagolue's");
 }
 
 std::string_view symmetry_name(Symmetry symmetry) { return traits_of(symmetry).name; }

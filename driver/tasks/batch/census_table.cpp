@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "driver/patterns/known_patterns.hpp"
 #include "driver/patterns/readers/detect.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/support/numbers.hpp"
@@ -59,6 +60,7 @@ class CensusReader {
     }
     if (names_.empty())
       throw InputError({name}, "this is no census, which has a header such as apgcode,name,count,sample");
+    add_missing_names(table_.totals);
     return std::move(table_);
   }
 
@@ -118,6 +120,23 @@ class CensusReader {
 };
 
 }  // namespace
+
+std::optional<std::string> rule_of_sample(std::string_view command) {
+  const std::vector<std::string_view> parts = words(command, " '");
+  const auto option = std::find(parts.rbegin(), parts.rend(), "-r");
+  if (option != parts.rend() && option != parts.rbegin() && is_rule(*(option - 1)))
+    return rule_name(parse_rule(*(option - 1)));
+  if (parts.size() > 2 && (parts[2].starts_with("--soup") || parts[2].ends_with('!'))) return rule_name({});
+  return std::nullopt;
+}
+
+void add_missing_names(Totals& totals) {
+  for (auto& [key, total] : totals.census) {
+    const std::string_view name = total.name.empty() ? common_name(CensusKey::of(key).apgcode) : "";
+    const std::optional<std::string> rule = name.empty() ? std::nullopt : rule_of_sample(total.sample);
+    if (rule && parse_rule(*rule).table_from(0) == kernel::conway_table()) total.name = name;
+  }
+}
 
 std::string census_csv(const Totals& totals, const CensusColumns& columns) {
   struct Entry {

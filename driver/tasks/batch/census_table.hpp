@@ -1,6 +1,8 @@
 // A census as CSV.
 #pragma once
 
+#include <optional>
+
 #include "driver/support/errors.hpp"
 #include "driver/tasks/batch/totals.hpp"
 
@@ -13,6 +15,11 @@ struct CensusColumns {
   std::size_t samples = 1;
   bool has_sweep = false;
 };
+
+// The rule that a sample's command runs, unless that is left to a file.
+std::optional<std::string> rule_of_sample(std::string_view command);
+// For totals from a release that knew fewer names.
+void add_missing_names(Totals& totals);
 
 // The commonest first, within each rule and density.
 std::string census_csv(const Totals& totals, const CensusColumns& columns);

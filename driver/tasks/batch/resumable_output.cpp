@@ -10,6 +10,7 @@
 #include "driver/support/packing.hpp"
 #include "driver/support/system/console.hpp"
 #include "driver/support/system/stopping.hpp"
+#include "driver/tasks/batch/census_table.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -84,6 +85,7 @@ void ResumableOutput::read_resume_file() {
         {path_},
         "the rows have been changed or cut since they were written; leave out --resume to start afresh");
   }
+  add_missing_names(earlier.totals);
   state_ = std::move(earlier);
 }
 
