@@ -179,9 +179,10 @@ bool arena_matches(const Kernel& kernel, const Trial& trial) {
     words[kBandStride + y] = rows[y] << (32 - kArenaHalo) & kBandCells;
     words[2 * kBandStride + y] = rows[y] >> 32 << kArenaHalo;
   }
-  kernel.step_arena(*arena, trial.program, 2, 2);
-  for (int done = 0; done < 4; ++done)
-    rows = reference_step(rows, trial.table, {Word{0xffffff} << 20, 12, 28}, 0);
+  kernel.step_arena(*arena, trial.program, 1, 4);
+  kernel.step_arena(*arena, trial.program, 1, 2);
+  for (int reach = 1; reach <= 6; ++reach)
+    rows = reference_step(rows, trial.table, {Word{0xffff} << 24, 16, 24}, reach);
   for (int y = 0; y < std::ssize(rows); ++y) {
     const Word west = (words[kBandStride + y] & kBandCells) >> (32 - kArenaHalo);
     if ((west | words[2 * kBandStride + y] >> kArenaHalo << 32) != rows[y]) return false;
@@ -334,12 +335,12 @@ bool passes_self_check(const Kernel& kernel) {
   // Fresh pages cost more than the stepping does, so one bundle serves for all, and then makes room.
   auto bundle = std::make_unique<WindowBundle>();
   for (const Trial& trial : trials) {
-    if (!windows_match(kernel, trial, 1, *bundle)) return false;
+    if (!windows_match(kernel, trial, 1, *bundle) || !arena_matches(kernel, trial)) return false;
   }
   bundle.reset();
   const SlabHashes hashes = slab_hashes(kernel, trials);
   return std::equal(hashes.begin(), hashes.begin() + kernel.lanes, kKnownSlabHashes.begin()) &&
-         tile_tally_matches(kernel) && leaves_match(kernel, trials[0]) && arena_matches(kernel, trials[0]);
+         tile_tally_matches(kernel) && leaves_match(kernel, trials[0]);
 }
 
 }  // namespace tilelife::kernel

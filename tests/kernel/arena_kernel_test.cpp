@@ -72,13 +72,21 @@ TEST(ArenaKernel, LetsPeriodTwoSleep) {
   }
 }
 
-TEST(ArenaKernel, IsRefusedIfItGetsOneCellWrong) {
+template <kernel::Logic kFaulty>
+bool passes_with_a_wrong_cell() {
   kernel::Kernel faulty = kernel::kScalarKernel;
   faulty.step_arena = [](kernel::Arena& arena, const kernel::Program& program, int passes, int generations) {
     kernel::kScalarKernel.step_arena(arena, program, passes, generations);
-    arena.planes[0].words[2 * kernel::kBandStride + 20] ^= kernel::Word{1} << kernel::kArenaHalo;
+    if (program.logic == kFaulty)
+      arena.planes[0].words[2 * kernel::kBandStride + 20] ^= kernel::Word{1} << kernel::kArenaHalo;
   };
-  EXPECT_FALSE(kernel::passes_self_check(faulty));
+  return kernel::passes_self_check(faulty);
+}
+
+TEST(ArenaKernel, IsRefusedIfItGetsOneCellWrong) {
+  EXPECT_FALSE(passes_with_a_wrong_cell<kernel::Logic::kConway>());
+  EXPECT_FALSE(passes_with_a_wrong_cell<kernel::Logic::kHighLife>());
+  EXPECT_FALSE(passes_with_a_wrong_cell<kernel::Logic::kGeneral>());
 }
 
 }  // namespace
