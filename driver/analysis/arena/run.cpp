@@ -1,5 +1,7 @@
 #include "driver/analysis/arena/run.hpp"
 
+#include <numeric>
+
 namespace tilelife::driver::arena {
 namespace {
 
@@ -10,6 +12,10 @@ static_assert(kInBounds.contains(kWithinRim.grown(Run::kStride)));
 
 // A ship costs little to step, so they are not looked for at every stride.
 constexpr Coord kSearchStride = 4 * Run::kStride;
+
+Word any_band(const StripSet& strips) {
+  return std::reduce(std::begin(strips.bands), std::end(strips.bands), Word{0}, std::bit_or());
+}
 
 }  // namespace
 
@@ -70,12 +76,15 @@ bool Run::stride(const std::function<void()>& on_pair) {
 }
 
 bool Run::is_at_the_rim() const {
+  constexpr Word kInnerStrips = tiles::bit_range(kWithinRim.top / kStripRows, kWithinRim.bottom / kStripRows);
+  const Word* used = arena_.used.bands;
+  if (((any_band(arena_.used) & ~kInnerStrips) | used[kWithinRim.left / kBandWidth - 1] |
+       used[kWithinRim.right / kBandWidth + 1]) == 0)
+    return false;
   static const StripSet within = strips_meeting(kWithinRim);
   StripSet rim;
-  Word any = 0;
-  for (int band = 0; band < kArenaBands; ++band)
-    any |= rim.bands[band] = arena_.used.bands[band] & ~within.bands[band];
-  return any != 0 && !is_blank(cells(), rim);
+  for (int band = 0; band < kArenaBands; ++band) rim.bands[band] = used[band] & ~within.bands[band];
+  return !is_blank(cells(), rim);
 }
 
 // A ship that is leaving breaks new ground, and keeps at most four strips in a row awake.
@@ -98,6 +107,8 @@ void Run::lift_ships(const StripSet& strips, bool learns) {
     const Point corner = clusters.cells_in(cells(), shape_);
     const bool is_far_out = !kWithinRim.grown(-3 * kStride).contains(corner);
     const Piece* piece = learns && is_far_out ? book_.learn(shape_, kCommonPeriod) : book_.find_ship(shape_);
+    // Chaos so far out will most likely end the run, and is dear to study.
+    if (is_far_out && piece == nullptr) learns = false;
     if (piece == nullptr || !piece->moves()) continue;
     const Placed ship = {piece, corner, age_};
     const auto is_in_the_way = [&](const Placed& other) { return ship.course().meets(other.course(), age_); };
@@ -115,8 +126,8 @@ inline bool Run::is_in_reach(Placed& ship) const {
     ship.clear_until = age_ + span;
     return true;
   };
-  const Coord longer = (age_ - ship.seen_at) / 6;
-  return ship.clear_until < age_ + kStride && !(longer >= 2 * kStride && is_clear_for(longer)) &&
+  const Coord longer = kStride * (1 + (age_ - ship.seen_at) / (5 * kStride));
+  return ship.clear_until < age_ + kStride && !(longer > kStride && is_clear_for(longer)) &&
          !is_clear_for(kStride);
 }
 
@@ -133,13 +144,11 @@ inline bool Run::is_in_reach(Placed& ship) const {
   }
 }
 
-bool Run::asleep() const {
-  return std::ranges::all_of(arena_.awake.bands, [](Word strips) { return strips == 0; });
-}
+bool Run::asleep() const { return any_band(arena_.awake) == 0; }
 
 std::uint64_t Run::digest_of_awake_strips() const {
   std::uint64_t digest = 0;
-  for (const Word strips : arena_.awake.bands) digest = digest * 1'000'003 + strips;
+  for (const Word strips : arena_.awake.bands) digest = std::rotl(digest, 5) + strips;
   return digest;
 }
 
