@@ -15,9 +15,11 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   list(APPEND isa_sources isa/neon.cpp)
 endif()
 
+# g++ would regroup the circuits' XORs, and lose the terms that they share.
+set_property(SOURCE ${isa_sources} APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-reassoc>)
 set_property(SOURCE ${isa_sources} PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
 
-add_library(tilelife_kernel STATIC diagram.cpp registry.cpp rule_table.cpp self_check.cpp steps.cpp ${isa_sources})
+add_library(tilelife_kernel STATIC registry.cpp rule_table.cpp self_check.cpp steps.cpp ${isa_sources})
 set_target_properties(tilelife_kernel PROPERTIES UNITY_BUILD ON)
 # Debian's xsimd target names an optional library that is not installed with it; only the headers are needed.
 target_include_directories(tilelife_kernel SYSTEM PRIVATE $<TARGET_PROPERTY:xsimd,INTERFACE_INCLUDE_DIRECTORIES>)

@@ -33,8 +33,6 @@ class ConwayLogic {
     V pairs_one_or_two;
   };
 
-  explicit ConwayLogic(const Program& /*program*/) {}
-
   [[gnu::always_inline]] static Shared add(const RowSum<V>& a, const RowSum<V>& b) {
     const V carry = a.ones & b.ones;
     return {a.ones ^ b.ones, parity(a.twos, b.twos, carry),
@@ -55,6 +53,37 @@ class ConwayLogic {
   }
 };
 
+// Day & Night treats live and dead alike, and so does its circuit: it follows the majority of the three
+// rows' twos, except near the middle populations. A search found it, and the tests try every input.
+template <class V>
+class DayAndNightLogic {
+ public:
+  struct Shared {
+    V ones;
+    V twos;
+    V twos_differ;
+    V both_twos;
+  };
+
+  [[gnu::always_inline]] static Shared add(const RowSum<V>& a, const RowSum<V>& b) {
+    const V differ = a.twos ^ b.twos;
+    return {a.ones ^ b.ones, gate(a.ones, b.ones, differ, [](auto x, auto y, auto z) { return (x & y) ^ z; }),
+            differ, a.twos & b.twos};
+  }
+
+  [[nodiscard, gnu::always_inline]] V next(const Shared& shared, const RowSum<V>& third,
+                                           const V& cell) const {
+    const V most_twos = gate(third.twos, shared.twos_differ, shared.both_twos,
+                             [](auto x, auto y, auto z) { return (x & y) ^ z; });
+    const V twos = third.twos ^ shared.twos;
+    const V is_odd = parity(third.ones, cell, shared.ones);
+    const V follows_most =
+        gate(twos, shared.ones, is_odd, [](auto x, auto y, auto z) { return (x | y) & ~z; });
+    const V otherwise = gate(cell, shared.ones, twos, [](auto x, auto y, auto z) { return (x & ~y) ^ z; });
+    return select(follows_most, most_twos, otherwise);
+  }
+};
+
 // Rules that need the neighbourhood's population in binary. `Decide` gives the next state from it.
 template <class V, class Decide>
 class PopulationLogic {
@@ -65,7 +94,7 @@ class PopulationLogic {
     V fours;
   };
 
-  [[gnu::always_inline]] explicit PopulationLogic(const Program& program) : decide_(program) {}
+  [[gnu::always_inline]] explicit PopulationLogic(const Decide& decide = {}) : decide_(decide) {}
 
   [[gnu::always_inline]] static Shared add(const RowSum<V>& a, const RowSum<V>& b) {
     const V carry = a.ones & b.ones;
@@ -86,8 +115,6 @@ class PopulationLogic {
 
 // A population of 3, or 4 with the cell, or 6 without.
 struct HighLife {
-  explicit HighLife(const Program& /*program*/) {}
-
   template <class V>
   [[gnu::always_inline]] V operator()(const V& cell, const V& ones, const V& twos, const V& fours,
                                       const V& /*eights*/) const {
@@ -95,37 +122,36 @@ struct HighLife {
   }
 };
 
-// 4 and 5 keep the cell as it is, 3 and 6 turn it over, and from 7 on it lives.
-struct DayAndNight {
-  explicit DayAndNight(const Program& /*program*/) {}
-
-  template <class V>
-  [[gnu::always_inline]] V operator()(const V& cell, const V& ones, const V& twos, const V& fours,
-                                      const V& eights) const {
-    return eights | majority(fours, ones & twos, cell ^ twos);
-  }
-};
-
-// Any birth and survival counts, as the polynomial of terms_of().
+// Any birth and survival counts, as the polynomial of program.hpp. Its parts are written down for each
+// vector, so that picking two is a matter of addresses and takes no logic.
 template <class V>
 class AnyCounts {
  public:
-  [[gnu::always_inline]] explicit AnyCounts(const Program& program) {
-#pragma GCC unroll 20
-    for (unsigned term = 0; term < kTerms; ++term) terms_[term] = V(Word{0} - ((program.terms >> term) & 1));
+  [[gnu::always_inline]] AnyCounts(const Program& program, V (&parts)[kParts])
+      : parts_(parts), has_end_terms_(program.has_end_terms) {
+    parts[kNever] = V(Word{0});
+    parts[kAlways] = V(~Word{0});
+#pragma GCC unroll 10
+    for (int i = 0; i < 2 * kTerms; ++i) picks_[i] = parts + program.coefficients[i / 2][i % 2];
   }
 
   [[gnu::always_inline]] V operator()(const V& cell, const V& ones, const V& twos, const V& fours,
                                       const V& eights) const {
-    const auto low = [&](int first) __attribute__((always_inline)) {
-      const V* term = terms_ + first;
-      return term[0] ^ (cell & term[1]) ^ (ones & (term[2] ^ (cell & term[3])));
+    parts_[kCell] = cell;
+    parts_[kOnes] = ones;
+    parts_[kCellAndOnes] = cell & ones;
+    parts_[kNeitherCellNorOnes] = ~(cell | ones);
+    const auto of = [&](int term) __attribute__((always_inline)) {
+      return *picks_[2 * term] ^ *picks_[2 * term + 1];
     };
-    return low(0) ^ (twos & low(4)) ^ (fours & (low(8) ^ (twos & low(12)))) ^ (eights & low(16));
+    const V middle = (twos & of(1)) ^ (fours & (of(2) ^ (twos & of(3))));
+    return has_end_terms_ ? middle ^ of(0) ^ (eights & of(4)) : middle;
   }
 
  private:
-  V terms_[kTerms];
+  V* parts_;
+  bool has_end_terms_;
+  const V* picks_[2 * kTerms];
 };
 
 }  // namespace tilelife::kernel

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/features.hpp"
+#include "kernel/operations.hpp"
 
 namespace tilelife::kernel {
 
@@ -11,32 +12,35 @@ inline constexpr int kSites = 8;
 template <class V>
 class StepRunner {
  public:
-  [[gnu::always_inline]] explicit StepRunner(const Program& program) : program_(program) {}
+  [[gnu::always_inline]] explicit StepRunner(const Program& program) : program_(program) {
+    for (int slot = kFirstFeatureSlot; slot < program.slots; ++slot) slots_[slot] = room(slot);
+  }
 
   // Calls put(site, next state) for consecutive vectors from `cells`. Their neighbours lie so many
   // vectors further for each step east and south.
   template <long kEast, long kSouth, class Put>
   [[gnu::always_inline]] void run(const V* __restrict cells, const Put& put) {
-    find_selectors<kEast, kSouth>(cells);
+#pragma GCC unroll 9
+    for (int slot = 0; slot < kFirstFeatureSlot; ++slot)
+      slots_[slot] = cells + (slot % 3 - 1) * kEast + (slot / 3 - 1) * kSouth;
+    const unsigned turns = program_.turns;
+#pragma GCC unroll 1
+    for (long site = 0, sites = program_.reads_features ? kSites : 0; site < sites; ++site) {
+      find_features([&](int dx, int dy) { return cells[site + dx * kEast + dy * kSouth]; }, turns,
+                    [&](int slot, const V& value) { room(slot)[site] = value; });
+    }
     V all[kSites];
     each_site([&](int site) { all[site] = V(Word{0}); });
-    for (const Step* step = program_.steps; step != program_.steps + program_.step_count; ++step) {
-      V* x = slots_[step->slot];
-      const auto s = [&]() -> const V* { return slots_[step->selector]; };
-      // clang-format off
-      switch (step->operation) {
-        case Operation::kLoad:    each_site([&](int i) { all[i] = x[i]; }); break;
-        case Operation::kLoadNot: each_site([&](int i) { all[i] = ~x[i]; }); break;
-        case Operation::kAnd:     each_site([&](int i) { all[i] = all[i] & x[i]; }); break;
-        case Operation::kAndNot:  each_site([&](int i) { all[i] = all[i] & ~x[i]; }); break;
-        case Operation::kOr:      each_site([&](int i) { all[i] = all[i] | x[i]; }); break;
-        case Operation::kOrNot:   each_site([&](int i) { all[i] = all[i] | ~x[i]; }); break;
-        case Operation::kTakeIfSet: each_site([&](int i) { all[i] = select(s()[i], x[i], all[i]); }); break;
-        case Operation::kKeepIfSet: each_site([&](int i) { all[i] = select(s()[i], all[i], x[i]); }); break;
-        case Operation::kStore:   each_site([&](int i) { x[i] = all[i]; }); break;
-        default: __builtin_unreachable();
-      }
-      // clang-format on
+    for (const Step* step = program_.steps;; ++step) {
+      const auto apply = [&](auto formula) __attribute__((always_inline)) {
+        const V* x = slots_[step->x];
+        const V* y = slots_[step->y];
+        each_site([&](int i) __attribute__((always_inline)) { all[i] = gate(all[i], x[i], y[i], formula); });
+      };
+      if (with_formula(step->operation, apply)) continue;
+      if (step->operation == kEnd) break;
+      V* kept = room(step->x);
+      each_site([&](int site) { kept[site] = all[site]; });
     }
     each_site([&](int site) { put(site, all[site]); });
   }
@@ -48,34 +52,11 @@ class StepRunner {
     for (int site = 0; site < kSites; ++site) visit(site);
   }
 
-  template <long kEast, long kSouth>
-  [[gnu::always_inline]] void find_selectors(const V* __restrict cells) {
-    const auto put = [this](int site) {
-      return [this, site](int slot, const V& value) { slots_[slot][site] = value; };
-    };
-    const auto around = [cells](int site, long east, long south) {
-      return [=](int dx, int dy) { return cells[site + dx * east + dy * south]; };
-    };
-    each_site([&](int site) { slots_[kCentreSlot][site] = cells[site]; });
-    // Counts are the same in a mirror, so sites that are neighbours can be taken to lie side by side.
-    constexpr long kAlong = kSouth == 1 ? kSouth : kEast;
-    constexpr long kAcross = kSouth == 1 ? kEast : kSouth;
-    if (program_.reads_counts) {
-#pragma GCC unroll 8
-      for (int site = 0; site < kSites; ++site) count_features(around(site, kAlong, kAcross), put(site));
-    }
-    if (program_.reads_shapes) {
-#pragma GCC unroll 1
-      for (int site = 0; site < kSites; ++site) shape_features(around(site, kEast, kSouth), put(site));
-    }
-    if (program_.reads_neighbours) {
-#pragma GCC unroll 1
-      for (int site = 0; site < kSites; ++site) neighbour_features(around(site, kEast, kSouth), put(site));
-    }
-  }
+  [[gnu::always_inline]] V* room(int slot) { return room_[slot - kFirstFeatureSlot]; }
 
   const Program& program_;
-  V slots_[kSlots][kSites];
+  const V* slots_[kSlots];  // the cells are read where they lie
+  V room_[kSlots - kFirstFeatureSlot][kSites];
 };
 
 }  // namespace tilelife::kernel

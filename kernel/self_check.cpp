@@ -7,7 +7,7 @@
 #include <numeric>
 #include <vector>
 
-#include "kernel/steps.hpp"
+#include "kernel/operations.hpp"
 
 namespace tilelife::kernel {
 namespace {
@@ -218,8 +218,11 @@ RuleTable general_table() {
 
 // Writing its steps down spares the search.
 Program general_program() {
-  return steps_of(
-      {{{kFirstNeighbourSlot + 1, kDead, kLive}, {kFirstCountSlot, kDead, kFirstGate}}, kFirstGate + 1});
+  constexpr std::uint8_t kNorthSlot = 1;
+  return {.logic = Logic::kGeneral,
+          .reads_features = true,
+          .slots = kFirstFreeSlot,
+          .steps = {{kLoadBoth, kNorthSlot, kFirstFeatureSlot}, {kEnd, 0, 0}}};
 }
 
 // Counting a slab cell by cell would take milliseconds, so its results are hashed and compared with known
@@ -313,14 +316,14 @@ bool matches_reference(const Kernel& kernel, const Trial& trial, std::uint64_t s
 }
 
 std::vector<Trial> self_check_trials() {
-  const auto counting = [](unsigned birth, unsigned survival, Logic logic, int generations) {
-    return Trial{
-        totalistic_table(birth, survival), {.logic = logic, .terms = terms_of(birth, survival)}, generations};
+  const auto counting = [](unsigned birth, unsigned survival, int generations) {
+    const RuleTable table = totalistic_table(birth, survival);
+    return Trial{table, compile(table), generations};
   };
-  return {counting(0b1000, 0b1100, Logic::kConway, 9),
-          counting(0b1001000, 0b1100, Logic::kHighLife, 1),
-          counting(0b111001000, 0b111011000, Logic::kDayAndNight, 3),
-          counting(0b111010000, 0b111101000, Logic::kTotalistic, 1),
+  return {counting(0b1000, 0b1100, 9),
+          counting(0b1001000, 0b1100, 1),
+          counting(0b111001000, 0b111011000, 3),
+          counting(0b111010000, 0b111101000, 1),
           {general_table(), general_program(), 1}};
 }
 

@@ -13,17 +13,19 @@ template <class V, class Use>
 [[gnu::always_inline]] inline bool with_counting_logic(const Program& program, const Use& use) {
   switch (program.logic) {
     case Logic::kConway:
-      use(ConwayLogic<V>(program));
+      use(ConwayLogic<V>());
       return true;
     case Logic::kHighLife:
-      use(PopulationLogic<V, HighLife>(program));
+      use(PopulationLogic<V, HighLife>());
       return true;
     case Logic::kDayAndNight:
-      use(PopulationLogic<V, DayAndNight>(program));
+      use(DayAndNightLogic<V>());
       return true;
-    case Logic::kTotalistic:
-      use(PopulationLogic<V, AnyCounts<V>>(program));
+    case Logic::kTotalistic: {
+      V parts[kParts];
+      use(PopulationLogic<V, AnyCounts<V>>({program, parts}));
       return true;
+    }
     case Logic::kGeneral:
       break;
   }
@@ -109,37 +111,14 @@ template <long kStride, class V, class Counting>
   }
 }
 
-// For a circuit that leaves no registers for a second column's sums.
-template <long kStride, class V, class Counting>
-[[gnu::always_inline]] inline void sweep_column(const Counting& logic, const V* from, V* __restrict to,
-                                                long rows) {
-  RowSum<V> above = PairSums<V>::of(from - kStride).west;
-  RowSum<V> upper = PairSums<V>::of(from).west;
-#pragma GCC unroll 1
-  for (const V* end = from + rows * kStride; from != end; from += 2 * kStride, to += 2 * kStride) {
-    const RowSum<V> lower = PairSums<V>::of(from + kStride).west;
-    const auto shared = logic.add(upper, lower);
-    to[0] = logic.next(shared, above, from[0]);
-    upper = PairSums<V>::of(from + 2 * kStride).west;
-    to[kStride] = logic.next(shared, upper, from[kStride]);
-    above = lower;
-  }
-}
-
 // An even number of rows of columns, kStride vectors apart. The ghosts are read and not written.
 template <long kStride, class V>
 [[gnu::noinline]] void sweep_columns(const Program& program, const V* from, V* to, long rows) {
   const bool counted = with_counting_logic<V>(
       program, [&](const auto& logic) __attribute__((always_inline)) {
-        constexpr bool kInPairs = sizeof(logic) < sizeof(V);  // it holds no vectors of its own
 #pragma GCC unroll 1
-        for (int column = 0; column < kSlabColumns; column += kInPairs ? 2 : 1) {
-          if constexpr (kInPairs) {
-            sweep_pair<kStride>(logic, from + column, to + column, rows);
-          } else {
-            sweep_column<kStride>(logic, from + column, to + column, rows);
-          }
-        }
+        for (int column = 0; column < kSlabColumns; column += 2)
+          sweep_pair<kStride>(logic, from + column, to + column, rows);
       });
   if (counted) return;
   static_assert(kSites == kSlabColumns);

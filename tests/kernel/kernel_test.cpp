@@ -29,7 +29,7 @@ TEST(Kernels, StepConwaysRule) {
     expect_all_kernels_match(kernel::conway_table(), Logic::kConway, seed);
 }
 
-TEST(Kernels, StepTheRulesWhoseTermsAreCompiledIn) {
+TEST(Kernels, StepTheRulesThatHaveCircuits) {
   for (int seed = 0; seed < 20; ++seed) {
     expect_all_kernels_match(kernel::totalistic_table(0b1001000, 0b1100), Logic::kHighLife, seed);
     expect_all_kernels_match(kernel::totalistic_table(0b111001000, 0b111011000), Logic::kDayAndNight, seed);

@@ -222,7 +222,7 @@ tiles::Rule parse_afresh(std::string_view text) {
 
 }  // namespace
 
-// A batch of files usually names one rule over and over, and compiling a diagram takes milliseconds.
+// A batch of files usually names one rule over and over, and searching for its steps takes milliseconds.
 tiles::Rule parse_rule(std::string_view text) {
   thread_local std::optional<std::pair<std::string, tiles::Rule>> latest;
   if (!latest || latest->first != text) latest.emplace(std::pair(std::string(text), parse_afresh(text)));
