@@ -38,7 +38,7 @@ Stop Jumper::jump(Generation generations, const std::function<bool()>& keep_goin
       jump_.batch = std::max<std::size_t>(1, Solver::kBatch >> (2 * cramps));
       jump_.deadline = std::chrono::steady_clock::now() + slice;
       const Outcome outcome = work_on(generations, slice > kTimeAlone && cramps == 0);
-      const bool must_collect = outcome == Outcome::kFull && !tree_.table().grow();
+      const bool must_collect = outcome == Outcome::kFull && !tree_.table().grow(threads_);
       std::vector<Id> working;
       for (const auto& solver : solvers_) {
         if (solver && must_collect) solver->list_work(working);

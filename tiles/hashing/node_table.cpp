@@ -13,6 +13,7 @@ constexpr std::size_t kFirstSlots = 8'192;
 constexpr std::size_t kSlotsToGrowSlowly = std::size_t{1} << 20;
 // Any more would let an Id run into kLeafBit.
 constexpr std::size_t kMostSlots = std::size_t{kLeafBit} / 5 * 7;
+constexpr std::size_t kSlotsPerShare = kHugePageBytes / sizeof(Word);  // of the work of growing
 constexpr std::size_t kIndexShareOfLimit = 4;
 constexpr std::size_t kLimitForHugePages = std::size_t{24} << 20;
 constexpr std::size_t kBytesPerThread = std::size_t{1} << 20;
@@ -48,6 +49,25 @@ constexpr Id kKindOf = std::is_same_v<Key, Leaf> ? kLeafBit : 0;
 
 Word read(Word& entry) { return std::atomic_ref(entry).load(std::memory_order_acquire); }
 
+// Into a slot that was seen to be empty. False if another thread has filled it since.
+[[gnu::always_inline]] inline bool put(Word& slot, Word entry, bool is_shared) {
+  if (Word empty = 0; is_shared)
+    return std::atomic_ref(slot).compare_exchange_strong(empty, entry, std::memory_order_release,
+                                                         std::memory_order_relaxed);
+  slot = entry;
+  return true;
+}
+
+std::size_t slot_of(Id hash, std::size_t slots) {
+  return (hash * slots >> 32) / NodeTable::kBucketSlots * NodeTable::kBucketSlots;
+}
+std::size_t after(std::size_t slot, std::size_t slots) { return slot + 1 == slots ? 0 : slot + 1; }
+
+[[gnu::always_inline]] inline void enter(std::span<Word> index, Word entry, bool is_shared) {
+  std::size_t slot = slot_of(static_cast<Id>(entry >> 32), index.size());
+  while (read(index[slot]) != 0 || !put(index[slot], entry, is_shared)) slot = after(slot, index.size());
+}
+
 // The Id of an entry with this hash, or else kBlank.
 [[gnu::always_inline]] inline Id guess_among(Word* bucket, Id hash) {
   Word likely = 0;
@@ -66,7 +86,7 @@ NodeTable::NodeTable(std::size_t memory_limit, int threads)
     : cursors_(std::clamp<std::size_t>(memory_limit / kBytesPerThread, 1, static_cast<std::size_t>(threads))),
       memory_limit_(memory_limit),
       pool_(kPageBytes, headroom_, memory_limit >= kLimitForHugePages) {
-  resize_index(kFirstSlots);
+  resize_index(kFirstSlots, alone_);
   add_page(nodes_, cursors_[0].nodes);
   add_page(leaves_, cursors_[0].leaves);
   nodes_[cursors_[0].nodes.next++] = {};
@@ -88,24 +108,20 @@ template <class Key>
 inline Id NodeTable::find(const Key& key, Id hash, Cursor& cursor) {
   constexpr bool kIsLeaf = kKindOf<Key> != 0;
   if (are_equal(key, Key{})) return kBlank;
-  for (std::size_t slot = slot_of(hash);;) {
-    Word entry = read(index_[slot]);
+  for (std::size_t slot = slot_of(hash, slots_);;) {
+    const Word entry = read(index_[slot]);
     if (entry != 0) {
       const auto id = static_cast<Id>(entry);
       if (entry >> 32 == hash && are_equal(stored<Key>(id), key)) return id;
-      slot = after(slot);
+      slot = after(slot, slots_);
     } else if (cursor.next == cursor.end) {
       kIsLeaf ? add_page(leaves_, cursor) : add_page(nodes_, cursor);
-      slot = slot_of(hash);
+      slot = slot_of(hash, slots_);
     } else {
       stored<Key>(cursor.next) = key;
       if constexpr (!kIsLeaf) node(cursor.next).future.forget();
       const Word mine = Word{hash} << 32 | kKindOf<Key> | cursor.next;
-      if (!shared_) index_[slot] = mine;
-      if (!shared_ ||
-          std::atomic_ref(index_[slot])
-              .compare_exchange_strong(entry, mine, std::memory_order_release, std::memory_order_relaxed))
-        return kKindOf<Key> | cursor.next++;
+      if (put(index_[slot], mine, shared_)) return kKindOf<Key> | cursor.next++;
     }
   }
 }
@@ -131,7 +147,7 @@ void NodeTable::find_all(std::span<const Key> keys, Id* ids, Cursor& cursor) {
         lookup.key = &keys[i];
         lookup.place = static_cast<Id>(i);
         lookup.hash = hash_of(keys[i]);
-        __builtin_prefetch(lookup.bucket = &index_[slot_of(lookup.hash)]);
+        __builtin_prefetch(lookup.bucket = &index_[slot_of(lookup.hash, slots_)]);
       });
   for (Lookup& lookup : std::span(lookups).first(count)) {
     lookup.guess = &stored<Key>(ids[lookup.place] = guess_among(lookup.bucket, lookup.hash));
@@ -169,7 +185,7 @@ void NodeTable::add_page(Shelf<Item>& shelf, Cursor& cursor) {
   if (pages > std::max(most_pages_, room_for_pages())) throw Full();
   if (size() + shelf.kPerPage > capacity()) {
     index_is_full_ = true;
-    if (shared_ || !grow() || size() + shelf.kPerPage > capacity()) throw Full();
+    if (shared_ || !grow(alone_) || size() + shelf.kPerPage > capacity()) throw Full();
   }
   std::array<void*, 1> page{};
   pool_.lend(page);
@@ -179,13 +195,13 @@ void NodeTable::add_page(Shelf<Item>& shelf, Cursor& cursor) {
   cursor.end = shelf.end += shelf.kPerPage;
 }
 
-bool NodeTable::grow() {
+bool NodeTable::grow(ThreadPool& threads) {
   const std::size_t slots = std::min({slots_ < kSlotsToGrowSlowly ? slots_ * 4 : slots_ / 4 * 7, kMostSlots,
                                       memory_limit_ / kIndexShareOfLimit / sizeof(Word),
                                       (memory_limit_ - std::min(memory_limit_, bytes())) / sizeof(Word)});
   if (!std::exchange(index_is_full_, false) || slots < slots_ + slots_ / 8) return false;
   try {
-    resize_index(slots / kBucketSlots * kBucketSlots);
+    resize_index(slots / kBucketSlots * kBucketSlots, threads);
   } catch (const std::bad_alloc&) {
     return false;
   }
@@ -193,24 +209,28 @@ bool NodeTable::grow() {
 }
 
 // Slots are in the order of hashes, so this reads and writes memory in order.
-void NodeTable::resize_index(std::size_t slots) {
+void NodeTable::resize_index(std::size_t slots, ThreadPool& threads) {
   nodes_.pages.resize(slots / Shelf<Node>::kPerPage + 1);
   leaves_.pages.resize(slots / Shelf<Leaf>::kPerPage + 1);
   const std::size_t bytes = slots * sizeof(Word);
   const std::align_val_t alignment{bytes >= kHugePageBytes ? kHugePageBytes : alignof(Cursors)};
-  decltype(index_) old(static_cast<Word*>(::operator new(bytes, alignment)), {alignment});
-  if (bytes >= kHugePageBytes) madvise(old.get(), bytes, MADV_HUGEPAGE);
-  std::memset(old.get(), 0, bytes);
-  old.swap(index_);
-  for (const Word entry : std::span(old.get(), std::exchange(slots_, slots))) {
-    if (entry != 0) enter(entry);
-  }
-}
-
-void NodeTable::enter(Word entry) {
-  std::size_t slot = slot_of(static_cast<Id>(entry >> 32));
-  while (index_[slot] != 0) slot = after(slot);
-  index_[slot] = entry;
+  decltype(index_) index(static_cast<Word*>(::operator new(bytes, alignment)), {alignment});
+  if (bytes >= kHugePageBytes) madvise(index.get(), bytes, MADV_HUGEPAGE);
+  const bool parallel = threads.size() > 1 && slots > kSlotsPerShare;
+  const auto for_each_share = [&](std::span<Word> entries, const auto& visit) {
+    threads.for_each_index(parallel, entries.size() / kSlotsPerShare + 1, [&](int, std::size_t share) {
+      const std::span rest = entries.subspan(share * kSlotsPerShare);
+      visit(rest.first(std::min(rest.size(), kSlotsPerShare)));
+    });
+  };
+  for_each_share({index.get(), slots}, [](std::span<Word> entries) { std::ranges::fill(entries, 0); });
+  for_each_share({index_.get(), slots_}, [&](std::span<Word> entries) {
+    for (const Word entry : entries) {
+      if (entry != 0) enter({index.get(), slots}, entry, parallel);
+    }
+  });
+  index_ = std::move(index);
+  slots_ = slots;
 }
 
 void NodeTable::forget_futures() {
@@ -236,9 +256,9 @@ void NodeTable::restart_after(Id nodes, Id leaves) {
       const auto some = std::span(entries).first(std::min<std::size_t>(entries.size(), count - first));
       for (Id index = first; Word & entry : some) {
         entry = entry_of(index++);
-        __builtin_prefetch(&index_[slot_of(static_cast<Id>(entry >> 32))]);
+        __builtin_prefetch(&index_[slot_of(static_cast<Id>(entry >> 32), slots_)]);
       }
-      for (const Word entry : some) enter(entry);
+      for (const Word entry : some) enter({index_.get(), slots_}, entry, false);
     }
   };
   restart(nodes_, cursors_[0].nodes, nodes, [this](Id id) { return Word{hash_of(quarters(id))} << 32 | id; });

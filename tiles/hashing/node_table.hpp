@@ -4,6 +4,7 @@
 
 #include "tiles/hashing/node.hpp"
 #include "tiles/store/piece_pool.hpp"
+#include "tiles/threads/thread_pool.hpp"
 
 namespace tilelife::tiles {
 
@@ -42,7 +43,7 @@ class NodeTable {
   // While it is shared the table cannot grow by itself, and throws Full to have this called.
   void set_shared(bool shared) { shared_ = shared; }
   // False unless the index was what lacked room, and now has it.
-  bool grow();
+  bool grow(ThreadPool& threads);
   // How many threads the memory has room for.
   [[nodiscard]] int threads() const { return static_cast<int>(cursors_.size()); }
 
@@ -77,10 +78,6 @@ class NodeTable {
     void operator()(Word* entries) const { ::operator delete(entries, alignment); }
   };
 
-  [[nodiscard]] std::size_t slot_of(Id hash) const {
-    return (hash * slots_ >> 32) / kBucketSlots * kBucketSlots;
-  }
-  [[nodiscard]] std::size_t after(std::size_t slot) const { return slot + 1 == slots_ ? 0 : slot + 1; }
   [[nodiscard]] std::size_t capacity() const { return slots_ / 3 * 2; }
   [[nodiscard]] std::size_t room_for_pages() const;
   template <class Key>
@@ -92,8 +89,7 @@ class NodeTable {
   Key& stored(Id id) const;
   template <class Item>
   void add_page(Shelf<Item>& shelf, Cursor& cursor);
-  void resize_index(std::size_t slots);
-  void enter(Word entry);
+  void resize_index(std::size_t slots, ThreadPool& threads);
   void restart_after(Id nodes, Id leaves);
 
   Shelf<Node> nodes_;
@@ -108,6 +104,7 @@ class NodeTable {
   bool index_is_full_ = false;
   std::size_t most_pages_ = 0;  // that were ever in use, and so are held by the pool
   std::mutex mutex_;
+  ThreadPool alone_{1};
   PiecePool pool_;
 };
 

@@ -7,6 +7,8 @@ namespace {
 
 // From here up, a thread leaves some of the squares that it finds unsolved for the others to claim.
 constexpr int kLowestSharedLevel = 9;
+// Some tens of microseconds: time for another thread to step a batch of leaves, unless it has been held up.
+constexpr int kLooksAtClaimedLeaves = 30'000;
 constexpr unsigned kBatchesPerLookAtClock = 64;
 
 // Whether so many generations are all that a square of the level can tell of its middle.
@@ -81,7 +83,8 @@ void Solver::find_futures(std::span<Id> squares, int level, Generation generatio
 }
 
 // Every thread starts from the root. It takes first what nobody has claimed, and then goes down into
-// what others are still solving, to find unclaimed work there. So none ever waits.
+// what others are still solving, to find unclaimed work there. Leaves have none below them, so it waits
+// a little for those, and then steps them itself: no thread can hold up another.
 void Solver::solve_missing(std::span<const Id> missing, int level, Generation generations) {
   std::size_t most = jump_.batch;
   if (level >= kLowestSharedLevel) most = std::clamp<std::size_t>(missing.size() / jump_.threads, 1, most);
@@ -96,7 +99,13 @@ void Solver::solve_missing(std::span<const Id> missing, int level, Generation ge
     if (size != 0) solve(std::span(batch).first(std::exchange(size, 0)), level, generations);
   };
   solve_those([this](Id id) { return table_.node(id).future.claim(); });
-  solve_those([this](Id id) { return !Future::is_known(table_.node(id).future.load()); });
+  int looks = level == kTileLevel ? kLooksAtClaimedLeaves : 0;
+  solve_those([&](Id id) {
+    while (!Future::is_known(table_.node(id).future.load())) {
+      if (--looks < 0) return true;
+    }
+    return false;
+  });
 }
 
 void Solver::solve(std::span<const Id> nodes, int level, Generation generations) {
