@@ -161,7 +161,7 @@ class ArenaStepper {
       const V not_three_pairs = (west.twos | east.twos) ^ (carry | pair);
       return odd_pairs & not_three_pairs & (parity(west.ones, east.ones, above ^ below) | cells);
     } else {
-      return logic.next(logic.add(west, east), own, cells);
+      return logic.next(logic.add(west, own), east, cells);
     }
   }
 

@@ -1,5 +1,7 @@
 // The bit-sliced neighbour count, and the rules that need nothing else. V is any word type with
 // bitwise operators, shifts and addition; every bit of it is a different cell.
+//
+// Each logic gives next(add(a, b), third, cell) for three rows' sums. The cell must be counted in `a` or `b`.
 #pragma once
 
 #include "kernel/gate.hpp"

@@ -4,11 +4,11 @@
 namespace tilelife::kernel {
 
 inline constexpr int kLoadBoth = 6;  // the first that reads y
-inline constexpr int kTakeIfSet = 30;
-inline constexpr int kKeepIfSet = 31;
-inline constexpr int kFormulas = 32;
-inline constexpr int kStore = 32;  // copies the accumulator to x
-inline constexpr int kEnd = 33;
+inline constexpr int kTakeIfSet = 24;
+inline constexpr int kKeepIfSet = 25;
+inline constexpr int kFormulas = 26;
+inline constexpr int kStore = kFormulas;  // copies the accumulator to x
+inline constexpr int kEnd = kStore + 1;
 
 // Calls use(formula) with what the operation makes of the accumulator `a` and its slots, if it has a formula.
 template <class Use>
@@ -29,22 +29,16 @@ template <class Use>
     case 11: use([](auto  , auto x, auto y) { return ~(x & y); }); return true;
     case 12: use([](auto  , auto x, auto y) { return x ^ y; }); return true;
     case 13: use([](auto  , auto x, auto y) { return ~(x ^ y); }); return true;
-    case 14: use([](auto a, auto x, auto y) { return a & (x & y); }); return true;
-    case 15: use([](auto a, auto x, auto y) { return a & (x & ~y); }); return true;
-    case 16: use([](auto a, auto x, auto y) { return a & ~(x | y); }); return true;
-    case 17: use([](auto a, auto x, auto y) { return a & (x | y); }); return true;
-    case 18: use([](auto a, auto x, auto y) { return a & ~(y & ~x); }); return true;
-    case 19: use([](auto a, auto x, auto y) { return a & ~(x & y); }); return true;
-    case 20: use([](auto a, auto x, auto y) { return a & (x ^ y); }); return true;
-    case 21: use([](auto a, auto x, auto y) { return a & ~(x ^ y); }); return true;
-    case 22: use([](auto a, auto x, auto y) { return a | (x & y); }); return true;
-    case 23: use([](auto a, auto x, auto y) { return a | (x & ~y); }); return true;
-    case 24: use([](auto a, auto x, auto y) { return a | ~(x | y); }); return true;
-    case 25: use([](auto a, auto x, auto y) { return a | (x | y); }); return true;
-    case 26: use([](auto a, auto x, auto y) { return a | (x | ~y); }); return true;
-    case 27: use([](auto a, auto x, auto y) { return a | ~(x & y); }); return true;
-    case 28: use([](auto a, auto x, auto y) { return a | (x ^ y); }); return true;
-    case 29: use([](auto a, auto x, auto y) { return a | ~(x ^ y); }); return true;
+    case 14: use([](auto a, auto x, auto y) { return a & (x | y); }); return true;
+    case 15: use([](auto a, auto x, auto y) { return a & ~(y & ~x); }); return true;
+    case 16: use([](auto a, auto x, auto y) { return a & ~(x & y); }); return true;
+    case 17: use([](auto a, auto x, auto y) { return a & (x ^ y); }); return true;
+    case 18: use([](auto a, auto x, auto y) { return a & ~(x ^ y); }); return true;
+    case 19: use([](auto a, auto x, auto y) { return a | (x & y); }); return true;
+    case 20: use([](auto a, auto x, auto y) { return a | (x & ~y); }); return true;
+    case 21: use([](auto a, auto x, auto y) { return a | ~(x | y); }); return true;
+    case 22: use([](auto a, auto x, auto y) { return a | (x ^ y); }); return true;
+    case 23: use([](auto a, auto x, auto y) { return a | ~(x ^ y); }); return true;
     case kTakeIfSet: use([](auto a, auto x, auto y) { return (x & y) | (a & ~y); }); return true;
     case kKeepIfSet: use([](auto a, auto x, auto y) { return (a & y) | (x & ~y); }); return true;
     default: return false;

@@ -32,6 +32,7 @@ class SlabStepper {
     for (int i = 0; i < kSlabColumns + 2; ++i) words[i] = Isa::load(bundle.grid_columns[i]);
     grid_[kEdgeWord] = edge_word_of(words + 1);
     interleave(words + 1, grid_);
+    if (bundle.clipped && bundle.walled) find_wall_columns();
   }
 
   void run() {
@@ -142,10 +143,37 @@ class SlabStepper {
     const bool is_last = generation == bundle_.generations;
     if (!is_last) sweep_words<kStride>(program, from + kEdgeWord, to + kEdgeWord, end - first);
     sweep_columns<kStride>(program, from, to, end - first);
-    if (bundle_.clipped && (bundle_.walled || is_last)) keep_grid(to, first, end);
+    if (bundle_.clipped && is_last) keep_grid(to, first, end);
+    if (bundle_.clipped && bundle_.walled && !is_last) keep_walls(to, first, end);
     if (bundle_.tallied) tally(generation, most(first, 0), least(end, height_));
     if (is_last) return;
     for (const V* stop = to + (end - first) * kStride; to != stop; to += kStride) make_ghosts(to);
+  }
+
+  void find_wall_columns() {
+    V ghosted[kStride];
+    V* grid = ghosted + 1;
+    for (int column = 0; column < kSlabColumns; ++column) grid[column] = grid_[column];
+    grid[kEdgeWord] = grid_[kEdgeWord];
+    make_ghosts(grid);
+    for (int column = 0; column < kSlabColumns; ++column) {
+      if (Isa::any((grid[column - 1] | grid[column + 1]) & ~grid[column])) wall_columns_ |= 1U << column;
+    }
+  }
+
+  // Clears just the cells that touch the grid. Whatever lives beyond them cannot reach it, and goes at the
+  // end.
+  [[gnu::noinline]] void keep_walls(V* cells, int first, int end) const {
+    for (unsigned columns = wall_columns_ | 1U << kEdgeWord; columns != 0; columns &= columns - 1) {
+      const int column = __builtin_ctz(columns);
+      const V grid = grid_[column];
+      for (long at = column; at < (end - first) * kStride; at += kStride) cells[at] = cells[at] & grid;
+    }
+    for (int i = 0; i < 2 * kLanes; ++i) {
+      const auto y =
+          static_cast<int>(i < kLanes ? bundle_.first_grid_row[i] - 1 : bundle_.end_grid_row[i - kLanes]);
+      if (y >= first && y < end) keep_grid(cells + (y - first) * kStride, y, y + 1);
+    }
   }
 
   [[gnu::noinline]] void keep_grid(V* cells, int first, int end) const {
@@ -262,7 +290,8 @@ class SlabStepper {
   int height_;
   int span_top_;  // the first row that the kept rows were begun or last slid for
   int fetched_ = 0;
-  V grid_[kEdgeWord + 1];  // laid out as a row is
+  unsigned wall_columns_ = 0;  // those in which some lane has a cell beside the grid
+  V grid_[kEdgeWord + 1];      // laid out as a row is
 };
 
 }  // namespace tilelife::kernel
