@@ -177,7 +177,7 @@ class Attempt {
 
   void add(const Move& move) {
     last_reader_[move.x] = last_reader_[move.y] = static_cast<int>(values_.size());
-    values_.push_back(result_of(move, values_.back()));
+    values_.push_back(result_of(move, moves_.empty() ? Cases() : values_.back()));
     last_reader_.push_back(0);
     moves_.push_back(move);
   }
