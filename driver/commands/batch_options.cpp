@@ -156,7 +156,7 @@ BatchPlan parse_batch_plan(const Arguments& arguments, const std::vector<std::st
 Command batch_command() {
   const Options inputs = {
       {"FILE", "[FILE...]",
-       "Pattern files, files of several RLEs, or folders. Default: RLEs on standard input", true},
+       "Patterns as for run, files of several RLEs, or folders. Default: RLEs on standard input", true},
       {"--soups", "N", "Run N random soups"},
       {"--soup", "WxH", "Their size. Default 16x16"},
       {"--first", "I", "The index of the first. Default 0"},
@@ -185,6 +185,7 @@ Command batch_command() {
       joined({inputs, soup_options(), board_options(), own, {method_option()}, engine_options()});
   for (Option& option : options) {
     if (option.key() == "--density") option.help += ". A:B:STEP runs each soup at every density from A to B";
+    if (option.key() == "--max-memory") option.help += ", divided among the cores";
     if (option.key() != "--rule") continue;
     option.help += ". May be repeated";
     option.repeats = true;

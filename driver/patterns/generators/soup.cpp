@@ -119,11 +119,7 @@ void check_soup(const Soup& soup, const tiles::Rule& rule, const tiles::EngineOp
   }
   const Box box = Box::at(default_corner(rule.topology(), soup.size), width, height);
   require_on_grid(box, rule.topology());
-  const auto squares = [&](int shift) {
-    return static_cast<double>((box.right >> shift) - (box.left >> shift) + 1) *
-           static_cast<double>((box.bottom >> shift) - (box.top >> shift) + 1);
-  };
-  require_room(options, squares(6), squares(9));
+  require_room_to_fill(options, box);
 }
 
 Pattern make_soup(const Soup& soup, const tiles::Rule& rule, const tiles::EngineOptions& options,
