@@ -1,48 +1,62 @@
 #include "driver/analysis/cycle.hpp"
 
+#include <numeric>
+
 #include "driver/analysis/recurrence.hpp"
-#include "tiles/engines/make_engine.hpp"
 
 namespace tilelife::driver {
 namespace {
 
-constexpr std::size_t kMostCellsKept = 20'000;
+constexpr std::size_t kMostCellsKept = 1'000;
+
+void keep_phase(const Engine& engine, std::vector<CellList>& phases, std::size_t& cells) {
+  if (cells < kMostCellsKept) cells += phases.emplace_back(list_cells(engine)).size();
+}
 
 }  // namespace
 
 std::optional<Cycle> Cycle::follow(const CellList& cells, Coord longest, Engine& scratch) {
-  Cycle cycle(scratch);
+  Cycle cycle(cells, scratch);
+  const auto note = [&](Generation, const tiles::Summary& now) {
+    cycle.populations_.push_back(now.population);
+    cycle.boxes_.push_back(now.bounds);
+  };
   scratch.load(pattern_of(cells, scratch.rule()));
-  const std::optional<tiles::Motion> motion =
-      find_return(scratch, [&](Generation age, const tiles::Summary& now) {
-        cycle.populations_.push_back(now.population);
-        cycle.boxes_.push_back(now.bounds);
-        cycle.hull_.include(now.bounds);
-        if (cycle.cells_kept_ < kMostCellsKept) {
-          advance_or_throw(scratch, age - scratch.generation());
-          cycle.phases_.push_back(list_cells(scratch));
-          cycle.cells_kept_ += now.population;
-        }
-        return cycle.period() <= longest && now.population != 0;
-      });
+  std::size_t kept = 0;
+  const auto keep = [&] {
+    note(0, scratch.summary());
+    if (scratch.generation() > 0) keep_phase(scratch, cycle.window_, kept);
+  };
+  const auto motion = find_return(scratch, static_cast<Generation>(longest), {keep, note});
   if (!motion) return std::nullopt;
+  for (const Box& box : cycle.boxes_) cycle.hull_.include(box);
   cycle.shift_ = motion->shift;
   return cycle;
 }
 
 const CellList& Cycle::phase_at(Coord time) const {
-  const auto phase = static_cast<Generation>(phase_number(time));
-  if (phase < phases_.size()) return phases_[phase];
-  // Taken out meanwhile, so that an exception leaves nothing half done.
-  std::unique_ptr<Engine> engine = std::move(rerun_);
-  if (!engine || engine->generation() > phase) {
-    engine = tiles::make_engine(scratch_->options());
-    engine->load(pattern_of(phases_[0], scratch_->rule()));
+  const Coord phase = phase_number(time);
+  if (phase == 0) return first_;
+  const Coord last = window_start_ + std::ssize(window_) - 1;
+  if (phase >= window_start_ && phase <= last) return window_[phase - window_start_];
+  const bool goes_on = phase > last && !window_.empty();
+  const CellList& known = goes_on ? window_.back() : first_;
+  if (scratch_->summary().population != known.size() || list_cells(*scratch_) != known)
+    scratch_->load(pattern_of(known, scratch_->rule()));
+  advance_or_throw(*scratch_, static_cast<Generation>(phase - (goes_on ? last : 0)) - 1);
+  std::vector<CellList> window;
+  for (std::size_t kept = 0; kept < kMostCellsKept && phase + std::ssize(window) < period();) {
+    advance_or_throw(*scratch_, 1);
+    keep_phase(*scratch_, window, kept);
   }
-  advance_or_throw(*engine, phase - engine->generation());
-  rerun_phase_ = list_cells(*engine);
-  rerun_ = std::move(engine);
-  return rerun_phase_;
+  window_ = std::move(window);
+  window_start_ = phase;
+  return window_[0];
+}
+
+std::size_t Cycle::cells_kept() const {
+  return std::accumulate(window_.begin(), window_.end(), first_.size(),
+                         [](std::size_t cells, const CellList& phase) { return cells + phase.size(); });
 }
 
 Box travelling_hull(std::span<const Box> phases, Point shift, Coord time) {
@@ -59,7 +73,7 @@ Box travelling_hull(std::span<const Box> phases, Point shift, Coord time) {
 Box Cycle::track(Coord span) const {
   Box box = hull_;
   box.include(hull_.moved(offset_at(span - 1)));
-  box.include(box_around(phases_[0]).moved(offset_at(span)));
+  box.include(boxes_[0].moved(offset_at(span)));
   return box;
 }
 

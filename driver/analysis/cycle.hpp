@@ -1,6 +1,5 @@
 #pragma once
 
-#include <memory>
 #include <span>
 
 #include "driver/analysis/cell_list.hpp"
@@ -19,9 +18,10 @@ class Cycle {
 
   [[nodiscard]] Coord period() const { return std::ssize(populations_); }
   [[nodiscard]] Point shift() const { return shift_; }  // over one period
+  [[nodiscard]] tiles::Motion motion() const { return {populations_.size(), shift_}; }
 
   // The cells at a time are its phase, moved by its offset. A phase is valid until the next is asked
-  // for, and they are quickest in order.
+  // for, and they are quickest in order. Any but phase 0 may reload the scratch engine.
   [[nodiscard]] const CellList& phase_at(Coord time) const;
   [[nodiscard]] Point offset_at(Coord time) const {
     const Coord periods = (time - phase_number(time)) / period();
@@ -40,22 +40,21 @@ class Cycle {
     return driver::travelling_hull(boxes_, shift_, time);
   }
 
-  [[nodiscard]] std::size_t cells_kept() const { return cells_kept_; }
+  [[nodiscard]] std::size_t cells_kept() const;
 
  private:
-  explicit Cycle(const Engine& scratch) : scratch_(&scratch) {}
+  Cycle(CellList cells, Engine& scratch) : scratch_(&scratch), first_(std::move(cells)) {}
   [[nodiscard]] Coord phase_number(Coord time) const { return (time % period() + period()) % period(); }
 
-  const Engine* scratch_;
+  Engine* scratch_;
   Point shift_;
   Box hull_;  // of the first period
   std::vector<std::uint64_t> populations_;
   std::vector<Box> boxes_;
-  // The first phases, as many as are cheap to keep. The others are run again when they are wanted.
-  std::vector<CellList> phases_;
-  std::size_t cells_kept_ = 0;
-  mutable std::unique_ptr<Engine> rerun_;
-  mutable CellList rerun_phase_;
+  CellList first_;
+  // Later phases in a row, as many as are cheap to keep. The others are run again when they are wanted.
+  mutable std::vector<CellList> window_;
+  mutable Coord window_start_ = 1;
 };
 
 // A copy of a cycle, at phase 0.

@@ -9,10 +9,6 @@
 namespace tilelife::driver {
 namespace {
 
-tiles::Motion motion_of(const Cycle& cycle) {
-  return {static_cast<Generation>(cycle.period()), cycle.shift()};
-}
-
 // Things that move alike, from the oldest to the newest. For one that is not emitted, those are the same.
 struct Trail {
   MovingBox oldest;
@@ -28,7 +24,7 @@ struct Trail {
 std::vector<Trail> trails_of(const Emitter& emitter) {
   std::vector<Trail> trails = {{{travelling_hull(emitter.boxes, emitter.motion.shift, 0), emitter.motion}}};
   for (const Stream& stream : emitter.streams) {
-    const tiles::Motion motion = motion_of(*stream.next.cycle);
+    const tiles::Motion motion = stream.next.cycle->motion();
     auto trail = std::find_if(trails.begin() + 1, trails.end(), [&](const Trail& known) {
       return relative_course(known.oldest.motion, motion) == Point{};
     });
@@ -106,7 +102,7 @@ GrowthSource Emitter::describe(CycleCache& cycles) const {
 bool have_clear_paths(std::span<const Emitter> emitters, std::span<const Piece> others, Generation seen_for) {
   std::vector<Trail> seen;
   for (const auto& [cycle, origin] : others)
-    seen.push_back({{cycle->travelling_hull().moved(origin), motion_of(*cycle)}});
+    seen.push_back({{cycle->travelling_hull().moved(origin), cycle->motion()}});
   for (const Emitter& emitter : emitters) {
     const std::vector<Trail> own = trails_of(emitter);
     for (const Trail& trail : own) {

@@ -6,8 +6,13 @@
 #include <vector>
 
 #include "driver/support/types.hpp"
+#include "tiles/model/period_finder.hpp"
 
 namespace tilelife::driver {
+
+// Searches are allowed a share of the work of the run, counted as cells times generations, or else this much,
+// which takes about a tenth of a second.
+inline constexpr Population kTriflingWork = 30'000'000;
 
 enum class Kind { kDies, kStill, kOscillator, kSpaceship, kAsh, kGrowing, kUnknown };
 inline constexpr std::string_view kKindNames[] = {"dies", "still",   "oscillator", "spaceship",
@@ -61,6 +66,18 @@ struct Fate {
     if (shift != Point{}) return {.kind = Kind::kSpaceship, .period = period, .displacement = shift};
     return {.kind = period == 1 ? Kind::kStill : Kind::kOscillator, .period = period};
   }
+};
+
+// The kind, period and displacement of a pattern, from the motions of pieces that never meet.
+class JointMotion {
+ public:
+  void add(const tiles::Motion& piece);
+  [[nodiscard]] Fate verdict() const;
+
+ private:
+  std::optional<tiles::Motion> first_;
+  Generation period_ = 1;  // 0 once it is too long to count
+  bool parts_ = false;
 };
 
 // What a pattern adds to the census of a batch: its own census, or else one label that counts it.

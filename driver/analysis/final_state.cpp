@@ -86,9 +86,7 @@ std::optional<FinalState> FinalState::observe(Engine& engine, Coord span, CycleC
 }
 
 std::optional<FinalState> FinalState::as_one_piece(Engine& engine, Coord span, CycleCache& cycles) {
-  if (!find_return(engine,
-                   [span](Generation age, const tiles::Summary&) { return static_cast<Coord>(age) < span; }))
-    return std::nullopt;
+  if (!find_return(engine, static_cast<Generation>(span))) return std::nullopt;
   const CellList cells = list_cells(engine);
   const Cycle* cycle = cells.empty() ? nullptr : cycles.find(cells, span);
   if (cycle == nullptr) return std::nullopt;
@@ -157,17 +155,9 @@ std::uint64_t FinalState::population_at(Generation generation) const {
 }
 
 Fate FinalState::verdict() const {
-  if (pieces_.empty()) return {.kind = Kind::kDies};
-  const Cycle& any = *pieces_.begin()->first;
-  Coord period = 1;  // 0 once it is too long to count
-  for (const auto& [cycle, origins] : pieces_) {
-    const Coord both = cycle->period() * any.period();
-    if (cycle->offset_at(both) != any.offset_at(both)) return {.kind = Kind::kAsh};
-    const Coord factor = cycle->period() / std::gcd(period, cycle->period());
-    period = period <= kNever / factor ? period * factor : 0;
-  }
-  if (period == 0) return {.kind = any.shift() == Point{} ? Kind::kOscillator : Kind::kSpaceship};
-  return Fate::recurring(static_cast<Generation>(period), any.offset_at(period));
+  JointMotion whole;
+  for (const auto& [cycle, origins] : pieces_) whole.add(cycle->motion());
+  return whole.verdict();
 }
 
 std::vector<CensusEntry> FinalState::census(CycleCache& cycles) const {

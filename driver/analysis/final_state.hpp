@@ -17,8 +17,8 @@ class FinalState {
   // Steps the engine `span` generations. Empty unless every piece then stands as it did, moved or not.
   static std::optional<FinalState> observe(Engine& engine, Coord span, CycleCache& cycles);
 
-  // The whole pattern as one piece, if it comes back within `span`. A large ship may not come apart,
-  // as what its front lays down can lie untouched for longer than any lead.
+  // The whole pattern as one piece, if it comes back within `span`. A large ship may
+  // not come apart, as what its front lays down can lie untouched for longer than any lead.
   static std::optional<FinalState> as_one_piece(Engine& engine, Coord span, CycleCache& cycles);
 
   // When the span began.

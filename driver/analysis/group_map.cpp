@@ -10,8 +10,17 @@ using tiles::within_tile;
 GroupMap::GroupMap(const CellList& cells) : parents_(cells.size() + 1), group_count_(cells.size()) {
   std::iota(parents_.begin(), parents_.end(), 0);
   Group group = 0;
-  for (const Point cell : cells)
-    set(tiles_[{tile_of(cell.x), tile_of(cell.y)}], within_tile(cell.x), within_tile(cell.y), ++group);
+  for (const Point cell : cells) {
+    Tile& tile = tiles_[{tile_of(cell.x), tile_of(cell.y)}];
+    const Word bit = Word{1} << within_tile(cell.x);
+    tile.live[within_tile(cell.y)] |= bit;
+    tile.number(within_tile(cell.y), bit, ++group);
+  }
+}
+
+void GroupMap::Tile::number(int y, Word cells, Group group) {
+  if (cells != 0 && !numbers[y]) numbers[y] = std::make_unique<std::array<Group, kTileSide>>();
+  for_each_bit(cells, [&](int x) { (*numbers[y])[x] = group; });
 }
 
 void GroupMap::join(Group a, Group b) {
@@ -30,33 +39,10 @@ inline GroupMap::Tile* GroupMap::find(Point tile) {
   return last_tile_;
 }
 
-inline GroupMap::Group GroupMap::group_in(const Tile& tile, int x, int y) {
-  return root((tile.guests[y] >> x & 1) != 0 ? (*tile.numbers[y])[x] : tile.owner);
-}
-
-void GroupMap::set(Tile& tile, int x, int y, Group group) {
-  if (tile.owner == 0) tile.owner = group;
-  tile.live[y] |= Word{1} << x;
-  if (root(group) == root(tile.owner)) return;
-  if (!tile.numbers[y]) tile.numbers[y] = std::make_unique<std::array<Group, kTileSide>>();
-  (*tile.numbers[y])[x] = group;
-  tile.guests[y] |= Word{1} << x;
-  tile.guest_rows |= Word{1} << y;
-}
-
-void GroupMap::hand_over(Tile& tile, Group owner) {
-  const Group former = std::exchange(tile.owner, owner);
-  tile.guest_rows = 0;
-  for (int y = 0; y < kTileSide; ++y) {
-    const Word guests = std::exchange(tile.guests[y], 0);
-    for_each_bit(root(former) == owner ? guests : tile.live[y],
-                 [&](int x) { set(tile, x, y, (guests >> x & 1) != 0 ? (*tile.numbers[y])[x] : former); });
-  }
-}
-
+// Gives each live cell with its number, which need not be a root, for as long as `visit` returns true. Unless
+// `every_cell` is wanted, one stands for all that a tile's owner has.
 template <class Visit>
-void GroupMap::for_each_near(Point place, int range, const Visit& visit) {
-  const Box box = Box::at(place, 1, 1).grown(range);
+void GroupMap::for_each_in(const Box& box, bool every_cell, const Visit& visit) {
   for (Point key = {0, tile_of(box.top)}; key.y <= tile_of(box.bottom); ++key.y) {
     for (key.x = tile_of(box.left); key.x <= tile_of(box.right); ++key.x) {
       const Tile* tile = find(key);
@@ -65,127 +51,122 @@ void GroupMap::for_each_near(Point place, int range, const Visit& visit) {
       const Box part = box.overlap(tiles::tile_box(key)).moved(Point{} - corner);
       const Word columns = tiles::bit_range(part.left, part.right);
       for (auto y = static_cast<int>(part.top); y <= part.bottom; ++y) {
-        for_each_bit(tile->live[y] & columns, [&](int x) {
-          visit(corner + Point{x, y} - place, group_in(*tile, x, y));
-        });
+        for (Word cells = tile->live[y] & columns; cells != 0; cells &= cells - 1) {
+          const int x = tiles::lowest_bit(cells);
+          if (!visit(corner + Point{x, y}, tile->number_at(x, y))) return;
+          if (!every_cell && tile->owner != 0) {
+            y = kTileSide;
+            break;
+          }
+        }
       }
     }
   }
 }
 
+GroupMap::Group GroupMap::sole_group_in(const Box& box) {
+  Group sole = 0;
+  for_each_in(box, false, [&](Point, Group number) {
+    if (number != sole) sole = sole == 0 || sole == root(number) ? root(number) : kSeveral;
+    return sole != kSeveral;
+  });
+  return sole;
+}
+
 GroupMap::Group GroupMap::at(Point cell) {
-  Group found = 0;
-  for_each_near(cell, 0, [&](Point, Group group) { found = group; });
-  return found;
+  const Tile* tile = find({tile_of(cell.x), tile_of(cell.y)});
+  const int x = within_tile(cell.x);
+  const int y = within_tile(cell.y);
+  return tile != nullptr && (tile->live[y] >> x & 1) != 0 ? root(tile->number_at(x, y)) : 0;
 }
 
 GroupMap::Block GroupMap::block_around(Point place) {
   Block block{};
-  for_each_near(place, 1, [&](Point step, Group group) { block[(step.y + 1) * 3 + step.x + 1] = group; });
+  for_each_in(Box::at(place, 1, 1).grown(1), true, [&](Point cell, Group number) {
+    block[(cell.y - place.y + 1) * 3 + cell.x - place.x + 1] = root(number);
+    return true;
+  });
   return block;
 }
 
 GroupMap::Group GroupMap::join_around(Point place) {
   Group joined = 0;
-  for_each_near(place, 1, [&](Point, Group group) {
-    if (joined != 0 && joined != group) join(joined, group);
-    joined = group;
+  for_each_in(Box::at(place, 1, 1).grown(1), true, [&](Point, Group number) {
+    if (joined != 0 && joined != number) join(joined, number);
+    joined = number;
+    return true;
   });
   return root(joined);
 }
 
-bool GroupMap::has_two_groups_in_range(Point place) {
-  Group least = ~Group{0};
-  Group most = 0;
-  for_each_near(place, kInteractionRange, [&](Point, Group group) {
-    least = std::min(least, group);
-    most = std::max(most, group);
-  });
-  return least < most;
-}
-
-// Keeps those of a tile's places that will be in range of anything born next to a cell that is not the
-// owner's. False if there are none.
-bool GroupMap::keep_near_strangers(Point key, Group owner, TileRows& cells) {
-  constexpr int kReach = kInteractionRange + 1;
+// Most changes are far from any second group, and need no look one by one. So a part of a tile is halved
+// until one group alone can reach what changes there, or it is small.
+void GroupMap::follow_changes(Tile& tile, Point corner, Box part, std::vector<Point>& contested) {
+  constexpr Coord kSmallestSide = 3;
+  const Word within = tiles::bit_range(part.left, part.right);
+  const auto changes_in = [&](Coord y) { return (tile.live[y] ^ (*tile.next)[y]) & within; };
   Word columns = 0;
   Word rows = 0;
-  for (int y = 0; y < kTileSide; ++y) {
-    columns |= cells[y];
-    rows |= static_cast<Word>(cells[y] != 0) << y;
+  for (Coord y = part.top; y <= part.bottom; ++y) {
+    columns |= changes_in(y);
+    rows |= static_cast<Word>(changes_in(y) != 0) << y;
   }
-  const Box reach = tiles::box_of_masks({}, columns, rows).grown(kReach);
-  const TileRows places = std::exchange(cells, {});
-  bool any = false;
-  for (Coord dy = tile_of(reach.top); dy <= tile_of(reach.bottom); ++dy) {
-    for (Coord dx = tile_of(reach.left); dx <= tile_of(reach.right); ++dx) {
-      const Tile* other = find(key + Point{dx, dy});
-      if (other == nullptr) continue;
-      const bool is_kin = root(other->owner) == owner;
-      const Word rows_in_reach = tiles::bit_range(reach.top - dy * kTileSide, reach.bottom - dy * kTileSide);
-      for_each_bit(is_kin ? rows_in_reach & other->guest_rows : rows_in_reach, [&](int row) {
-        Word near = is_kin ? other->guests[row] : other->live[row];
-        if (dx != 0) near = dx < 0 ? near >> (kTileSide - kReach) : near << (kTileSide - kReach);
-        if (near == 0) return;
-        near = tiles::dilate(tiles::dilate(tiles::dilate(near)));
-        const Coord y = row + dy * kTileSide;
-        for_each_bit(rows & tiles::bit_range(y - kReach, y + kReach), [&](int own) {
-          cells[own] |= places[own] & near;
-          any = any || cells[own] != 0;
-        });
-      });
+  if (rows == 0) return;
+  part = tiles::box_of_masks({}, columns, rows);
+  // A cell in range may be born to parents that are not.
+  const Group sole = sole_group_in(part.moved(corner).grown(kInteractionRange + 1));
+  if (sole == kSeveral && std::max(part.width(), part.height()) > kSmallestSide) {
+    Box rest = part;
+    if (part.width() > part.height()) {
+      rest.left = (part.right = (part.left + part.right) / 2) + 1;
+    } else {
+      rest.top = (part.bottom = (part.top + part.bottom) / 2) + 1;
     }
+    follow_changes(tile, corner, part, contested);
+    follow_changes(tile, corner, rest, contested);
+    return;
   }
-  return any;
+  if (sole != kSeveral && sole == root(tile.owner)) return;
+  for_each_bit(rows, [&](int y) {
+    const Word born = changes_in(y) & ~tile.live[y];
+    if (sole != kSeveral) return births_.push_back({&tile, y, born, sole});
+    for_each_bit(changes_in(y), [&](int x) {
+      const Point cell = contested.emplace_back(corner + Point{x, y});
+      if ((born >> x & 1) != 0) births_.push_back({&tile, y, Word{1} << x, join_around(cell)});
+    });
+  });
 }
 
 std::vector<Point> GroupMap::step_to(const CellSource& next) {
-  constexpr Generation kGenerationsPerTidying = 8;
-  struct Birth {
-    Tile* tile;
-    int x;
-    int y;
-    Group group;
-  };
-  std::vector<Birth> births;
-  std::vector<Point> changed;
-  std::vector<std::pair<Tile*, const TileRows*>> updates;
-  for (const auto& [key, rows] : next.tiles()) tiles_.try_emplace(key);
-  for (auto entry = tiles_.begin(); entry != tiles_.end();) {
-    const Point key = entry->first;
-    Tile& tile = entry->second;
-    const TileRows& rows = next.tile(key);
-    if (rows == tile.live) {
-      last_tile_ = nullptr;
-      entry = rows == tiles::kBlankTile ? tiles_.erase(entry) : std::next(entry);
-      continue;
-    }
-    ++entry;
-    updates.emplace_back(&tile, &rows);
-    TileRows cells;
-    std::ranges::transform(rows, tile.live, cells.begin(), std::bit_xor());
-    // The owner had best be a group that is busy here.
-    for (int y = 0; y < kTileSide && tile.guest_rows != 0 && next.generation() % kGenerationsPerTidying == 1;
-         ++y) {
-      if ((cells[y] & tile.live[y]) == 0) continue;
-      hand_over(tile, group_in(tile, tiles::lowest_bit(cells[y] & tile.live[y]), y));
-      break;
-    }
-    if (!keep_near_strangers(key, root(tile.owner), cells)) continue;
-    const Point corner = tiles::tile_box(key).corner();
-    for (int y = 0; y < kTileSide; ++y) {
-      for_each_bit(cells[y], [&](int x) {
-        changed.push_back(corner + Point{x, y});
-        if ((rows[y] >> x & 1) != 0) births.push_back({&tile, x, y, join_around(changed.back())});
-      });
+  constexpr Generation kGenerationsPerTidying = 4;
+  std::vector<Point> contested;
+  std::vector<Tile*> changed;
+  for (const auto& [key, rows] : next.tiles()) tiles_[key].next = rows;
+  std::erase_if(tiles_, [](const auto& entry) {
+    return entry.second.next == &tiles::kBlankTile && entry.second.live == tiles::kBlankTile;
+  });
+  last_tile_ = nullptr;
+  for (auto& [key, tile] : tiles_) {
+    if (*tile.next == tile.live) {
+      tile.next = &tiles::kBlankTile;
+    } else {
+      changed.push_back(&tile);
+      if (tile.owner == 0 && next.generation() % kGenerationsPerTidying == 1) {
+        if (const Group sole = sole_group_in(tiles::tile_box(key)); sole != kSeveral) tile.owner = sole;
+      }
+      follow_changes(tile, tiles::tile_box(key).corner(), tiles::tile_box({}), contested);
     }
   }
-  for (const auto& [tile, rows] : updates) {
-    tile->live = *rows;
-    for_each_bit(tile->guest_rows, [tile = tile](int y) { tile->guests[y] &= tile->live[y]; });
+  for (Tile* tile : changed) tile->live = *std::exchange(tile->next, &tiles::kBlankTile);
+  for (const auto& [tile, y, cells, group] : births_) {
+    if (tile->owner != 0 && root(tile->owner) != root(group)) {
+      for (int row = 0; row < kTileSide; ++row) tile->number(row, tile->live[row], tile->owner);
+      tile->owner = 0;
+    }
+    if (tile->owner == 0) tile->number(y, cells, group);
   }
-  for (const Birth& birth : births) set(*birth.tile, birth.x, birth.y, birth.group);
-  return changed;
+  births_.clear();
+  return contested;
 }
 
 }  // namespace tilelife::driver

@@ -28,30 +28,41 @@ class GroupMap : Pinned {
 
   Group at(Point cell);
   Block block_around(Point place);
-  bool has_two_groups_in_range(Point place);
+  bool has_two_groups_in_range(Point place) {
+    return sole_group_in(Box::at(place, 1, 1).grown(kInteractionRange)) == kSeveral;
+  }
 
   // A newborn cell joins the groups of its parents. Returns at least those cells that changed and are in
   // range of two groups.
   std::vector<Point> step_to(const CellSource& next);
 
  private:
-  // The cells of one group, the owner, need no numbers, and far from any others they need no look at all.
+  static constexpr Group kSeveral = ~Group{0};
+
   struct Tile {
     TileRows live{};
-    TileRows guests{};    // the live cells that have a number of their own
-    Word guest_rows = 0;  // at least those that hold any
-    Group owner = 0;
+    const TileRows* next = &tiles::kBlankTile;  // during a step
+    Group owner = 0;                            // of all its live cells, which then need no numbers
     std::array<std::unique_ptr<std::array<Group, kTileSide>>, kTileSide> numbers;
+
+    [[nodiscard]] Group number_at(int x, int y) const { return owner != 0 ? owner : (*numbers[y])[x]; }
+    void number(int y, Word cells, Group group);
+  };
+  struct Births {
+    Tile* tile;
+    int y;
+    Word cells;
+    Group group;
   };
 
   Tile* find(Point tile);
-  Group group_in(const Tile& tile, int x, int y);
-  void set(Tile& tile, int x, int y, Group group);
-  void hand_over(Tile& tile, Group owner);
   template <class Visit>
-  void for_each_near(Point place, int range, const Visit& visit);
-  bool keep_near_strangers(Point key, Group owner, TileRows& cells);
+  void for_each_in(const Box& box, bool every_cell, const Visit& visit);
+  // 0 if there is none, or else kSeveral.
+  Group sole_group_in(const Box& box);
+  void follow_changes(Tile& tile, Point corner, Box part, std::vector<Point>& contested);
 
+  std::vector<Births> births_;  // of the present step
   std::vector<Group> parents_;  // a forest of the groups that have been joined
   std::size_t group_count_;
   std::unordered_map<Point, Tile, tiles::PointHash> tiles_;

@@ -31,7 +31,8 @@ void PieceSearch::set_asleep(Sleeper& sleeper, bool asleep) {
 
 // All of a sleeper's places are in the envelope, and out of range of the others. So only a cell in a new
 // place can act on it, and then not before the next generation.
-void PieceSearch::expose(Coord generations) {
+Coord PieceSearch::expose(Coord generations, Population allowed) {
+  Population busy = busy_cells(true);
   const auto reach_of = [](const Sleeper& sleeper) {
     return sleeper.cycle->track(1).moved(sleeper.origin).grown(kInteractionRange);
   };
@@ -55,12 +56,19 @@ void PieceSearch::expose(Coord generations) {
       }
     };
   }
-  for (; generations > 0; --generations) {
+  Coord done = 0;
+  for (Population work = 0; done < generations && work < allowed; ++done, work += busy) {
     advance_or_throw(engine_, 1);
     envelope_.add(engine_, on_new_place);
-    for (Sleeper* sleeper : std::exchange(disturbed, {})) set_asleep(*sleeper, false);
+    for (Sleeper* sleeper : std::exchange(disturbed, {})) {
+      if (sleeper->asleep && sleeper->is_busy_awake()) busy += sleeper->cycle->population_at(0);
+      set_asleep(*sleeper, false);
+    }
   }
+  // Those that were woken may be anything by now.
+  std::erase_if(sleepers_, [](const Sleeper& sleeper) { return !sleeper.asleep; });
   for (Sleeper& sleeper : sleepers_) set_asleep(sleeper, false);
+  return done;
 }
 
 // Ships that follow one another in a lane share a cluster, though they are never in one place at one time.
@@ -73,14 +81,15 @@ bool PieceSearch::split_convoy(const CellList& cells, Coord span, FinalState& st
 }
 
 // Clusters of the envelope cannot have touched, so each ran just as it would alone.
-std::optional<FinalState> PieceSearch::try_span(Coord span, bool thorough) {
+std::optional<FinalState> PieceSearch::try_span(Coord span, bool thorough, Population allowed) {
   constexpr Coord kLongestConvoySpan = 1'500;
-  FinalState state(engine_.generation(), span);
+  const Generation start = engine_.generation();
   CellBitmap first;
   first.add(engine_);
-  expose(span);
+  span = expose(span, allowed);
+  FinalState state(start, span);
   sleepers_.clear();
-  sleepers_seen_at_ = state.generation();
+  sleepers_seen_at_ = start;
 
   CellBitmap clusters;
   clusters.add(envelope_);
@@ -107,11 +116,12 @@ std::optional<FinalState> PieceSearch::try_span(Coord span, bool thorough) {
   return all_recur ? std::optional(std::move(state)) : std::nullopt;
 }
 
-std::uint64_t PieceSearch::sleeping_population() const {
+Population PieceSearch::busy_cells(bool all_sleep) const {
   const auto time = static_cast<Coord>(engine_.generation() - sleepers_seen_at_);
-  std::uint64_t population = 0;
-  for (const Sleeper& sleeper : sleepers_) population += sleeper.cycle->population_at(time);
-  return population;
+  Population population = engine_.summary().population;
+  for (const Sleeper& sleeper : sleepers_)
+    population -= all_sleep || !sleeper.is_busy_awake() ? sleeper.cycle->population_at(time) : 0;
+  return std::max<Population>(population, 1);
 }
 
 bool PieceSearch::sleepers_repeat_within(Coord span) const {

@@ -9,16 +9,22 @@ namespace tilelife::driver {
 // one span finds sleep through the next, out of the engine, unless something comes near them.
 class PieceSearch {
  public:
+  static constexpr Population kAnyWork = ~std::uint64_t{0};
+
   // The first `lead` generations only tie dying sparks to whatever threw them off.
   PieceSearch(Engine& engine, CycleCache& cycles, Coord lead);
 
-  // Steps the engine on. Empty unless every piece has a period of at most `span`. A search that is not
+  // Steps the engine on, and returns how far. That falls short once the busy cells of its generations add up
+  // to `allowed`.
+  Coord expose(Coord generations, Population allowed = kAnyWork);
+  // The same for a span. Empty unless every piece has a period of at most that. A search that is not
   // `thorough` ends at the first piece that has none, and so finds fewer that can sleep.
-  std::optional<FinalState> try_span(Coord span, bool thorough);
+  std::optional<FinalState> try_span(Coord span, bool thorough, Population allowed = kAnyWork);
 
-  // Of the oscillators that the last span found: their cells, and whether their common period is within
-  // `span`.
-  [[nodiscard]] std::uint64_t sleeping_population() const;
+  // Cells are busy unless they are in an oscillator that the last span found, and that sleeps or has a period
+  // of at most 2. How many there are, at least 1, if all such sleep or none.
+  [[nodiscard]] Population busy_cells(bool all_sleep) const;
+  // Whether the common period of those oscillators is within `span`.
   [[nodiscard]] bool sleepers_repeat_within(Coord span) const;
 
  private:
@@ -26,9 +32,10 @@ class PieceSearch {
     const Cycle* cycle;
     Point origin;
     bool asleep = false;
+
+    [[nodiscard]] bool is_busy_awake() const { return cycle->period() > 2; }
   };
 
-  void expose(Coord generations);
   void set_asleep(Sleeper& sleeper, bool asleep);
   bool split_convoy(const CellList& cells, Coord span, FinalState& state);
 

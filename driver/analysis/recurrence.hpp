@@ -6,11 +6,15 @@
 
 namespace tilelife::driver {
 
-using GoOn = std::function<bool(Generation age, const tiles::Summary&)>;
+// Between them, these are told of each generation of a period that is found, and of some when none is.
+struct ReturnObserver {
+  std::function<void()> on_baby_step;  // of the first few dozen, at which the engine may be read
+  tiles::Observer::OnGeneration on_later_generation;
+};
 
-// Steps the engine until its cells come back, for as long as `go_on` allows. From the age `scout_from`
-// on, the engine may lag behind the age that is asked about.
-std::optional<tiles::Motion> find_return(Engine& engine, const GoOn& go_on, Generation scout_from = 256);
+// Steps the engine until its cells first come back, or else for `longest` generations.
+std::optional<tiles::Motion> find_return(Engine& engine, Generation longest,
+                                         const ReturnObserver& observer = {});
 
 // Looks for the whole pattern to come back, within `limit` generations. This needs no notion of
 // separate objects, so it serves on bounded grids and under rules that flash. Leaves the engine

@@ -17,6 +17,8 @@ constexpr Generation kLongestStudy = 65'536;
 constexpr Coord kLastSpan = 120;
 // Where a search of all periods starts: a multiple of most ships', and longer than their sparks last.
 constexpr Coord kFirstSearchSpan = 240;
+// Room for a lead and the first two spans.
+constexpr Generation kSearchBeforeLimit = 8 * kFirstSearchSpan;
 constexpr Coord kLongestSearchSpan = 1 << 20;
 // By then few soups are still alive, and a replicator is well away from the ash. A whole number of glances.
 constexpr Generation kFirstLookForReplicators = 100 * kGlanceStride;
@@ -33,6 +35,11 @@ void if_memory_allows(const std::function<void()>& work) try {
 }
 
 Coord span_after(Coord span, Coord longest) { return span * 18 <= longest ? span * 6 : longest; }
+
+Coord search_span(Generation wanted, bool at_limit) {
+  return std::clamp(static_cast<Coord>(wanted), kFirstSearchSpan,
+                    at_limit ? kLongestSearchSpan : static_cast<Coord>(kLongestStudy));
+}
 
 Coord extent_of(const CellSource& cells) {
   const Box box = cells.summary().bounds;
@@ -60,25 +67,22 @@ std::optional<FinalState> SettlingSearch::wait_for_final_state(bool watch_growth
   if (limit_ >= kFirstStudy) {
     if (auto state = glance_until(kFirstLookForReplicators)) return state;
   }
-  std::optional<Pattern> before_study;
   for (Generation stretch = kFirstStudy; can_go_on() && age() < limit_; stretch *= 2) {
     const Generation end = end_of(stretch);
-    before_study.reset();
     if (stretch <= 2 * kFirstStudy && follow_replicator(stretch)) return std::nullopt;
     if (auto state = glance_until(end - std::min(end / 4, kLongestStudy))) return state;
     if (!can_go_on()) break;
-    before_study = engine_.snapshot();
     if (auto state = study_until(end)) return state;
     look_for_sources();
     if (grows_for_ever() && !watch_growth) return std::nullopt;
     if (age() >= limit_) continue;
-    if (auto state = search_all_periods(*before_study)) return state;
+    if (auto state = search_all_periods()) return state;
   }
   if (milestones_.back().first != engine_.generation())
     milestones_.emplace_back(engine_.generation(), engine_.summary().population);
   // Tests take time themselves, and may already have carried the run past the limit.
   if (auto state = can_go_on() && !grows_for_ever() ? test(kLastSpan) : std::nullopt) return state;
-  return before_study ? search_all_periods(*before_study) : std::nullopt;
+  return search_all_periods();
 }
 
 void SettlingSearch::look_for_sources() {
@@ -149,7 +153,8 @@ std::optional<FinalState> SettlingSearch::glance_until(Generation end) {
   while (age() < end && can_go_on()) {
     skip_quiet_glances(end, recent.size());
     if (stopped_) break;
-    advance(std::min(kGlanceStride, end - age()));
+    advance(std::min(kGlanceStride, end - age()),
+            {.cells_unread_until = age() >= kFirstLookForReplicators ? start_ + end : 0});
     std::shift_right(recent.begin(), recent.end(), 1);
     recent[0] = engine_.summary().population;
     if (engine_.asleep()) return test(2);
@@ -163,24 +168,30 @@ std::optional<FinalState> SettlingSearch::glance_until(Generation end) {
 
 void SettlingSearch::record_populations(Generation generations) {
   populations_.clear();
-  advance(generations, {[this] { return populations_.empty() || populations_.back() <= largest_population_; },
-                        [this](Generation, const tiles::Summary& summary) {
-                          populations_.push_back(summary.population);
-                        }});
+  const tiles::Observer recorder = {
+      [this] { return populations_.empty() || populations_.back() <= largest_population_; },
+      [this](Generation, const tiles::Summary& summary) { populations_.push_back(summary.population); }};
+  const Generation last = age() + generations < limit_ ? 0 : std::min(generations, kSearchBeforeLimit);
+  advance(generations - last, recorder);
+  if (last > 0 && !stopped_) {
+    if_memory_allows([this] { before_limit_ = engine_.snapshot(); });
+    advance(last, recorder);
+  }
   trend_ = find_trend(populations_);
 }
 
 // Records every population, and tests whatever period they have. A glider's does not show in them.
 std::optional<FinalState> SettlingSearch::study_until(Generation end) {
   if (age() >= end || !can_go_on()) return std::nullopt;
+  const Coord extent = extent_of(engine_);
   record_populations(end - age());
+  spreads_ = extent_of(engine_) > extent + std::ssize(populations_) / 64;
   milestones_.emplace_back(engine_.generation(), engine_.summary().population);
   if (!trend_ || trend_->gain != 0 || !can_go_on()) return std::nullopt;
   const auto period = static_cast<Coord>(trend_->period);
-  for (const Coord span : {std::lcm<Coord>(period, 4), 2 * std::lcm<Coord>(period, 12)}) {
-    if (auto state = test(span)) return state;
-  }
-  return std::nullopt;
+  if (auto state = test(std::lcm<Coord>(period, 4))) return state;
+  const Coord span = 2 * std::lcm<Coord>(period, 12);
+  return span <= std::max(kFirstSearchSpan, static_cast<Coord>(age() / 32)) ? test(span) : std::nullopt;
 }
 
 std::optional<FinalState> SettlingSearch::test(Coord span) {
@@ -194,61 +205,59 @@ std::optional<FinalState> SettlingSearch::test(Coord span) {
   meeting_ahead_ = meeting.has_value();
   next_test_ = age() + static_cast<Generation>(meeting.value_or(static_cast<Coord>(age() / 32)));
   if (state && meeting) {
-    next_search_ = next_test_;
+    next_meeting_ = next_test_;
     quiet_until_ = state->generation() - start_ + static_cast<Generation>(*meeting);
   }
   return meeting ? std::nullopt : std::move(state);
 }
 
 // Tries ever longer spans, whatever the population suggests. They are stepped a generation at a time, at
-// several times the cost, so before the limit they are long only if little is awake.
-std::optional<FinalState> SettlingSearch::try_spans(PieceSearch& pieces, Coord longest, Generation run,
-                                                    bool spreads) {
+// about eight times the cost, so each is allowed only a small share of the work of the run. At the limit, the
+// last begins there.
+std::optional<FinalState> SettlingSearch::try_spans(PieceSearch& pieces, Generation run) {
   const bool at_limit = run >= limit_;
-  for (Coord span = kFirstSearchSpan;; span = span_after(span, longest)) {
-    if (auto state = pieces.try_span(span, span < longest && (at_limit || !spreads))) {
+  const Coord longest = search_span(std::max(run, limit_) / 2, at_limit);
+  const auto to_limit = [&] { return static_cast<Coord>(limit_ - std::min(age(), limit_)); };
+  Population allowed = PieceSearch::kAnyWork;
+  for (Coord span = kFirstSearchSpan;;) {
+    if (auto state = pieces.try_span(span, span < longest && (at_limit || !spreads_), allowed)) {
       const std::optional<Coord> meeting = state->next_meeting();
       if (!meeting) return state;
       meeting_ahead_ = true;
-      next_search_ = state->generation() - start_ + static_cast<Generation>(*meeting);
-      // A meeting within the span is only a doubt, which a longer one may clear.
-      if (*meeting >= span) return std::nullopt;
+      next_meeting_ = state->generation() - start_ + static_cast<Generation>(*meeting);
+      if (*meeting >= longest) return std::nullopt;
     }
-    const Population all = engine_.summary().population;
-    const Population work =
-        (all - pieces.sleeping_population()) * static_cast<Generation>(span_after(span, longest));
-    const bool is_dear = work > all * (run / (spreads ? 64 : 32)) || age() > limit_;
-    if (span >= longest || (!at_limit && is_dear)) return std::nullopt;
+    if (span >= longest) return std::nullopt;
+    const Population work_of_run = pieces.busy_cells(false) * run;
+    allowed = at_limit ? std::max(work_of_run / 16, kTriflingWork) : work_of_run / (spreads_ ? 64 : 32);
+    span = span_after(span, longest);
+    if (!at_limit && pieces.busy_cells(true) * static_cast<Generation>(span) > allowed) return std::nullopt;
+    if (at_limit && (span > to_limit() || span == longest)) {
+      pieces.expose(to_limit());
+      span = longest;
+    }
   }
 }
 
 // Looks for pieces, and then for the whole to come back. A failure puts the engine back.
-std::optional<FinalState> SettlingSearch::search_all_periods(const Pattern& earlier) {
-  if (!can_go_on() || age() < next_search_ || plain_observation().kind == Kind::kGrowing) return std::nullopt;
-  const Generation now = engine_.generation();
+std::optional<FinalState> SettlingSearch::search_all_periods() {
+  if (!can_go_on() || plain_observation().kind == Kind::kGrowing) return std::nullopt;
   const Generation run = age();
   const bool at_limit = run >= limit_;
-  const Coord most = at_limit ? kLongestSearchSpan : static_cast<Coord>(kLongestStudy);
-  const auto half_of = [most](Generation time) {
-    return std::clamp(static_cast<Coord>(time / 2), kFirstSearchSpan, most);
-  };
-  const Coord longest = half_of(std::max(run, limit_));
-  const auto studied = static_cast<Coord>(now - earlier->generation());
-  const bool spreads = extent_of(engine_) > extent_of(*earlier) + studied / 64;
-
-  // At the limit, the last span should begin now.
-  Coord lead = kFirstSearchSpan;
-  for (Coord span = kFirstSearchSpan; at_limit && span < longest; span = span_after(span, longest))
-    lead += span;
-  lead = std::min(lead, studied);
-  replay(earlier, engine_, now - static_cast<Generation>(lead));
-  PieceSearch pieces(engine_, cycles_, std::min(lead, kFirstSearchSpan));
-  if (auto state = try_spans(pieces, longest, run, spreads)) return state;
-  if (at_limit || (!spreads && pieces.sleepers_repeat_within(half_of(run)))) {
-    replay(earlier, engine_, now);
-    if (auto state = FinalState::as_one_piece(engine_, half_of(run), cycles_)) return state;
+  const Coord wait = search_span(run / (at_limit ? 2 : 4), at_limit);
+  // A ship that meets something sooner may be a signal in a loop.
+  if (next_meeting_ > run + static_cast<Generation>(wait)) return std::nullopt;
+  const Pattern present = engine_.snapshot();
+  if (at_limit && before_limit_) engine_.load(*std::exchange(before_limit_, std::nullopt));
+  PieceSearch pieces(
+      engine_, cycles_,
+      at_limit ? std::min(static_cast<Coord>(run - age()), kFirstSearchSpan) : kFirstSearchSpan);
+  if (auto state = try_spans(pieces, run)) return state;
+  if (at_limit || (!spreads_ && pieces.sleepers_repeat_within(wait))) {
+    engine_.load(present);
+    if (auto state = FinalState::as_one_piece(engine_, wait, cycles_)) return state;
   }
-  replay(earlier, engine_, now);
+  engine_.load(present);
   return std::nullopt;
 }
 

@@ -42,8 +42,8 @@ class SettlingSearch {
   void look_for_sources();
   bool follow_replicator(Generation stretch);
   std::optional<FinalState> test(Coord span);
-  std::optional<FinalState> try_spans(PieceSearch& pieces, Coord longest, Generation run, bool spreads);
-  std::optional<FinalState> search_all_periods(const Pattern& earlier);
+  std::optional<FinalState> try_spans(PieceSearch& pieces, Generation run);
+  std::optional<FinalState> search_all_periods();
 
   Population largest_population_;
   Engine& engine_;
@@ -52,16 +52,18 @@ class SettlingSearch {
   Generation limit_;
   Generation quiet_until_ = 0;  // the age until which it is proved that no two pieces meet
   Generation next_test_ = 0;
-  Generation next_search_ = 0;
+  Generation next_meeting_ = 0;  // the age of one that was foreseen
   Generation next_leap_ = 0;
   std::optional<Trend> trend_;
   std::vector<Population> populations_;  // of each generation in the last study
+  std::optional<Pattern> before_limit_;  // from which the last search starts
   std::optional<Growth> growth_;
   Box home_;  // where the pattern began
   // The generation and population at the start, and at the end of each study.
   std::vector<std::pair<Generation, Population>> milestones_;
   tiles::Method method_;  // for long waits
   bool stopped_ = false;
+  bool spreads_ = false;  // in the last study
   bool replicates_ = false;
   bool meeting_ahead_ = false;
 };

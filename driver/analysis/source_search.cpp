@@ -62,11 +62,17 @@ class SourceSearch {
 
     CellList rest = cells_;
     std::erase_if(rest, [&](Point cell) { return !unexplained.contains(cell); });
+    // The rest is most likely still at work if it gains, and then not worth a long look.
+    if (gain != 0) object_span_ = kLeastObjectSpan;
+    work_ += Population{rest.size()} * static_cast<Generation>(object_span_);
     const std::optional<std::vector<Piece>> others = cycles_.pieces_among(rest, object_span_);
     // These may be mere parts of a larger machine.
     if (!others && gain != 0) return {};
     return {growth_of(emitters, others, static_cast<Generation>(span)), others.has_value()};
   }
+
+  // Of taking cells apart, beside which the rest is little.
+  [[nodiscard]] Population work() const { return work_; }
 
  private:
   struct Cluster {
@@ -234,6 +240,7 @@ class SourceSearch {
     const auto explain = [&](const CellList& list) {
       for (const Point cell : list) unexplained.remove(cell);
     };
+    work_ += Population{core.size()} * motion.period;
     for (const CellList& part : separate_objects(core, motion, *engine_)) {
       if (cycles_.find(part, static_cast<Coord>(motion.period)) != nullptr) continue;
       std::optional<Emitter> emitter = follow_source(part, motion);
@@ -273,6 +280,7 @@ class SourceSearch {
   // The first cells of the clusters that there are a span later, by shape.
   std::unordered_map<std::uint64_t, std::unordered_set<Point, tiles::PointHash>> later_;
   Coord object_span_ = 0;
+  Population work_ = 0;
 };
 
 }  // namespace
@@ -283,11 +291,14 @@ std::optional<Growth> find_growth(const CellSource& pattern, std::span<const Pop
   std::erase_if(spans, [longest](Coord span) { return span > longest; });
   if (spans.empty()) return std::nullopt;
   SourceSearch search(pattern, cycles);
+  const Population allowed =
+      std::max(kTriflingWork, populations.back() * static_cast<Generation>(longest / 64));
   std::optional<Growth> partial;
   for (const Coord span : spans) {
     auto [growth, is_complete] = search.try_span(span);
     if (is_complete) return std::move(growth);
     if (!partial) partial = std::move(growth);
+    if (search.work() > allowed) break;
   }
   return partial;
 }

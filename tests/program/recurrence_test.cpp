@@ -1,10 +1,12 @@
 // What `fate` says recurs, held against bgolly and the plain reference.
+#include <map>
 #include <regex>
 
 #include "driver/analysis/fate_finder.hpp"
 #include "driver/patterns/generators/soup.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/support/escape.hpp"
+#include "tests/support/dense_life.hpp"
 #include "tests/support/loaded.hpp"
 #include "tests/support/shell.hpp"
 
@@ -106,6 +108,17 @@ TEST_F(GollyRecurrence, OscillatorsThatSleepDuringASearchWakeWhenTheyAreReached)
   EXPECT_TRUE(contains(json, R"({"ov_p6072":1,"xp15_4r4z4r4":1,"xs4_33":1})"));
 }
 
+// At some moments the track is only oscillators and a glider that is due to meet them. With another glider
+// flying off, the whole never comes back.
+TEST_F(GollyRecurrence, ALoopIsFoundWhereverItsSignalIsAtTheLimit) {
+  write("ash.job", "PLACE " + (kLifeCollection / "Signal-Circuitry/p30-racetrack.rle").string() +
+                       " AT 0 0\nPLACE glider AT 2000 2000\n");
+  for (int limit = 3'600; limit < 5'400; limit += 400) {
+    const std::string json = out("tilelife fate -f json ash.job --limit " + std::to_string(limit));
+    EXPECT_TRUE(contains(json, R"({"ov_p1800":1,"xq4_153":1})")) << limit;
+  }
+}
+
 TEST_F(GollyRecurrence, EachCordershipHasPeriod96) {
   const auto ship_of = [](Point cell) {
     if (cell.x >= 160 && cell.y < 92) return 2;
@@ -190,6 +203,52 @@ TEST(Recurrence, AnObjectThatCannotBeFollowedWithinTheMemoryLimitGivesNoVerdict)
   TileEngine engine;
   add_cells(engine, picture(kGlider));
   EXPECT_TRUE(driver::FateFinder(100, {.memory_limit = 1}).fate_of(engine).stopped_early);
+}
+
+// The generation at which a board first stands as it will again, and the period.
+std::pair<Generation, Generation> first_repeat(const tiles::CellSource& start) {
+  const Box board = start.rule().topology().box();
+  DenseLife life(start.rule(), board);
+  for (const Point cell : cells_of(start)) life.set_cell(cell);
+  for (std::map<std::vector<bool>, Generation> seen;; life.step()) {
+    std::vector<bool> cells;
+    for (Coord y = board.top; y <= board.bottom; ++y) {
+      for (Coord x = board.left; x <= board.right; ++x) cells.push_back(life.cell({x, y}));
+    }
+    const auto [first, is_new] = seen.try_emplace(cells, life.generation());
+    if (!is_new) return {first->second, life.generation() - first->second};
+  }
+}
+
+// Periods and transients lie on both sides of the stride of a long wait. The least limit that can do, does.
+TEST(Recurrence, OnBoardsIsThatOfThePlainReferenceWithAndWithoutB0) {
+  const kernel::RuleTable tables[] = {
+      kernel::conway_table(), kernel::totalistic_table(0b110011111, 0b111011000),
+      kernel::totalistic_table(0b10000011, 0b10), kernel::totalistic_table(0b1001, 0b1100)};
+  int long_periods = 0;
+  for (const kernel::RuleTable& table : tables) {
+    for (std::uint64_t index = 0; index < 60; ++index) {
+      SCOPED_TRACE(testing::Message() << "soup " << index << ", B0 " << table[0]);
+      const tiles::Size size = table[0] && !table[511] ? tiles::Size{6, 5} : tiles::Size{17, 13};
+      const tiles::Pattern soup = driver::make_soup({.size = size, .index = index},
+                                                    {table, {size.width, size.height, index >= 10, true}});
+      const auto fate_within = [&](Generation limit) {
+        TileEngine engine;
+        engine.load(soup);
+        return driver::FateFinder(limit, {}).fate_of(engine);
+      };
+      const auto [settled, period] = first_repeat(*soup);
+      const Generation limit = std::max({settled, period, Generation{3}});
+      for (const Fate& fate : {fate_within(limit), fate_within(driver::kDefaultFateLimit)}) {
+        EXPECT_EQ(fate.settled_at, settled);
+        EXPECT_EQ(fate.period.value_or(1), period);
+        EXPECT_TRUE(!table[0] || fate.kind != Kind::kDies);
+      }
+      EXPECT_TRUE(limit == 3 || fate_within(limit - 1).kind == Kind::kUnknown);
+      long_periods += period > 63 ? 1 : 0;
+    }
+  }
+  EXPECT_GT(long_periods, 1);
 }
 
 // Steps the reference from where a pattern is said to settle.

@@ -61,6 +61,8 @@ class MacrocellReader {
       builder_.warn(place, "the last node does not hold all the others; the file may be cut short");
     }
     if (root.level > tiles::kLeafLevel) return builder_.set_root({root.id, root.level}, place);
+    if (nodes_.size() == 2 && root.level == kLeafLevel)
+      builder_.warn_once(place, "the root is a lone leaf, which Golly 3.3 loads as an empty pattern");
     const Coord half = Coord{1} << (root.level - 1);
     builder_.map().add_square(Tree::kCentre - Point{half, half}, rows);
   }
