@@ -83,6 +83,11 @@ void tell_finds(const BatchPlan& plan, const Totals& totals, Console& console) {
   for (const std::string& line : best_finds(plan, totals)) console.note(line);
 }
 
+void explain_partial_census(const Arguments& arguments, const Totals& totals) {
+  if (arguments.has("--census"))
+    Console(false).warn("tilelife: the census covers " + counted(totals.inputs, "input"));
+}
+
 void explain_batch_stop(const Ending& ending, const Arguments& arguments, const ResumableOutput& output) {
   Console(false).warn(fmt::format(
       "tilelife: stopped {} after {}{}{}", ending.reason, counted(output.totals().inputs, "input"),
@@ -155,8 +160,7 @@ int run_batch(const Arguments& arguments, const ExecuteChunks& executor) {
     // The rows could not be written.
     overdraft.emplace();
     write_census();
-    if (arguments.has("--census"))
-      console.warn("tilelife: the census covers " + counted(totals.inputs, "input"));
+    explain_partial_census(arguments, totals);
     throw;
   }
   write_census();
