@@ -190,6 +190,22 @@ TEST(Arena, LetsNoShipThroughWhatItMeetsLate) {
   EXPECT_GT(paths.share_answered(), 0.5);
 }
 
+// Either of two dots prevents the birth below the tee, and a single one leaves no choice.
+TEST(Arena, KnowsWhenASplitHadAChoice) {
+  const tiles::Rule rule = driver::parse_rule("B3i/S012345678");
+  driver::CycleCache cycles({});
+  cycles.begin_pattern(rule);
+  BothPaths paths(1'000);
+  for (const auto& [rle, has_choice] : {std::pair("bo$3o2$obo!", true), std::pair("bo$3o2$o!", false)}) {
+    const Pattern start = Loaded(rle, {.rule = rule}).file.pattern;
+    const driver::Cycle* cycle = cycles.find(driver::list_cells(*start), 1);
+    ASSERT_NE(cycle, nullptr);
+    EXPECT_EQ(cycles.split_had_choice(*cycle), has_choice) << rle;
+    paths.fate_of(start);
+  }
+  EXPECT_EQ(paths.share_answered(), 1);
+}
+
 TEST(Arena, TakesWideAndTallPatternsAndLeavesWhatDoesNotSuitIt) {
   BothPaths paths(20'000);
   for (const tiles::Size size : {tiles::Size{256, 1}, tiles::Size{2, 256}, tiles::Size{70, 9}})
