@@ -1,7 +1,5 @@
 #include "driver/analysis/arena/arena_finder.hpp"
 
-#include <numeric>
-
 #include "kernel/registry.hpp"
 
 namespace tilelife::driver {
@@ -161,17 +159,11 @@ bool ArenaFinder::is_plain_by_the_limit() const {
 }
 
 Fate ArenaFinder::verdict() {
-  if (pieces_.empty()) return {.kind = Kind::kDies, .census = std::vector<CensusEntry>()};
-  const Point speed = pieces_[0].piece->course.speed;
-  bool move_alike = true;
-  Coord period = 1;
-  for (const arena::Placed& placed : pieces_) {
-    move_alike = move_alike && placed.piece->course.speed == speed;
-    if (period % placed.piece->period() != 0) period = std::lcm(period, placed.piece->period());
-  }
-  const Point shift = {speed.x * period / arena::kCommonPeriod, speed.y * period / arena::kCommonPeriod};
-  Fate fate = move_alike ? Fate::recurring(static_cast<Generation>(period), shift) : Fate{.kind = Kind::kAsh};
-  if (book_.names_objects()) fate.census = census();
+  JointMotion motion;
+  for (const arena::Placed& placed : pieces_)
+    motion.add({static_cast<Generation>(placed.piece->period()), placed.piece->shift});
+  Fate fate = motion.verdict();
+  if (book_.names_objects() || fate.kind == Kind::kDies) fate.census = census();
   return fate;
 }
 
