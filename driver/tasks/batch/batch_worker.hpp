@@ -13,6 +13,10 @@ class BatchWorker {
  public:
   explicit BatchWorker(const BatchPlan& plan);
 
+  // Spares it working out lifespans that cannot be the longest. 0 is like none.
+  void note_earlier_lifespan(Generation lifespan) {
+    if (lifespan > longest_lifespan_.value_or(0)) longest_lifespan_ = lifespan;
+  }
   ChunkResult process(const Chunk& chunk);
 
  private:
@@ -50,7 +54,7 @@ class BatchWorker {
   std::optional<std::uint64_t> small_soup_setting_;  // whose rule it has
   // One for each rule of late, as each remembers the objects of its rule.
   std::map<const tiles::Rule*, Finders> finders_;
-  // Of the inputs that this worker has had, which all come before those that it will have.
+  // Of inputs that come before all those that this worker will have.
   std::optional<Generation> longest_lifespan_;
 };
 

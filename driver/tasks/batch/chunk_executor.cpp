@@ -17,6 +17,7 @@ ChunkResult ChunkExecutor::process(const Chunk& chunk) {
     turn.unlock();
     const std::uint64_t failures = failed_allocations();
     if (!worker) worker = std::make_unique<BatchWorker>(plan_);
+    worker->note_earlier_lifespan(longest_lifespan_);
     ChunkResult result = worker->process(chunk);
     if (result.totals.bad_inputs == 0 || failed_allocations() == failures) return result;
   } catch (const std::bad_alloc&) {
@@ -53,6 +54,7 @@ void ChunkExecutor::run(const NextChunk& next, const TakeResult& take) {
   };
   const auto deliver = [&](ChunkResult result) {
     const Overdraft overdraft;
+    longest_lifespan_ = std::max(longest_lifespan_.load(), result.totals.longest.lifespan);
     take(std::move(result));
   };
   threads_.host([&] {

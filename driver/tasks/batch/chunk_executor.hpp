@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -31,6 +32,8 @@ class ChunkExecutor {
   std::vector<std::unique_ptr<BatchWorker>> workers_;
   std::shared_mutex memory_;  // shared while chunks run side by side
   std::mutex turnstile_;      // keeps new chunks from starving one that waits to run alone
+  // Of the chunks handed on, which come before all that are still to be processed.
+  std::atomic<std::uint64_t> longest_lifespan_ = 0;
 };
 
 }  // namespace tilelife::driver
