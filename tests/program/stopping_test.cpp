@@ -50,6 +50,13 @@ TEST_F(Stopping, WhileAnalysing) {
   expect_failure(fate + " --max-time 0.1", 3, "stopped at the time limit");
 }
 
+TEST_F(Stopping, WhileDigestingATreeSavesTheCheckpoint) {
+  expect_failure(
+      "tilelife run gosper-gun -g 2^34 -f csv --digest --checkpoint c.tiles --max-time 0.5 >/dev/null", 3,
+      "time limit");
+  EXPECT_EQ(files(), "c.tiles\n");
+}
+
 TEST_F(Stopping, WhileWritingLeavesNoPartFile) {
   out("tilelife run --soup 20000x20000 -g 0 -f none -o big.tiles");
   const std::string await_part = " &\nawait sh -c 'test -s .x.lif.gz.part-*'; kill $!; wait $!";

@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <thread>
+
 #include "tests/support/failing_allocator.hpp"
 #include "tests/support/lockstep.hpp"
 #include "tests/support/rules.hpp"
@@ -193,6 +195,61 @@ TEST(Hashing, CarriesOnAfterAnyAllocationFails) {
     ASSERT_EQ(hashed.advance_to(2'000, {}), Stop::kArrived);
     ASSERT_NO_FATAL_FAILURE(expect_same_cells(hashed, stepped));
     if (!struck) break;
+  }
+}
+
+TEST(Hashing, AnInterruptedCollectionKeepsJustTheRoot) {
+  TileEngine stepped;
+  load_noise(stepped, Box::at({-200, -200}, 400, 400));
+  std::atomic<bool> stop = false;
+  tiles::Tree tree({.interrupt = tiles::Interrupt(stop)});
+  tree.assign(stepped.cells());
+  tiles::Jumper jumper(tree, {});
+  std::array<std::size_t, 2> kept{};
+  for (const bool interrupted : {false, true, false}) {
+    ASSERT_EQ(jumper.jump(256, [] { return true; }), Stop::kArrived);
+    stepped.advance(256);
+    stop = interrupted;
+    tree.collect({}, true);
+    kept[interrupted ? 1 : 0] = tree.table().size() - tree.table().unused();
+    EXPECT_EQ(tree.digest(), stepped.digest());
+  }
+  EXPECT_LT(5 * kept[1], kept[0]);
+}
+
+// The limit is so low that much of the time goes on collecting, and the flag is raised at all points of that.
+TEST(Hashing, CarriesOnAfterInterruptsAtAnyMoment) {
+  TileEngine stepped;
+  load_noise(stepped, Box::at({-200, -200}, 400, 400));
+  std::atomic<bool> stop = false;
+  HashEngine hashed({.memory_limit = 1'000'000, .interrupt = tiles::Interrupt(stop)});
+  hashed.load(stepped.snapshot());
+  for (int round = 0; round < 200; ++round) {
+    stop = false;
+    const std::jthread raiser([&] {
+      std::this_thread::sleep_for(std::chrono::microseconds(round * round / 8));
+      stop = true;
+    });
+    ASSERT_EQ(hashed.advance(1'000'000, {[&] { return hashed.generation() < 2'000; }}), Stop::kAsked);
+  }
+  stop = false;
+  ASSERT_EQ(hashed.advance(100), Stop::kArrived);
+  stepped.advance(hashed.generation());
+  expect_same_cells(hashed, stepped);
+}
+
+TEST(AutoEngine, AnInterruptedSwitchChangesNothing) {
+  std::atomic<bool> stop = false;
+  tiles::AutoEngine engine({.interrupt = tiles::Interrupt(stop)});
+  add_cells(engine, picture(kAcorn));
+  const std::uint64_t digest = engine.digest();
+  for (const std::string_view method : {"tiles", "hashing"}) {
+    stop = true;
+    EXPECT_FALSE(engine.switch_for_good());
+    EXPECT_EQ(engine.methods_used(), method);
+    EXPECT_EQ(engine.digest(), digest);
+    stop = false;
+    EXPECT_TRUE(engine.switch_for_good());
   }
 }
 

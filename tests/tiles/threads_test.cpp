@@ -107,10 +107,15 @@ TEST(Threads, ShareOneTableOfNodesThroughGrowthAndCollections) {
   TileEngine stepped;
   load_noise(stepped, Box::at({-300, -300}, 600, 600));
   tiles::HashEngine hashed({.threads = 4, .memory_limit = std::size_t{4} << 20});
+  tiles::HashEngine roomy({.threads = 4});
   hashed.load(stepped.snapshot());
+  roomy.load(stepped.snapshot());
   stepped.advance(3'000);
-  ASSERT_EQ(hashed.advance(3'000), tiles::Stop::kArrived);
-  EXPECT_EQ(hashed.digest(), stepped.digest());
+  for (tiles::HashEngine* engine : {&hashed, &roomy}) {
+    ASSERT_EQ(engine->advance(3'000), tiles::Stop::kArrived);
+    EXPECT_EQ(engine->digest(), stepped.digest());
+  }
+  EXPECT_GT(roomy.table().size(), 100'000U) << "too few for the threads to have grown the index together";
   EXPECT_GT(hashed.work_done().collections, 0U);
   EXPECT_GT(hashed.work_done().shared_time.count(), 0);
 }

@@ -27,6 +27,7 @@ double busy_seconds() {
   return static_cast<double>(answer.tv_sec) + static_cast<double>(answer.tv_nsec) * 1e-9 + since;
 }
 
+// Within the memory, and before any interrupt.
 template <class Work>
 bool fits(const Work& work) {
   try {
@@ -35,6 +36,8 @@ bool fits(const Work& work) {
   } catch (const std::bad_alloc&) {
     return false;
   } catch (const MemoryLimitError&) {
+    return false;
+  } catch (const Interrupt::Raised&) {
     return false;
   }
 }
@@ -75,13 +78,13 @@ void AutoEngine::load(Pattern pattern) {
   if (!hash_) hash_ = std::make_unique<HashEngine>(options_);
   tiles_.reset();
   hash_->load(std::move(pattern));
-  if (tile_count() < kTilesToStartAsTree && switch_to_tiles()) return;
+  if (tile_count() < kTilesToStartAsTree && switch_to_tiles({})) return;
   ledger_.assume_tiles(static_cast<double>(tile_count()));
   ledger_.begin_trial(static_cast<double>(tile_count()));
 }
 
 void AutoEngine::set_rule(const Rule& rule) {
-  if (rule.topology().bounded() && !switch_to_tiles()) throw MemoryLimitError();
+  if (rule.topology().bounded() && !switch_to_tiles({})) throw MemoryLimitError();
   active().set_rule(rule);
 }
 
@@ -91,7 +94,7 @@ std::string_view AutoEngine::methods_used() const {
 }
 
 bool AutoEngine::switch_for_good() {
-  if (!(hash_ ? switch_to_tiles() : switch_to_hashing())) return false;
+  if (!(hash_ ? switch_to_tiles(options_.interrupt) : switch_to_hashing())) return false;
   chooses_ = false;
   return true;
 }
@@ -102,21 +105,22 @@ bool AutoEngine::switch_to_hashing() {
     const CellSource& map = cells();
     const std::size_t taken = std::min(options_.memory_limit, tiles_->store().reserved_bytes());
     hash_ = std::make_unique<HashEngine>(
-        options_, map, std::max(options_.memory_limit - taken, options_.memory_limit / kShareForBareTree));
+        options_, map, std::max(options_.memory_limit - taken, options_.memory_limit / kShareForBareTree),
+        options_.interrupt);
     tiles_.reset();
   });
 }
 
-bool AutoEngine::switch_to_tiles() {
-  return tiles_ || fits([this] {
+bool AutoEngine::switch_to_tiles(Interrupt interrupt) {
+  return tiles_ || fits([&] {
            const double needed = hash_->tree().bytes_as_tiles();
            const auto limit = static_cast<double>(options_.memory_limit);
            if (needed > limit) throw MemoryLimitError();
            if (needed + static_cast<double>(hash_->table().bytes()) > limit)
-             hash_ =
-                 std::make_unique<HashEngine>(options_, cells(), options_.memory_limit / kShareForBareTree);
+             hash_ = std::make_unique<HashEngine>(options_, cells(),
+                                                  options_.memory_limit / kShareForBareTree, interrupt);
            auto map = std::make_shared<TileMap>(options_);
-           map->assign(cells());
+           map->assign(cells(), interrupt);
            auto engine = std::make_unique<TileEngine>(options_);
            engine->load(Pattern(std::move(map)));
            tiles_ = std::move(engine);
@@ -140,7 +144,9 @@ Stop AutoEngine::advance_to(Generation goal, const Observer& observer) {
 
 void AutoEngine::change_method() {
   Meter meter(generation());
-  if (hash_) return switch_to_tiles() ? ledger_.end_trial(meter.take(generation()).first) : ledger_.forgive();
+  if (hash_)
+    return switch_to_tiles(options_.interrupt) ? ledger_.end_trial(meter.take(generation()).first)
+                                               : ledger_.forgive();
   // Ships count, as they will in the tree, or it would seem to have grown.
   double tiles = stepped_tiles();
   fits([&] { tiles = static_cast<double>(tile_count()); });

@@ -36,7 +36,7 @@ class AutoEngine final : public ForwardingEngine {
   // Without landing the ships. The store holds two generations.
   [[nodiscard]] double stepped_tiles() const { return static_cast<double>(tiles_->store().tile_count()) / 2; }
   bool switch_to_hashing();
-  bool switch_to_tiles();
+  bool switch_to_tiles(Interrupt interrupt);
   void change_method();
   void settle(Meter& meter);
   Stop step(Generation goal, const Observer& observer);

@@ -33,9 +33,10 @@ HashEngine::HashEngine(const EngineOptions& options) : options_(options) {
   edit([&] { take(std::make_shared<Tree>(options)); });
 }
 
-HashEngine::HashEngine(const EngineOptions& options, const CellSource& cells, std::size_t memory_to_spare)
+HashEngine::HashEngine(const EngineOptions& options, const CellSource& cells, std::size_t memory_to_spare,
+                       Interrupt interrupt)
     : options_(options) {
-  load_copy(cells, memory_to_spare);
+  load_copy(cells, memory_to_spare, interrupt);
 }
 
 void HashEngine::take(std::shared_ptr<Tree> tree) {
@@ -50,15 +51,15 @@ void HashEngine::load(Pattern pattern) {
   require_open_plane(pattern->rule());
   std::shared_ptr<Tree> tree = pattern.sole_holder<Tree>();
   if (!tree || !tree->options().can_share_cells_with(options_))
-    return load_copy(*pattern, options_.memory_limit);
+    return load_copy(*pattern, options_.memory_limit, {});
   take(std::move(tree));
 }
 
-void HashEngine::load_copy(const CellSource& cells, std::size_t memory_to_spare) {
+void HashEngine::load_copy(const CellSource& cells, std::size_t memory_to_spare, Interrupt interrupt) {
   edit([&] {
     take(std::make_shared<Tree>(options_));
     tree_->table().set_memory_limit(memory_to_spare);
-    tree_->assign(cells);
+    tree_->assign(cells, interrupt);
     tree_->table().set_memory_limit(options_.memory_limit);
   });
 }

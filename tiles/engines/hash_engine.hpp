@@ -10,7 +10,8 @@ class HashEngine final : public ForwardingEngine {
  public:
   explicit HashEngine(const EngineOptions& options = {});
   // Starts with a copy of the cells, holding to a lower limit while that is made beside the original.
-  HashEngine(const EngineOptions& options, const CellSource& cells, std::size_t memory_to_spare);
+  HashEngine(const EngineOptions& options, const CellSource& cells, std::size_t memory_to_spare,
+             Interrupt interrupt);
 
   [[nodiscard]] const Rule& rule() const override { return tree_->rule(); }
   [[nodiscard]] Generation generation() const override { return tree_->generation(); }
@@ -33,7 +34,7 @@ class HashEngine final : public ForwardingEngine {
 
  private:
   void take(std::shared_ptr<Tree> tree);
-  void load_copy(const CellSource& cells, std::size_t memory_to_spare);
+  void load_copy(const CellSource& cells, std::size_t memory_to_spare, Interrupt interrupt);
   Stop jump_toward(Generation goal, const Observer& observer);
 
   EngineOptions options_;

@@ -17,6 +17,12 @@ class Marks {
     return true;
   }
 
+  void clear() {
+    std::ranges::fill(bits_, 0);
+    count_ = 0;
+    add(kBlank);
+  }
+
   void count_ranks() {
     for (std::size_t i = 1; i < bits_.size(); ++i) before_[i] = before_[i - 1] + std::popcount(bits_[i - 1]);
   }
@@ -40,8 +46,16 @@ class Marks {
 
 class Collector {
  public:
-  explicit Collector(NodeTable& table)
-      : table_(table), nodes_(table.nodes_.end), leaves_(table.leaves_.end) {}
+  Collector(NodeTable& table, Id root, Interrupt interrupt)
+      : table_(table),
+        root_(root),
+        interrupt_(interrupt),
+        nodes_(table.nodes_.end),
+        leaves_(table.leaves_.end) {
+    mark(root);
+    nodes_of_root_ = nodes_;
+    leaves_of_root_ = leaves_;
+  }
 
   void mark(Id id) {
     if ((id & kLeafBit) != 0) {
@@ -64,18 +78,40 @@ class Collector {
       for (Id unused = cursors.nodes.next; unused < cursors.nodes.end; ++unused) table_.node(unused) = {};
     }
     for (const bool only_reused : {true, false}) {
-      for (Id id = table_.nodes_.end - 1; id > 0 && has_room(); --id) {
+      for (Id id = table_.nodes_.end - 1; id > 0 && has_room() && !interrupt_.raised(); --id) {
         const Id future = table_.node(id).future.load();
         if (only_reused ? Future::was_reused(future) : Future::is_known(future)) mark_with_future(id);
       }
     }
   }
 
-  Id slide(Id root) {
+  // Returns the root. An interrupted slide leaves all else in pieces, which a second one drops.
+  Id finish() {
+    slide();
+    if (!was_hurried_ && table_.restart_after(nodes_.count(), leaves_.count(), interrupt_)) return root_;
+    nodes_.clear();
+    leaves_.clear();
+    mark(root_);
+    interrupt_ = {};
+    slide();
+    table_.restart_after(nodes_.count(), leaves_.count(), {});
+    return root_;
+  }
+
+ private:
+  void slide() {
     nodes_.count_ranks();
     leaves_.count_ranks();
-    leaves_.for_each([this](Id index, Id rank) { table_.leaves_[rank] = table_.leaves_[index]; });
-    nodes_.for_each([this](Id index, Id rank) {
+    const auto is_skipped = [this](const Marks& of_root, Id index) {
+      if (!interrupt_.raised()) return false;
+      was_hurried_ = true;
+      return !of_root.has(index);
+    };
+    leaves_.for_each([&](Id index, Id rank) {
+      if (!is_skipped(leaves_of_root_, index)) table_.leaves_[rank] = table_.leaves_[index];
+    });
+    nodes_.for_each([&](Id index, Id rank) {
+      if (is_skipped(nodes_of_root_, index)) return;
       Node node = table_.node(index);
       for (int i = 0; i < ids_among(node.quarters); ++i) node.quarters[i] = moved(node.quarters[i]);
       const Id future = node.future.load();
@@ -84,11 +120,9 @@ class Collector {
         node.future.set(moved(Future::id_of(future)));
       table_.node(rank) = node;
     });
-    table_.restart_after(nodes_.count(), leaves_.count());
-    return moved(root);
+    root_ = moved(root_);
   }
 
- private:
   [[nodiscard]] bool has_room() const {
     const auto bytes = [](std::size_t nodes, std::size_t leaves) {
       return nodes * sizeof(Node) + leaves * sizeof(Leaf);
@@ -104,16 +138,20 @@ class Collector {
   }
 
   NodeTable& table_;
+  Id root_;
+  Interrupt interrupt_;
+  bool was_hurried_ = false;
   Marks nodes_;
   Marks leaves_;
+  Marks nodes_of_root_{0};
+  Marks leaves_of_root_{0};
 };
 
-Id NodeTable::collect(Id root, std::span<const Id> working, bool keeps_more) {
-  Collector collector(*this);
-  collector.mark(root);
+Id NodeTable::collect(Id root, std::span<const Id> working, bool keeps_more, Interrupt interrupt) {
+  Collector collector(*this, root, interrupt);
   for (const Id id : working) collector.mark_with_future(id);
   if (keeps_more) collector.mark_more();
-  return collector.slide(root);
+  return collector.finish();
 }
 
 }  // namespace tilelife::tiles

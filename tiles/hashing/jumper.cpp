@@ -38,13 +38,14 @@ Stop Jumper::jump(Generation generations, const std::function<bool()>& keep_goin
       jump_.batch = std::max<std::size_t>(1, Solver::kBatch >> (2 * cramps));
       jump_.deadline = std::chrono::steady_clock::now() + slice;
       const Outcome outcome = work_on(generations, slice > kTimeAlone && cramps == 0);
-      const bool must_collect = outcome == Outcome::kFull && !tree_.table().grow(threads_);
+      const bool must_collect = outcome == Outcome::kFull && !tree_.table().grow(threads_, jump_.interrupt);
       std::vector<Id> working;
       for (const auto& solver : solvers_) {
         if (solver && must_collect) solver->list_work(working);
       }
       give_up_work();
       if (outcome == Outcome::kDone) return Stop::kArrived;
+      if (jump_.interrupt.raised()) return Stop::kAsked;
       if (must_collect && !collect(working, cramps)) return Stop::kOutOfMemory;
       if (!keep_going()) return Stop::kAsked;
       slice = std::min(slice * 3 / 2, kLongestSlice);
@@ -69,7 +70,7 @@ Jumper::Outcome Jumper::work_on(Generation generations, bool parallel) {
     while (root.level - 3 < static_cast<int>(std::bit_width(generations - 1))) root = tree_.padded(root);
     jump_.threads = parallel ? threads_.size() : 1;
     jump_.paused = false;
-    table.set_shared(jump_.threads > 1);
+    table.set_use(jump_.threads > 1 ? NodeTable::Use::kJumpingShared : NodeTable::Use::kJumpingAlone);
     const auto start = std::chrono::steady_clock::now();
     threads_.run(parallel, [&](int thread) {
       try {
@@ -83,12 +84,12 @@ Jumper::Outcome Jumper::work_on(Generation generations, bool parallel) {
       }
       jump_.paused = true;
     });
-    table.set_shared(false);
+    table.set_use(NodeTable::Use::kEditing);
     if (jump_.threads > 1) work_done_.shared_time += std::chrono::steady_clock::now() - start;
     if (!done) return full ? Outcome::kFull : Outcome::kPaused;
     tree_.set_root({future, root.level - 1});
   } catch (const std::bad_alloc&) {
-    table.set_shared(false);
+    table.set_use(NodeTable::Use::kEditing);
     return Outcome::kFull;
   }
   tree_.set_generation(tree_.generation() + generations);

@@ -86,7 +86,7 @@ NodeTable::NodeTable(std::size_t memory_limit, int threads)
     : cursors_(std::clamp<std::size_t>(memory_limit / kBytesPerThread, 1, static_cast<std::size_t>(threads))),
       memory_limit_(memory_limit),
       pool_(kPageBytes, headroom_, memory_limit >= kLimitForHugePages) {
-  resize_index(kFirstSlots, alone_);
+  resize_index(kFirstSlots, alone_, {});
   add_page(nodes_, cursors_[0].nodes);
   add_page(leaves_, cursors_[0].leaves);
   nodes_[cursors_[0].nodes.next++] = {};
@@ -121,7 +121,7 @@ inline Id NodeTable::find(const Key& key, Id hash, Cursor& cursor) {
       stored<Key>(cursor.next) = key;
       if constexpr (!kIsLeaf) node(cursor.next).future.forget();
       const Word mine = Word{hash} << 32 | kKindOf<Key> | cursor.next;
-      if (put(index_[slot], mine, shared_)) return kKindOf<Key> | cursor.next++;
+      if (put(index_[slot], mine, use_ == Use::kJumpingShared)) return kKindOf<Key> | cursor.next++;
     }
   }
 }
@@ -185,7 +185,7 @@ void NodeTable::add_page(Shelf<Item>& shelf, Cursor& cursor) {
   if (pages > std::max(most_pages_, room_for_pages())) throw Full();
   if (size() + shelf.kPerPage > capacity()) {
     index_is_full_ = true;
-    if (shared_ || !grow(alone_) || size() + shelf.kPerPage > capacity()) throw Full();
+    if (use_ != Use::kEditing || !grow(alone_, {}) || size() + shelf.kPerPage > capacity()) throw Full();
   }
   std::array<void*, 1> page{};
   pool_.lend(page);
@@ -195,21 +195,23 @@ void NodeTable::add_page(Shelf<Item>& shelf, Cursor& cursor) {
   cursor.end = shelf.end += shelf.kPerPage;
 }
 
-bool NodeTable::grow(ThreadPool& threads) {
+bool NodeTable::grow(ThreadPool& threads, Interrupt interrupt) {
   const std::size_t slots = std::min({slots_ < kSlotsToGrowSlowly ? slots_ * 4 : slots_ / 4 * 7, kMostSlots,
                                       memory_limit_ / kIndexShareOfLimit / sizeof(Word),
                                       (memory_limit_ - std::min(memory_limit_, bytes())) / sizeof(Word)});
   if (!std::exchange(index_is_full_, false) || slots < slots_ + slots_ / 8) return false;
   try {
-    resize_index(slots / kBucketSlots * kBucketSlots, threads);
+    resize_index(slots / kBucketSlots * kBucketSlots, threads, interrupt);
   } catch (const std::bad_alloc&) {
+    return false;
+  } catch (const Interrupt::Raised&) {
     return false;
   }
   return true;
 }
 
 // Slots are in the order of hashes, so this reads and writes memory in order.
-void NodeTable::resize_index(std::size_t slots, ThreadPool& threads) {
+void NodeTable::resize_index(std::size_t slots, ThreadPool& threads, Interrupt interrupt) {
   nodes_.pages.resize(slots / Shelf<Node>::kPerPage + 1);
   leaves_.pages.resize(slots / Shelf<Leaf>::kPerPage + 1);
   const std::size_t bytes = slots * sizeof(Word);
@@ -219,6 +221,7 @@ void NodeTable::resize_index(std::size_t slots, ThreadPool& threads) {
   const bool parallel = threads.size() > 1 && slots > kSlotsPerShare;
   const auto for_each_share = [&](std::span<Word> entries, const auto& visit) {
     threads.for_each_index(parallel, entries.size() / kSlotsPerShare + 1, [&](int, std::size_t share) {
+      interrupt.throw_if_raised();
       const std::span rest = entries.subspan(share * kSlotsPerShare);
       visit(rest.first(std::min(rest.size(), kSlotsPerShare)));
     });
@@ -243,16 +246,18 @@ std::size_t NodeTable::unused() const {
   return count;
 }
 
-// The collector has packed so many at the start of the shelves.
-void NodeTable::restart_after(Id nodes, Id leaves) {
+// The collector has packed so many at the start of the shelves. False if the index was left unfinished.
+bool NodeTable::restart_after(Id nodes, Id leaves, Interrupt interrupt) {
   std::ranges::fill(cursors_, Cursors{});
   std::memset(index_.get(), 0, slots_ * sizeof(Word));
-  const auto restart = [this](auto& shelf, Cursor& cursor, Id count, const auto& entry_of) {
+  bool is_whole = true;
+  const auto restart = [&](auto& shelf, Cursor& cursor, Id count, const auto& entry_of) {
     for (; shelf.end >= count + shelf.kPerPage; shelf.end -= shelf.kPerPage)
       pool_.take_back(std::array<void*, 1>{shelf.pages[shelf.end / shelf.kPerPage - 1]});
     cursor = {count, shelf.end};
     std::array<Word, 64> entries{};
-    for (Id first = 1; first < count; first += entries.size()) {
+    for (Id first = 1; first < count && is_whole; first += entries.size()) {
+      is_whole = !interrupt.raised();
       const auto some = std::span(entries).first(std::min<std::size_t>(entries.size(), count - first));
       for (Id index = first; Word & entry : some) {
         entry = entry_of(index++);
@@ -265,6 +270,7 @@ void NodeTable::restart_after(Id nodes, Id leaves) {
   restart(leaves_, cursors_[0].leaves, leaves,
           [this](Id index) { return Word{hash_of(leaf(index))} << 32 | kLeafBit | index; });
   index_is_full_ = false;
+  return is_whole;
 }
 
 }  // namespace tilelife::tiles

@@ -3,6 +3,7 @@
 #include <span>
 
 #include "tiles/hashing/node.hpp"
+#include "tiles/model/engine.hpp"
 #include "tiles/store/piece_pool.hpp"
 #include "tiles/threads/thread_pool.hpp"
 
@@ -40,16 +41,18 @@ class NodeTable {
   // A search starts at a multiple of this, and most end within so many.
   static constexpr std::size_t kBucketSlots = 4;
 
-  // While it is shared the table cannot grow by itself, and throws Full to have this called.
-  void set_shared(bool shared) { shared_ = shared; }
+  // During a jump the index does not grow by itself, and Full is thrown to have grow() called.
+  enum class Use { kEditing, kJumpingAlone, kJumpingShared };
+  void set_use(Use use) { use_ = use; }
   // False unless the index was what lacked room, and now has it.
-  bool grow(ThreadPool& threads);
+  bool grow(ThreadPool& threads, Interrupt interrupt);
   // How many threads the memory has room for.
   [[nodiscard]] int threads() const { return static_cast<int>(cursors_.size()); }
 
   // Drops all but the root, the nodes in `working` and their futures, and then, if asked, as much else
-  // as fills half the room. Every Id changes; the root's new one is returned.
-  Id collect(Id root, std::span<const Id> working, bool keeps_more);
+  // as fills half the room. Every Id changes; the root's new one is returned. Once interrupted, it
+  // keeps only the root, which is quick.
+  Id collect(Id root, std::span<const Id> working, bool keeps_more, Interrupt interrupt);
 
   void forget_futures();
 
@@ -89,8 +92,8 @@ class NodeTable {
   Key& stored(Id id) const;
   template <class Item>
   void add_page(Shelf<Item>& shelf, Cursor& cursor);
-  void resize_index(std::size_t slots, ThreadPool& threads);
-  void restart_after(Id nodes, Id leaves);
+  void resize_index(std::size_t slots, ThreadPool& threads, Interrupt interrupt);
+  bool restart_after(Id nodes, Id leaves, Interrupt interrupt);
 
   Shelf<Node> nodes_;
   Shelf<Leaf> leaves_;
@@ -100,7 +103,7 @@ class NodeTable {
   std::vector<Cursors> cursors_;
   std::size_t memory_limit_;
   std::size_t headroom_ = 0;
-  bool shared_ = false;
+  Use use_ = Use::kEditing;
   bool index_is_full_ = false;
   std::size_t most_pages_ = 0;  // that were ever in use, and so are held by the pool
   std::mutex mutex_;

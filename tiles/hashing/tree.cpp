@@ -50,7 +50,7 @@ void Tree::set_root(Square root) {
 void Tree::collect(std::span<const Id> working, bool keeps_more) {
   weights_ = decltype(weights_)();
   tiles_ = decltype(tiles_)();
-  root_.id = table_.collect(root_.id, working, keeps_more);
+  root_.id = table_.collect(root_.id, working, keeps_more, options_.interrupt);
 }
 
 Id Tree::id_of(const TileRows& rows) {
@@ -65,7 +65,7 @@ Id Tree::id_of(const TileRows& rows) {
   return table_.join(quarters);
 }
 
-void Tree::assign(const CellSource& other) {
+void Tree::assign(const CellSource& other, Interrupt interrupt) {
   if (const auto* tree = dynamic_cast<const Tree*>(&other)) {
     std::unordered_map<Id, Id> copies;
     set_root({copy(tree->table_, tree->root_.id, copies), tree->root_.level});
@@ -79,6 +79,7 @@ void Tree::assign(const CellSource& other) {
       reach.include(squares.back().corner);
     };
     for (const auto& [tile, rows] : other.tiles()) {
+      interrupt.throw_if_raised();
       add(tile, *rows, other.tile(tile + Point{0, 1}));
       const Point above = tile - Point{0, 1};
       if ((*rows)[0] != 0 && other.tile(above) == kBlankTile) add(above, kBlankTile, *rows);

@@ -41,7 +41,7 @@ class Tree final : public CellSource {
   // The rule's grid must hold the cells.
   void set_rule(const Rule& rule) { rule_ = rule; }
   void set_generation(Generation generation) { generation_ = generation; }
-  void assign(const CellSource& other);
+  void assign(const CellSource& other, Interrupt interrupt = {});
   // These two throw std::out_of_range, and change nothing, if a live cell would lie off the plane.
   void set_cell(Point cell, bool alive);
   // The level must be above kLeafLevel. Blank borders are cut away.

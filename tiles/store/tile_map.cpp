@@ -29,12 +29,15 @@ void TileMap::clear() {
   note_store_written();
 }
 
-void TileMap::assign(const CellSource& other) {
+void TileMap::assign(const CellSource& other, Interrupt interrupt) {
   clear();
   check_room_for(static_cast<double>(other.tile_count()), 0);
   rule_ = other.rule();
   generation_ = other.generation();
-  other.for_each_square([this](Point corner, const TileRows& rows) { add_square(corner, rows); });
+  other.for_each_square([&](Point corner, const TileRows& rows) {
+    interrupt.throw_if_raised();
+    add_square(corner, rows);
+  });
 }
 
 void TileMap::note_store_written() {

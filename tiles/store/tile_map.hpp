@@ -25,7 +25,7 @@ class TileMap final : public CellSource {
   void set_generation(Generation generation) { generation_ = generation; }
   // Removes all cells, keeping the memory.
   void clear();
-  void assign(const CellSource& other);
+  void assign(const CellSource& other, Interrupt interrupt = {});
 
   void erase_tile(Point tile);
   // Calls `empty` before any cells are added to so many tiles or more. That must clear the map.

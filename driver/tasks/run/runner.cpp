@@ -168,7 +168,12 @@ void Runner::show_and_check(Generation generation, const tiles::Summary* summary
   Frame frame = {{generation, summary != nullptr ? *summary : engine_.summary(), {}},
                  summary != nullptr ? nullptr : &engine_,
                  earlier_ ? &**earlier_ : nullptr};
-  const auto digest = [&] { return summary != nullptr ? digest_ : digest_of(engine_); };
+  const auto digest = [&] {
+    if (summary != nullptr) return digest_;
+    engine_.prepare_to_be_read();
+    without_hold([this] { digest_ = digest_of(engine_); }, false);
+    return digest_;
+  };
   if (shown) {
     if (plan_.shows_digest) frame.digest = digest();
     if (shares_terminal_) console_.clear_progress();
