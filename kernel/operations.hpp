@@ -3,19 +3,22 @@
 
 namespace tilelife::kernel {
 
-inline constexpr int kLoadBoth = 6;  // the first that reads y
+inline constexpr int kLoad = 0;
+inline constexpr int kLoadDifference = 12;
 inline constexpr int kTakeIfSet = 24;
 inline constexpr int kKeepIfSet = 25;
 inline constexpr int kFormulas = 26;
 inline constexpr int kStore = kFormulas;  // copies the accumulator to x
 inline constexpr int kEnd = kStore + 1;
 
+constexpr bool reads_y(int operation) { return operation >= 6; }
+
 // Calls use(formula) with what the operation makes of the accumulator `a` and its slots, if it has a formula.
 template <class Use>
 [[gnu::always_inline]] inline bool with_formula(int operation, const Use& use) {
   // clang-format off
   switch (operation) {
-    case 0:  use([](auto  , auto x, auto  ) { return x; }); return true;
+    case kLoad: use([](auto  , auto x, auto  ) { return x; }); return true;
     case 1:  use([](auto  , auto x, auto  ) { return ~x; }); return true;
     case 2:  use([](auto a, auto x, auto  ) { return a & x; }); return true;
     case 3:  use([](auto a, auto x, auto  ) { return a & ~x; }); return true;
@@ -27,7 +30,7 @@ template <class Use>
     case 9:  use([](auto  , auto x, auto y) { return x | y; }); return true;
     case 10: use([](auto  , auto x, auto y) { return x | ~y; }); return true;
     case 11: use([](auto  , auto x, auto y) { return ~(x & y); }); return true;
-    case 12: use([](auto  , auto x, auto y) { return x ^ y; }); return true;
+    case kLoadDifference: use([](auto  , auto x, auto y) { return x ^ y; }); return true;
     case 13: use([](auto  , auto x, auto y) { return ~(x ^ y); }); return true;
     case 14: use([](auto a, auto x, auto y) { return a & (x | y); }); return true;
     case 15: use([](auto a, auto x, auto y) { return a & ~(y & ~x); }); return true;

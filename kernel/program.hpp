@@ -27,7 +27,7 @@ inline constexpr int kFirstFeatureSlot = 9;
 inline constexpr int kFirstTurnSlot = 16;
 inline constexpr int kFirstFreeSlot = 19;
 inline constexpr int kSlots = 80;
-inline constexpr int kMaxSteps = 400;
+inline constexpr int kMaxSteps = 383;  // enough for 128 loads, a store and a choice to join each, and the end
 
 // A step changes the accumulator, by its slots x and y. operations.hpp numbers the ways.
 struct Step {

@@ -7,6 +7,7 @@
 #include <numeric>
 #include <vector>
 
+#include "kernel/features.hpp"
 #include "kernel/operations.hpp"
 
 namespace tilelife::kernel {
@@ -23,12 +24,12 @@ Rows reference_step(const Rows& rows, const RuleTable& table, const Area& target
   const int first = std::countr_zero(target.columns) - margin;
   Rows next{};
   for (int y = target.first_row - margin; y < target.end_row + margin; ++y) {
-    unsigned block = 0;
+    unsigned neighbourhood = 0;
     Word word = 0;
     for (int x = first - 1; x <= kWordBits - first; ++x) {
       const auto cell = [&](int dy) { return static_cast<unsigned>(rows[y + dy] >> x) & 1U; };
-      block = ((block << 1U) & 0b110'110'110U) | (cell(-1) << 6U) | (cell(0) << 3U) | cell(1);
-      word = word >> 1 | static_cast<Word>(table[block]) << (kWordBits - 1);
+      neighbourhood = ((neighbourhood << 1U) & 0b110'110'110U) | (cell(-1) << 6U) | (cell(0) << 3U) | cell(1);
+      word = word >> 1 | static_cast<Word>(table[neighbourhood]) << (kWordBits - 1);
     }
     next[y] = word >> first;
   }
@@ -207,22 +208,36 @@ bool tile_tally_matches(const Kernel& kernel) {
          tally.population == expected.population;
 }
 
-// Where the count is odd, copy the northern neighbour.
-RuleTable general_table() {
-  RuleTable table;
-  for (unsigned block = 0; block < kNeighbourhoods; ++block) {
-    table[block] = std::popcount(block & ~kCentreBit) % 2 == 1 && (block & neighbour_bit(0, -1)) != 0;
+// The XOR of every formula's result, on operands that take in all the cells and features.
+Trial trial_of_all_operations() {
+  constexpr std::uint8_t kSum = kFirstFreeSlot;
+  constexpr std::uint8_t kResult = kFirstFreeSlot + 1;
+  Trial trial = {
+      {}, {.logic = Logic::kGeneral, .reads_features = true, .turns = ~0U, .slots = kResult + 1}, 1};
+  std::array<RuleTable, kFirstFreeSlot> facts;
+  for (unsigned neighbourhood = 0; neighbourhood < kNeighbourhoods; ++neighbourhood) {
+    for (int i = 0; i < kFirstFeatureSlot; ++i)
+      facts[i][neighbourhood] = (neighbourhood & neighbour_bit(i % 3 - 1, i / 3 - 1)) != 0;
   }
-  return table;
-}
-
-// Writing its steps down spares the search.
-Program general_program() {
-  constexpr std::uint8_t kNorthSlot = 1;
-  return {.logic = Logic::kGeneral,
-          .reads_features = true,
-          .slots = kFirstFreeSlot,
-          .steps = {{kLoadBoth, kNorthSlot, kFirstFeatureSlot}, {kEnd, 0, 0}}};
+  find_features([&](int dx, int dy) { return facts[3 * (dy + 1) + dx + 1]; }, ~0U,
+                [&](int slot, const RuleTable& fact) { facts[slot] = fact; });
+  Step* steps = trial.program.steps;
+  *steps++ = {kStore, kSum, 0};
+  for (std::uint8_t operation = 0; operation < kFormulas; ++operation) {
+    const auto fact = [&](int offset) {
+      return static_cast<std::uint8_t>((operation + offset) % kFirstFreeSlot);
+    };
+    with_formula(operation, [&](auto formula) {
+      trial.table ^= formula(facts[fact(0)], facts[fact(5)], facts[fact(13)]);
+    });
+    for (const Step& step :
+         {Step{kLoad, fact(0), 0}, Step{operation, fact(5), fact(13)}, Step{kStore, kResult, 0},
+          Step{kLoadDifference, kSum, kResult}, Step{kStore, kSum, 0}})
+      *steps++ = step;
+  }
+  *steps = {kEnd, 0, 0};
+  trial.program.fills_empty_space = trial.table[0];
+  return trial;
 }
 
 // Counting a slab cell by cell would take milliseconds, so its results are hashed and compared with known
@@ -305,9 +320,9 @@ class SlabCheck {
 };
 
 // The tests derive these from a cell-by-cell count, and print them if they differ.
-constexpr SlabHashes kKnownSlabHashes = {0x4a4249398c8ca88c, 0x84207e722875a607, 0x97e4d074ccb878ce,
-                                         0x9e4fdfba1c63a333, 0x3001ded68e865696, 0x2448398e7d90b560,
-                                         0xbd50cb881f304034, 0x66e179b4ab06ac7e};
+constexpr SlabHashes kKnownSlabHashes = {0xdfdb9203c5d06ce9, 0x4eb99f46b0ab1680, 0xaaeaa5e06c7168e9,
+                                         0xb44265d8e9a4c758, 0xf6df339407711eca, 0x4a8d3b24d9d2b05b,
+                                         0xaa89c137ac2df815, 0xd09c297f3bcf9fb3};
 
 }  // namespace
 
@@ -320,11 +335,8 @@ std::vector<Trial> self_check_trials() {
     const RuleTable table = totalistic_table(birth, survival);
     return Trial{table, compile(table), generations};
   };
-  return {counting(0b1000, 0b1100, 9),
-          counting(0b1001000, 0b1100, 1),
-          counting(0b111001000, 0b111011000, 3),
-          counting(0b111010000, 0b111101000, 1),
-          {general_table(), general_program(), 1}};
+  return {counting(0b1000, 0b1100, 9), counting(0b1001000, 0b1100, 1), counting(0b111001000, 0b111011000, 3),
+          counting(0b111010000, 0b111101000, 1), trial_of_all_operations()};
 }
 
 SlabHashes slab_hashes(const Kernel& kernel, std::span<const Trial> trials) {

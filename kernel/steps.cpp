@@ -27,7 +27,6 @@ constexpr double kLuckOfSplits = 1.2;
 
 // Roughly in cycles.
 constexpr int kCostOfStore = 5;
-constexpr bool reads_y(int operation) { return operation >= kLoadBoth; }
 constexpr int cost_of(int operation) { return reads_y(operation) ? 5 : 3; }
 
 // The rule as a function of some *facts*, which are cells or features. A *case* is one way that they can be
@@ -186,7 +185,7 @@ class Attempt {
     return least + (most - least) / std::minstd_rand::max() * static_cast<double>(random_());
   }
 
-  // Without seeds it only splits and loads. Any two facts take one load, so nine take at most 382 steps.
+  // Without seeds it only splits and loads. Any two facts take one load, so nine fit kMaxSteps.
   [[nodiscard]] bool is_plain() const { return seeds_.empty(); }
 
   // Adds moves that leave the rule's value in the accumulator, in these cases at least.

@@ -224,17 +224,22 @@ class RunCommand {
       const StopHold hold = hold_off_stop();
       engine_->prepare_to_be_read();
     }
+    std::optional<std::string> first_refused;
+    bool is_kept = false;
     for (const std::string& file : files_.last_generation_files()) {
       if (attempt([&] { save_generation(file, *engine_, info_, framing(), console_); })) {
         const StopHold hold = hold_off_stop();
         written_.push_back(file);
-        continue;
+        is_kept = is_kept || file.ends_with(".mc") || file.ends_with(".tiles");
+      } else if (!first_refused) {
+        first_refused = file;
       }
-      try {
-        save_instead(file + ".rle");
-      } catch (const TooLargeToList&) {
-        save_instead(file + ".mc");
-      }
+    }
+    if (!first_refused || is_kept) return;
+    try {
+      save_instead(*first_refused + ".rle");
+    } catch (const TooLargeToList&) {
+      save_instead(*first_refused + ".mc");
     }
   }
 
@@ -250,7 +255,10 @@ class RunCommand {
     console_.warn("tilelife: " + reason);
     if (engine_->generation() == plan_.schedule.last && !files_.last_generation_files().empty()) {
       save_last_generation();
-    } else if (plan_.checkpoint) {
+      return kBadInput;
+    }
+    name_unwritten_files(console_);
+    if (plan_.checkpoint) {
       console_.warn("tilelife: the cells are saved in " + *plan_.checkpoint);
     } else if (engine_->generation() != plan_.schedule.first) {
       save_instead(fmt::format("generation-{}.mc", engine_->generation()));
@@ -266,13 +274,17 @@ class RunCommand {
                                 counted(plan_.expectations->size(), plan_.expectations->noun())));
   }
 
-  void explain_stop(const Ending& ending, Console& console) const {
-    console.warn(fmt::format("tilelife: stopped {}, at generation {} of {}", ending.reason,
-                             engine_->generation(), plan_.schedule.last));
+  void name_unwritten_files(Console& console) const {
     for (const std::string& file : files_.last_generation_files()) {
       if (std::ranges::count(written_, file) == 0)
         console.warn(fmt::format("tilelife: {} was not written, as the run is unfinished", file));
     }
+  }
+
+  void explain_stop(const Ending& ending, Console& console) const {
+    console.warn(fmt::format("tilelife: stopped {}, at generation {} of {}", ending.reason,
+                             engine_->generation(), plan_.schedule.last));
+    name_unwritten_files(console);
     if (!plan_.checkpoint)
       return console.warn("tilelife: no state was saved; with --checkpoint FILE a run can be carried on");
     const std::string& path = *plan_.checkpoint;

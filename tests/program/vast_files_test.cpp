@@ -31,6 +31,13 @@ TEST_F(VastFiles, AreRefusedAtOnceWhereTilesAreNeeded) {
   }
 }
 
+TEST_F(VastFiles, AreRescuedOnceIfNotSavedAsAsked) {
+  expect_failure("tilelife run vast.mc -g 2 -f none -o a.rle -o a.cells", 2, "saved in a.rle.mc instead");
+  EXPECT_EQ(shell("tilelife run vast.mc -g 2 -f none -o b.rle -o b.mc").status, 2);
+  EXPECT_EQ(out("ls | paste -sd' '"), "a.rle.mc b.mc vast.mc\n");
+  expect_failure("tilelife run vast.mc -g 2 -f csv --digest -o c.mc >/dev/null", 2, "c.mc was not written");
+}
+
 TEST_F(VastFiles, CarryAHashingRunOnFromItsCheckpoint) {
   const std::string options = " --engine hash -f none --max-memory 100M";
   out("tilelife run gosper-gun -g 2^40 --checkpoint c.tiles" + options);

@@ -253,6 +253,24 @@ TEST(AutoEngine, AnInterruptedSwitchChangesNothing) {
   }
 }
 
+TEST(AutoEngine, LeavesRoomToGoBackToTiles) {
+  TileEngine stepped;
+  load_noise(stepped, Box::at({}, 4'000, 3'000));
+  const tiles::EngineOptions options = {.memory_limit = std::size_t{9} << 20};
+  auto tree = std::make_shared<tiles::Tree>(options);
+  tree->assign(stepped.cells());
+  AutoEngine engine(options);
+  engine.load(tiles::Pattern(std::move(tree)));
+  ASSERT_EQ(engine.methods_used(), "hashing");
+  // With the end so far off, hashing is given long enough to fill its table.
+  const tiles::Observer observer = {
+      [&] { return engine.methods_used() == "hashing" && engine.generation() < 400; }};
+  ASSERT_EQ(engine.advance(Generation{1} << 40, observer), Stop::kAsked);
+  EXPECT_NE(engine.methods_used(), "hashing");
+  stepped.advance(engine.generation());
+  EXPECT_EQ(engine.digest(), stepped.digest());
+}
+
 TEST(AutoEngine, SwitchesAtRandomMomentsChangeNothing) {
   for (int seed = 0; seed < 12; ++seed) {
     SCOPED_TRACE(seed);

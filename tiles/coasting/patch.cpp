@@ -28,11 +28,11 @@ std::optional<Patch> Patch::next(const kernel::RuleTable& table) const {
   Word middle = 0;
   for (Coord y = 0; y < reach.height(); ++y) {
     const Word below = y < box_.height() ? rows_[y] : 0;
-    Word block = 0;
+    Word neighbourhood = 0;
     for (Coord x = 0; x < reach.width(); ++x) {
       const Word east_column = ((above >> x) & 1) << 6 | ((middle >> x) & 1) << 3 | ((below >> x) & 1);
-      block = ((block << 1) & 0b110'110'110) | east_column;
-      rows[y] |= static_cast<Word>(table[block]) << x;
+      neighbourhood = ((neighbourhood << 1) & 0b110'110'110) | east_column;
+      rows[y] |= static_cast<Word>(table[neighbourhood]) << x;
     }
     above = std::exchange(middle, below);
   }

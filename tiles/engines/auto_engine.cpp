@@ -11,6 +11,13 @@ constexpr unsigned kPassesPerLookAtClock = 8;
 // Beside an engine that has filled the memory, the margin of the limit has room for a tree of this share.
 constexpr std::size_t kShareForBareTree = 8;
 
+// A table cannot give memory back, so it leaves room to return to the tiles, and for them to have grown.
+std::size_t room_beside_tiles(double tile_bytes, std::size_t limit) {
+  const double kept = 1.25 * tile_bytes;
+  const std::size_t most_kept = limit - limit / kShareForBareTree;
+  return limit - (kept < static_cast<double>(most_kept) ? static_cast<std::size_t>(kept) : most_kept);
+}
+
 // The processor time of this thread, which works for as long as the others do. On a busy machine the wall
 // clock would charge a wait to whichever engine met it. Asking takes a system call, so it is done seldom.
 double busy_seconds() {
@@ -79,6 +86,9 @@ void AutoEngine::load(Pattern pattern) {
   tiles_.reset();
   hash_->load(std::move(pattern));
   if (tile_count() < kTilesToStartAsTree && switch_to_tiles({})) return;
+  if (const double bytes = hash_->tree().bytes_as_tiles();
+      bytes <= static_cast<double>(options_.memory_limit))
+    hash_->limit_table(room_beside_tiles(bytes, options_.memory_limit));
   ledger_.assume_tiles(static_cast<double>(tile_count()));
   ledger_.begin_trial(static_cast<double>(tile_count()));
 }
@@ -95,6 +105,7 @@ std::string_view AutoEngine::methods_used() const {
 
 bool AutoEngine::switch_for_good() {
   if (!(hash_ ? switch_to_tiles(options_.interrupt) : switch_to_hashing())) return false;
+  if (hash_) hash_->lift_limit();
   chooses_ = false;
   return true;
 }
@@ -103,10 +114,9 @@ bool AutoEngine::switch_to_hashing() {
   if (rule().topology().bounded()) return false;
   return fits([this] {
     const CellSource& map = cells();
-    const std::size_t taken = std::min(options_.memory_limit, tiles_->store().reserved_bytes());
-    hash_ = std::make_unique<HashEngine>(
-        options_, map, std::max(options_.memory_limit - taken, options_.memory_limit / kShareForBareTree),
-        options_.interrupt);
+    const std::size_t room =
+        room_beside_tiles(static_cast<double>(tiles_->store().reserved_bytes()), options_.memory_limit);
+    hash_ = std::make_unique<HashEngine>(options_, map, room, options_.interrupt);
     tiles_.reset();
   });
 }
@@ -116,7 +126,7 @@ bool AutoEngine::switch_to_tiles(Interrupt interrupt) {
            const double needed = hash_->tree().bytes_as_tiles();
            const auto limit = static_cast<double>(options_.memory_limit);
            if (needed > limit) throw MemoryLimitError();
-           if (needed + static_cast<double>(hash_->table().bytes()) > limit)
+           if (needed + static_cast<double>(hash_->table().bytes()) > limit + limit / kShareForBareTree)
              hash_ = std::make_unique<HashEngine>(options_, cells(),
                                                   options_.memory_limit / kShareForBareTree, interrupt);
            auto map = std::make_shared<TileMap>(options_);
@@ -136,7 +146,8 @@ Stop AutoEngine::advance_to(Generation goal, const Observer& observer) {
     has_moved = has_moved || generation() != first;
     if (std::exchange(wants_switch_, false)) {
       change_method();
-    } else if (stop != Stop::kOutOfMemory || !chooses_ || !switch_for_good()) {
+    } else if (stop != Stop::kOutOfMemory || !chooses_ ||
+               !(switch_for_good() || (hash_ && hash_->lift_limit()))) {
       return stop;
     }
   }

@@ -58,9 +58,8 @@ void HashEngine::load(Pattern pattern) {
 void HashEngine::load_copy(const CellSource& cells, std::size_t memory_to_spare, Interrupt interrupt) {
   edit([&] {
     take(std::make_shared<Tree>(options_));
-    tree_->table().set_memory_limit(memory_to_spare);
+    limit_table(memory_to_spare);
     tree_->assign(cells, interrupt);
-    tree_->table().set_memory_limit(options_.memory_limit);
   });
 }
 
@@ -71,6 +70,7 @@ Pattern HashEngine::snapshot() const {
 }
 
 void HashEngine::set_cell(Point cell, bool alive) {
+  lift_limit();
   try {
     tree_->set_cell(cell, alive);
   } catch (const NodeTable::Full&) {

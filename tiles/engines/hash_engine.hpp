@@ -9,7 +9,7 @@ namespace tilelife::tiles {
 class HashEngine final : public ForwardingEngine {
  public:
   explicit HashEngine(const EngineOptions& options = {});
-  // Starts with a copy of the cells, holding to a lower limit while that is made beside the original.
+  // Starts with a copy of the cells, and a table that is limited to the memory to spare.
   HashEngine(const EngineOptions& options, const CellSource& cells, std::size_t memory_to_spare,
              Interrupt interrupt);
 
@@ -31,6 +31,11 @@ class HashEngine final : public ForwardingEngine {
   [[nodiscard]] const Tree& tree() const { return *tree_; }
   [[nodiscard]] const NodeTable& table() const { return tree_->table(); }
   [[nodiscard]] const HashingDone& work_done() const { return jumper_->work_done(); }
+
+  // Keeps the table from growing past this, until the limit is lifted or the cells are loaded or edited.
+  void limit_table(std::size_t bytes) { tree_->table().set_memory_limit(bytes); }
+  // False if it was not limited.
+  bool lift_limit() { return tree_->table().set_memory_limit(options_.memory_limit) < options_.memory_limit; }
 
  private:
   void take(std::shared_ptr<Tree> tree);

@@ -10,7 +10,7 @@
 namespace tilelife::tiles {
 
 // Stores each distinct leaf and node once, within a limit on memory. While it is shared, any number of
-// threads may read and add, without locks; nothing moves or goes until collect().
+// threads may read and add, locking only for a new page; nothing moves or goes until collect().
 class NodeTable {
  public:
   // Thrown by whatever adds, if there is no room; the table is unharmed.
@@ -60,7 +60,8 @@ class NodeTable {
   [[nodiscard]] std::size_t size() const { return std::size_t{nodes_.end} + leaves_.end; }
   [[nodiscard]] std::size_t unused() const;
   [[nodiscard]] std::size_t bytes() const { return pool_.reserved_bytes() + slots_ * sizeof(Word); }
-  void set_memory_limit(std::size_t limit) { memory_limit_ = limit; }
+  // Returns the old one.
+  std::size_t set_memory_limit(std::size_t limit) { return std::exchange(memory_limit_, limit); }
 
  private:
   friend class Collector;

@@ -9,8 +9,8 @@ using kernel::RuleTable;
 // The rule as it acts on a picture with live and dead exchanged.
 RuleTable reading_inverted(const RuleTable& table) {
   RuleTable result;
-  for (unsigned block = 0; block < kNeighbourhoods; ++block)
-    result[block] = table[kNeighbourhoods - 1 - block];
+  for (unsigned neighbourhood = 0; neighbourhood < kNeighbourhoods; ++neighbourhood)
+    result[neighbourhood] = table[kNeighbourhoods - 1 - neighbourhood];
   return result;
 }
 
@@ -24,14 +24,15 @@ std::array<RuleTable, 2> shown_tables(const RuleTable& table, const Topology& gr
 
 // Whether the table acts on the places around an image as it does on the cells that they stand for.
 bool looks_the_same(const RuleTable& table, const Image& image) {
-  for (unsigned block = 0; !image.keeps_directions() && block < kNeighbourhoods; ++block) {
+  for (unsigned neighbourhood = 0; !image.keeps_directions() && neighbourhood < kNeighbourhoods;
+       ++neighbourhood) {
     unsigned turned = 0;
     for (int i = 0; i < 9; ++i) {
       const Point to = image.of(image.place + Point{i % 3 - 1, i / 3 - 1}) - image.cell;
-      if ((block & kernel::neighbour_bit(i % 3 - 1, i / 3 - 1)) != 0)
+      if ((neighbourhood & kernel::neighbour_bit(i % 3 - 1, i / 3 - 1)) != 0)
         turned |= kernel::neighbour_bit(static_cast<int>(to.x), static_cast<int>(to.y));
     }
-    if (table[turned] != table[block]) return false;
+    if (table[turned] != table[neighbourhood]) return false;
   }
   return true;
 }

@@ -24,9 +24,7 @@ constexpr std::size_t kCellsInCache = 3'000'000;
 constexpr std::size_t kCellsOfBusyGroup = 100'000;
 
 // A long pass spares a slab a third of its loading and storing, and costs a window half as much again.
-// Under a rule without a circuit, loading and storing count for little.
 constexpr std::uint64_t kSlabCellsPerWindowCell = 3;
-constexpr std::uint64_t kSlabCellsPerWindowCellBySteps = 20;
 // Digesting in slabs is that much faster than a pass and a digest for each generation.
 constexpr std::uint64_t kGainOfDigestingInSlabs = 5;
 // The workers' rows for slabs must fit in the margin that the memory limit leaves.
@@ -226,10 +224,7 @@ bool Stepper::digesting_pays() const {
 
 void Stepper::run_pass(const Rule& rule, Generation generation, int generations, PassTallies* tallies,
                        bool with_digests) {
-  const bool runs_steps = rule.program_from(generation).logic == kernel::Logic::kGeneral;
-  const bool mostly_slabs =
-      last_area_.slab_cells >
-      (runs_steps ? kSlabCellsPerWindowCellBySteps : kSlabCellsPerWindowCell) * last_area_.window_cells;
+  const bool mostly_slabs = last_area_.slab_cells > kSlabCellsPerWindowCell * last_area_.window_cells;
   const std::size_t groups = total(&WorkLists::next);
   const Pass pass = {
       .number = next_pass_,

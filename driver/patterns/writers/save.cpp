@@ -34,7 +34,7 @@ void require_sane_array(const CellSource& pattern, const Box& box, bool was_chos
   const auto filled = [&] { return static_cast<double>(pattern.tile_count()) * kTileSide * kTileSide; };
   if (cells <= kMostCells && (was_chosen || cells <= kMostBlankCells + filled())) return;
   throw TooLargeToList(fmt::format(
-      "an array of {} by {} cells is too large to write; {}save it as .rle or .mc", grouped(box.width()),
+      "an array of {} by {} cells is too large to write; {}save it as .mc", grouped(box.width()),
       grouped(box.height()), pattern.rule().topology().is_board ? "" : "choose a smaller --window, or "));
 }
 
