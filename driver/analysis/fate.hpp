@@ -10,8 +10,7 @@
 
 namespace tilelife::driver {
 
-// Searches are allowed a share of the work of the run, counted as cells times generations, or else this much,
-// which takes about a tenth of a second.
+// Searches are allowed a share of the work of the run, counted as cells times generations, or else this much.
 inline constexpr Population kTriflingWork = 30'000'000;
 
 enum class Kind { kDies, kStill, kOscillator, kSpaceship, kAsh, kGrowing, kUnknown };

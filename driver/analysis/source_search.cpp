@@ -291,8 +291,9 @@ std::optional<Growth> find_growth(const CellSource& pattern, std::span<const Pop
   std::erase_if(spans, [longest](Coord span) { return span > longest; });
   if (spans.empty()) return std::nullopt;
   SourceSearch search(pattern, cycles);
+  // Taking cells apart is several times as dear as a span of any other search, even where they rest.
   const Population allowed =
-      std::max(kTriflingWork, populations.back() * static_cast<Generation>(longest / 64));
+      std::max(kTriflingWork, populations.back() * static_cast<Generation>(longest / 32)) / 8;
   std::optional<Growth> partial;
   for (const Coord span : spans) {
     auto [growth, is_complete] = search.try_span(span);
