@@ -105,15 +105,16 @@ class SourceSearch {
 
   // Each restless cluster votes for the ways to the later clusters of its shape.
   [[nodiscard]] std::vector<Point> likely_shifts(Coord span) const {
-    constexpr std::size_t kMostCopies = 16;
+    constexpr std::size_t kMostVoters = 16;  // of one shape
     constexpr std::size_t kMostShifts = 8;
     std::map<Point, std::size_t> votes;
+    std::unordered_map<std::uint64_t, std::size_t> voters;
     for (const Cluster& cluster : clusters_) {
       const auto copies = later_.find(cluster.shape);
       if (!cluster.restless || copies == later_.end()) continue;
       if (copies->second.contains(cluster.cells[0])) {
         votes[{}] += cluster.cells.size();
-      } else if (copies->second.size() <= kMostCopies) {
+      } else if (++voters[cluster.shape] <= kMostVoters) {
         for (const Point place : copies->second) {
           const Point shift = place - cluster.cells[0];
           if (std::max(std::abs(shift.x), std::abs(shift.y)) <= span) votes[shift] += cluster.cells.size();
