@@ -19,6 +19,8 @@ inline constexpr std::string_view kBeyondGollyComment =
 
 // What Golly takes from the lines that a reader has met.
 struct GollyReading {
+  bool is_tried = false;  // the file is in one of its formats
+  bool has_grid = false;  // of its own, even if an option overrides it
   std::optional<tiles::Rule> rule;
   std::optional<Point> position;
   Generation generation = 0;

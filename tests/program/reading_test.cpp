@@ -12,6 +12,7 @@ TEST_F(Caveats, AreGivenOnceForACommand) {
   out("echo '5000000000 0\n5000000001 0\n5000000002 0' | tilelife convert - far.tiles");
   write("wordy.rle", "#N " + std::string(25'000, 'o') + "\no!");
   write("moved.rle", "#R 5 5\nx = 3, y = 1\n3o!");
+  write("plain.rle", "x = 3, y = 1\n3o!");
   write("leaf.mc", "[M2]\n.*$..*$***$\n");
   const std::pair<std::string, std::string> cases[] = {
       {"run far.tiles -g 9 -e 1 -f rle -o %d.rle", "32 bits"},
@@ -25,6 +26,7 @@ TEST_F(Caveats, AreGivenOnceForACommand) {
       {"convert glider a.rle -r B3/S23:T3000000000,9", "no grid"},
       {"convert wordy.rle a.mc", "so long a comment"},
       {"run glider -r B0/S:T9,9 -f none", "inverted"},
+      {"run plain.rle -r B3/S23:P12,12 -f none", "centred on the grid"},
       {"batch leaf.mc leaf.mc -g 1", "lone leaf"},
       {"batch moved.rle moved.rle moved.rle -g 1", "the position is obeyed"}};
   for (const auto& [command, warning] : cases) {

@@ -109,6 +109,7 @@ PatternFile read_text_pattern(TextReader& reader, const LoadOptions& options) {
   PatternBuilder builder(options);
   // Golly reads only the first pattern of a file.
   const bool golly_tries = is_golly_format(layout) && reader.place().line == 1;
+  builder.golly().is_tried = golly_tries;
   if (golly_tries && (encoded || !golly_recognises(reader.peek(), layout.format)))
     builder.warn_once(reader.place(),
                       "Golly tells a format by a file's first bytes, and would mistake this one");

@@ -61,6 +61,7 @@ void PatternBuilder::set_root(tiles::Square root, const Place& place) {
 void PatternBuilder::set_rule(std::string_view text, const Place& place, bool golly_obeys) {
   has_history_states_ = is_history_rule(text);
   if (board_ && is_rule(text)) own_grid_ = parse_rule(text).topology();
+  golly_.has_grid = has_any_of(text, ":");
   if (rule_is_forced_) return;
   const tiles::Rule rule = parse_at(place, [&] { return parse_rule(text); });
   if (rule_ && *rule_ != rule)
@@ -174,6 +175,10 @@ void PatternBuilder::centre_on(const tiles::Topology& grid) {
 
 void PatternBuilder::put_on_grid(const Place& start) {
   if (rule_ && rule_->topology().bounded()) {
+    // Built-in patterns declare no size.
+    if (rule_is_forced_ && !position_fixed_ && golly_.is_tried && !golly_.has_grid &&
+        declared_size_.width > 0)
+      warn_once(start, "the pattern is centred on the grid of --rule; Golly would leave its top left at 0 0");
     if (!position_fixed_) centre_on(rule_->topology());
     parse_at(rule_place_.value_or(start), [&] { require_on_grid(bounds(), rule_->topology()); });
   }
@@ -222,7 +227,6 @@ void PatternBuilder::compare_with_golly(const Place& start) {
   if (!rle_corner_) return;
   if (map().generation() != golly_.generation)
     warn_once(start, "the generation is obeyed, but Golly takes one only from #CXRLE on the first line");
-  // Golly has no counterpart of placing a pattern on a grid that an option gives.
   if ((rule_is_forced_ && rule_->topology().bounded()) || *rle_corner_ == golly_.corner(declared_size_) ||
       bounds().empty())
     return;
