@@ -266,7 +266,7 @@ class SourceSearch {
     }
     for (const Emitter& emitter : emitters) {
       const GrowthSource& source = growth.sources.emplace_back(emitter.describe(cycles_));
-      growth.census.push_back({source.label, "", source.period, 1});
+      growth.census.push_back({source.label, cycles_.name_of(source.label), source.period, 1});
     }
     tidy_census(growth.census);
     return growth;
