@@ -161,8 +161,6 @@ TEST_F(Search, CountsEveryInputInTheCensus) {
       out("tilelife batch '2b3o$bo2bo$o3bo$o2bo$3o!' -r HighLife --object zz_REPLICATOR --census a.csv | "
           "wc -l; cut -d, -f1,3 a.csv"),
       "2\napgcode,count\nzz_REPLICATOR,1\n");
-  EXPECT_EQ(out("tilelife batch --soups 1 --first 47318 -f none --census - | grep ^yl | cut -d, -f2"),
-            "block-laying-switch-engine\n");
 }
 
 TEST_F(Search, WritesItsCensusWhenNoMoreRowsCanBe) {

@@ -46,7 +46,7 @@ TEST_F(Sources, SwitchEnginesHaveCatagoluesLabels) {
   EXPECT_TRUE(contains(out("tilelife fate -f json " + kTenCells), kBlockLayer));
   EXPECT_TRUE(contains(out("tilelife fate -f json '17bobo$16bo$17bo2bo$19b3o5$2o$2o!'"), kGliderMaker));
   const std::string census = out("tilelife batch --soups 1 --first 47318 -f none --census /dev/stdout");
-  EXPECT_TRUE(contains(census, kBlockLayer + ",,1,"));
+  EXPECT_TRUE(contains(census, kBlockLayer + ",block-laying-switch-engine,1,"));
   EXPECT_TRUE(contains(census, "xp2_7e,toad,1,"));
 }
 
