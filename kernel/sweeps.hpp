@@ -60,14 +60,15 @@ template <long kStride, class V>
         RowSum<V> above = RowSum<V>::of(from[-kStride]);
         V upper_cells = from[0];
         RowSum<V> upper = RowSum<V>::of(upper_cells);
-        for (long row = 0; row < rows * kStride; row += 2 * kStride) {
-          const V lower_cells = from[row + kStride];
-          const V below_cells = from[row + 2 * kStride];
+#pragma GCC unroll 2
+        for (const V* end = from + rows * kStride; from < end; from += 2 * kStride, to += 2 * kStride) {
+          const V lower_cells = from[kStride];
+          const V below_cells = from[2 * kStride];
           const RowSum<V> lower = RowSum<V>::of(lower_cells);
           const auto shared = logic.add(upper, lower);
-          to[row] = logic.next(shared, above, upper_cells);
+          to[0] = logic.next(shared, above, upper_cells);
           const RowSum<V> below = RowSum<V>::of(below_cells);
-          to[row + kStride] = logic.next(shared, below, lower_cells);
+          to[kStride] = logic.next(shared, below, lower_cells);
           above = lower;
           upper = below;
           upper_cells = below_cells;
