@@ -28,11 +28,11 @@ void advance(benchmark::State& state, const Settings& settings, tiles::Generatio
     return state.SkipWithError("needs the golly package");
   driver::Arguments arguments;
   for (const auto& [key, value] : settings) arguments.set(key, {value});
-  driver::Console console(true);
+
   std::uint64_t updates = 0;
   for ([[maybe_unused]] const auto iteration : state) {
     tiles::TileEngine engine({.threads = static_cast<int>(state.range(0))});
-    engine.load(driver::load_start(arguments, engine.options(), console).pattern);
+    engine.load(driver::make_start(driver::parse_start(arguments, engine.options())).pattern);
     const driver::Stopwatch stopwatch;
     engine.advance(generations);
     state.SetIterationTime(stopwatch.seconds());

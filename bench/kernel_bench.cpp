@@ -1,12 +1,11 @@
-// Each kernel alone, on full-height windows and slabs of random cells that stay in cache.
+// Each kernel alone, on full-height windows and bands that stay in cache.
 #include <benchmark/benchmark.h>
 
 #include <memory>
-#include <vector>
 
 #include "kernel/registry.hpp"
 #include "tiles/model/rule.hpp"
-#include "tiles/store/group.hpp"
+#include "tiles/sheets/band.hpp"
 
 namespace tilelife::bench {
 namespace {
@@ -42,31 +41,24 @@ void step_windows(benchmark::State& state, const char* kernel_name) {
   state.counters["updates"] = {static_cast<double>(updates), benchmark::Counter::kIsIterationInvariantRate};
 }
 
-void step_slabs(benchmark::State& state, const char* kernel_name) {
+void step_band(benchmark::State& state, const char* kernel_name) {
   const kernel::Kernel* kernel = kernel::find_kernel(kernel_name);
   if (kernel == nullptr) return state.SkipWithError("this processor does not run it");
   const tiles::Rule rule;
-  const tiles::Tile source = noise_tile();
-  tiles::Tile sink;
-  std::vector<tiles::Tile> scratch(kernel::slab_scratch_bytes(kernel->lanes) / sizeof(tiles::Tile) + 1);
-  const auto bundle = std::make_unique<kernel::SlabBundle>();
-  bundle->programs[0] = bundle->programs[1] = &rule.program_from(0);
-  bundle->generations = static_cast<int>(state.range(0));
-  bundle->tile_rows = kernel::kMaxSlabTileRows;
-  bundle->tallied = bundle->digested = state.range(1) != 0;
-  bundle->scratch = scratch.data();
-  std::ranges::fill(bundle->end_tallied_row, tiles::kGroupSide);
-  for (kernel::SlabLane& lane : bundle->lanes) {
-    for (auto& row : lane.sources) std::ranges::fill(row, source.rows.data());
-    for (auto& row : lane.sinks) std::ranges::fill(row, sink.rows.data());
-  }
-  for ([[maybe_unused]] const auto iteration : state) kernel->step_slabs(*bundle);
-  const auto updates = tiles::kGroupSide * tiles::kGroupSide * kernel->lanes * bundle->generations;
+  const tiles::Box cells = tiles::Box::at({}, state.range(0), 1024);
+  tiles::Band band(*kernel, {cells, cells}, cells.top, cells.bottom, kernel::kMaxBandGenerations);
+  band.allocate();
+  std::array<tiles::Tally, kernel::kMaxBandGenerations> tallies;
+  const bool digested = state.range(1) != 0;
+  // A band takes as long whatever its cells are.
+  for ([[maybe_unused]] const auto iteration : state)
+    band.step(rule, 0, band.depth(), std::span(tallies).first(digested ? tallies.size() : 0), digested);
+  const auto updates = cells.width() * cells.height() * band.depth();
   state.counters["updates"] = {static_cast<double>(updates), benchmark::Counter::kIsIterationInvariantRate};
 }
 
-void slab_passes(benchmark::internal::Benchmark* benchmark) {
-  benchmark->ArgNames({"generations", "digests"})->Args({7, 0})->Args({15, 0})->Args({15, 1});
+void band_shapes(benchmark::internal::Benchmark* benchmark) {
+  benchmark->ArgNames({"width", "digests"})->ArgsProduct({{256, 1024, 4096}, {0, 1}});
 }
 
 BENCHMARK_CAPTURE(step_windows, scalar, "scalar");
@@ -74,11 +66,11 @@ BENCHMARK_CAPTURE(step_windows, sse2, "sse2");
 BENCHMARK_CAPTURE(step_windows, avx2, "avx2");
 BENCHMARK_CAPTURE(step_windows, avx512, "avx512");
 BENCHMARK_CAPTURE(step_windows, neon, "neon");
-BENCHMARK_CAPTURE(step_slabs, scalar, "scalar")->Apply(slab_passes);
-BENCHMARK_CAPTURE(step_slabs, sse2, "sse2")->Apply(slab_passes);
-BENCHMARK_CAPTURE(step_slabs, avx2, "avx2")->Apply(slab_passes);
-BENCHMARK_CAPTURE(step_slabs, avx512, "avx512")->Apply(slab_passes);
-BENCHMARK_CAPTURE(step_slabs, neon, "neon")->Apply(slab_passes);
+BENCHMARK_CAPTURE(step_band, scalar, "scalar")->Apply(band_shapes);
+BENCHMARK_CAPTURE(step_band, sse2, "sse2")->Apply(band_shapes);
+BENCHMARK_CAPTURE(step_band, avx2, "avx2")->Apply(band_shapes);
+BENCHMARK_CAPTURE(step_band, avx512, "avx512")->Apply(band_shapes);
+BENCHMARK_CAPTURE(step_band, neon, "neon")->Apply(band_shapes);
 
 }  // namespace
 }  // namespace tilelife::bench

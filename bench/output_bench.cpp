@@ -69,13 +69,14 @@ void read_soup(benchmark::State& state, driver::PatternWriter write) {
 
 // The benchmark's argument is the number of threads.
 void census_of_soups(benchmark::State& state) {
-  const driver::BatchPlan job = {.source = driver::BatchPlan::Source::kSoups,
-                                 .count = 10'000,
-                                 .engine = {.threads = static_cast<int>(state.range(0))}};
+  driver::BatchRequest job;
+  job.source = driver::BatchRequest::Source::kSoups;
+  job.count = 10'000;
+  job.engine.threads = static_cast<int>(state.range(0));
   driver::Totals totals;
   for ([[maybe_unused]] const auto iteration : state) {
     driver::BatchInputs supply(job, {});
-    driver::ChunkExecutor(job).run([&] { return supply.next(); },
+    driver::ChunkExecutor(job).run({[&] { return supply.next(); }},
                                    [&](const driver::ChunkResult& result) { totals.append(result.totals); });
   }
   state.SetItemsProcessed(static_cast<std::int64_t>(totals.inputs));

@@ -7,6 +7,7 @@
 namespace tilelife::kernel {
 
 // A word holds its band's cells between two halos, which are rubbish to all but the kernel.
+// Narrower bands or shorter strips would step fewer cells, but lose as much on halos and waking.
 inline constexpr int kArenaHalo = 4;
 inline constexpr int kBandWidth = kWordBits - 2 * kArenaHalo;
 inline constexpr Word kBandCells = ~Word{0} >> 2 * kArenaHalo << kArenaHalo;

@@ -149,9 +149,9 @@ class ArenaStepper {
   template <class Counting>
   [[gnu::always_inline]] static V next_of(const Counting& logic, const V& above, const V& cells,
                                           const V& below) {
-    const RowSum<V> own = {parity(above, below, cells), majority(above, below, cells)};
-    const RowSum<V> west = {own.ones + own.ones, own.twos + own.twos};
-    const RowSum<V> east = {own.ones >> 1, own.twos >> 1};
+    RowSum<V> own = {parity(above, below, cells), majority(above, below, cells)};
+    RowSum<V> west = {own.ones + own.ones, own.twos + own.twos};
+    RowSum<V> east = {own.ones >> 1, own.twos >> 1};
     if constexpr (std::is_same_v<Counting, ConwayLogic<V>>) {
       // With no second row to share a sum with, it is shorter to count the eight neighbours alone.
       // They are two or three if just one of these four pairs is there.
@@ -196,7 +196,7 @@ class ArenaStepper {
           around[y][2][site] = cells >> 1;
         }
       }
-      runner.template run<kSites, 3 * kSites>(&around[0][0][0] + 4 * kSites, [&](int site, const V& cells) {
+      runner.run(&around[0][0][0] + 4 * kSites, kSites, 3 * kSites, [&](int site, const V& cells) {
         if (site / kVectors >= wanted) return;
         const Strip& strip = strips[site / kVectors];
         put(to + strip.start + site % kVectors * kLanes, site % kVectors, strip, cells);

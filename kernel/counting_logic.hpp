@@ -2,6 +2,10 @@
 // bitwise operators, shifts and addition; every bit of it is a different cell.
 //
 // Each logic gives next(add(a, b), third, cell) for three rows' sums. The cell must be counted in `a` or `b`.
+//
+// A three-input gate overwrites its first input, and the compiler copies any that is still needed. So that
+// input is a value's last use wherever it can be: sweeps are done with `a`, and then with what add() gave.
+// Vectors and sums are not declared const, here or in the sweeps, as g++ 12 would then keep them in memory.
 #pragma once
 
 #include "kernel/gate.hpp"
@@ -9,16 +13,21 @@
 
 namespace tilelife::kernel {
 
-// How many of a cell and its west and east neighbours are alive: ones + 2 * twos.
+// How many of three cells in a line are alive: ones + 2 * twos.
 template <class V>
 struct RowSum {
   V ones;
   V twos;
 
   [[gnu::always_inline]] static RowSum of(const V& row) {
-    const V west = row + row;  // a shift, but one that more execution ports can run
-    const V east = row >> 1;
-    return {parity(west, east, row), majority(west, east, row)};
+    V west = row + row;  // a shift, but one that more execution ports can run
+    return of(west, row >> 1, row);
+  }
+
+  // Two sums with the same `a` and `b` share work.
+  [[gnu::always_inline]] static RowSum of(const V& outer, const V& a, const V& b) {
+    V ones = gate(outer, a, b, [](auto x, auto y, auto z) { return x ^ (y ^ z); });
+    return {ones, gate(a, b, ones, [](auto x, auto y, auto z) { return (x & y) | ((x ^ y) & ~z); })};
   }
 };
 
@@ -26,6 +35,7 @@ struct RowSum {
 // them. Writing the neighbourhood's population as ones + 2 * pairs, that is
 //     pairs + ones == 2  and  (ones or cell).
 // Two adjacent rows lie in the neighbourhoods of both, so their sum is worked out once for the two.
+// A search found no circuit of fewer operations.
 template <class V>
 class ConwayLogic {
  public:
@@ -36,20 +46,20 @@ class ConwayLogic {
   };
 
   [[gnu::always_inline]] static Shared add(const RowSum<V>& a, const RowSum<V>& b) {
-    const V carry = a.ones & b.ones;
-    return {a.ones ^ b.ones, parity(a.twos, b.twos, carry),
-            gate(a.twos, b.twos, carry, [](auto x, auto y, auto z) { return (x ^ y) | (x ^ z); })};
+    V carry = a.ones & b.ones;
+    V pairs_odd = gate(a.twos, carry, b.twos, [](auto x, auto y, auto z) { return x ^ (y ^ z); });
+    return {a.ones ^ b.ones, pairs_odd,
+            gate(carry, b.twos, pairs_odd, [](auto x, auto y, auto z) { return (x ^ y) | (x ^ z); })};
   }
 
   [[nodiscard, gnu::always_inline]] V next(const Shared& shared, const RowSum<V>& third,
                                            const V& cell) const {
     // Adding the last two `ones` puts their carry plus their sum, which is their OR, into pairs + ones.
-    const V any_one = shared.ones | third.ones;
-    const V total_is_odd = parity(third.twos, any_one, shared.pairs_odd);
+    V any_one = shared.ones | third.ones;
+    V total_is_odd = parity(shared.pairs_odd, any_one, third.twos);
     const V total_is_not_0_or_4 = gate(any_one, third.twos, shared.pairs_one_or_two,
                                        [](auto x, auto y, auto z) { return (x & y) ^ z; });
-    const V ones_or_cell =
-        gate(cell, shared.ones, third.ones, [](auto x, auto y, auto z) { return x | (y ^ z); });
+    V ones_or_cell = gate(cell, shared.ones, third.ones, [](auto x, auto y, auto z) { return x | (y ^ z); });
     return gate(total_is_not_0_or_4, total_is_odd, ones_or_cell,
                 [](auto x, auto y, auto z) { return (x & ~y) & z; });
   }
@@ -68,20 +78,19 @@ class DayAndNightLogic {
   };
 
   [[gnu::always_inline]] static Shared add(const RowSum<V>& a, const RowSum<V>& b) {
-    const V differ = a.twos ^ b.twos;
+    V differ = a.twos ^ b.twos;
     return {a.ones ^ b.ones, gate(a.ones, b.ones, differ, [](auto x, auto y, auto z) { return (x & y) ^ z; }),
             differ, a.twos & b.twos};
   }
 
   [[nodiscard, gnu::always_inline]] V next(const Shared& shared, const RowSum<V>& third,
                                            const V& cell) const {
-    const V most_twos = gate(third.twos, shared.twos_differ, shared.both_twos,
-                             [](auto x, auto y, auto z) { return (x & y) ^ z; });
-    const V twos = third.twos ^ shared.twos;
-    const V is_odd = parity(third.ones, cell, shared.ones);
-    const V follows_most =
-        gate(twos, shared.ones, is_odd, [](auto x, auto y, auto z) { return (x | y) & ~z; });
-    const V otherwise = gate(cell, shared.ones, twos, [](auto x, auto y, auto z) { return (x & ~y) ^ z; });
+    V most_twos = gate(third.twos, shared.twos_differ, shared.both_twos,
+                       [](auto x, auto y, auto z) { return (x & y) ^ z; });
+    V twos = third.twos ^ shared.twos;
+    V is_odd = parity(third.ones, cell, shared.ones);
+    V follows_most = gate(twos, shared.ones, is_odd, [](auto x, auto y, auto z) { return (x | y) & ~z; });
+    V otherwise = gate(cell, shared.ones, twos, [](auto x, auto y, auto z) { return (x & ~y) ^ z; });
     return select(follows_most, most_twos, otherwise);
   }
 };
@@ -99,16 +108,15 @@ class PopulationLogic {
   [[gnu::always_inline]] explicit PopulationLogic(const Decide& decide = {}) : decide_(decide) {}
 
   [[gnu::always_inline]] static Shared add(const RowSum<V>& a, const RowSum<V>& b) {
-    const V carry = a.ones & b.ones;
-    return {a.ones ^ b.ones, parity(a.twos, b.twos, carry), majority(a.twos, b.twos, carry)};
+    RowSum<V> pairs = RowSum<V>::of(a.twos, a.ones & b.ones, b.twos);
+    return {a.ones ^ b.ones, pairs.ones, pairs.twos};
   }
 
   [[nodiscard, gnu::always_inline]] V next(const Shared& shared, const RowSum<V>& third,
                                            const V& cell) const {
-    const V carry = shared.ones & third.ones;
-    const V next_carry = majority(shared.twos, third.twos, carry);
-    return decide_(cell, shared.ones ^ third.ones, parity(shared.twos, third.twos, carry),
-                   shared.fours ^ next_carry, shared.fours & next_carry);
+    RowSum<V> pairs = RowSum<V>::of(shared.twos, shared.ones & third.ones, third.twos);
+    return decide_(cell, shared.ones ^ third.ones, pairs.ones, shared.fours ^ pairs.twos,
+                   shared.fours & pairs.twos);
   }
 
  private:
@@ -146,7 +154,7 @@ class AnyCounts {
     const auto of = [&](int term) __attribute__((always_inline)) {
       return *picks_[2 * term] ^ *picks_[2 * term + 1];
     };
-    const V middle = (twos & of(1)) ^ (fours & (of(2) ^ (twos & of(3))));
+    V middle = (twos & of(1)) ^ (fours & (of(2) ^ (twos & of(3))));
     return has_end_terms_ ? middle ^ of(0) ^ (eights & of(4)) : middle;
   }
 

@@ -18,15 +18,15 @@ class StepRunner {
 
   // Calls put(site, next state) for consecutive vectors from `cells`. Their neighbours lie so many
   // vectors further for each step east and south.
-  template <long kEast, long kSouth, class Put>
-  [[gnu::always_inline]] void run(const V* __restrict cells, const Put& put) {
+  template <class Put>
+  [[gnu::always_inline]] void run(const V* cells, long east, long south, const Put& put) {
 #pragma GCC unroll 9
     for (int slot = 0; slot < kFirstFeatureSlot; ++slot)
-      slots_[slot] = cells + (slot % 3 - 1) * kEast + (slot / 3 - 1) * kSouth;
+      slots_[slot] = cells + (slot % 3 - 1) * east + (slot / 3 - 1) * south;
     const unsigned turns = program_.turns;
 #pragma GCC unroll 1
     for (long site = 0, sites = program_.reads_features ? kSites : 0; site < sites; ++site) {
-      find_features([&](int dx, int dy) { return cells[site + dx * kEast + dy * kSouth]; }, turns,
+      find_features([&](int dx, int dy) { return cells[site + dx * east + dy * south]; }, turns,
                     [&](int slot, const V& value) { room(slot)[site] = value; });
     }
     V all[kSites];

@@ -5,15 +5,18 @@
 //   where_any               a second vector, in just those lanes where the first holds a set bit
 //   occupied_bytes          a bit for each byte of a vector that is not zero
 //   transpose               of a square of kLanes vectors
+//   from_next_lane          a vector with each lane's word taken from the next, and the last from the first
 //   multiply_halves         the products of the low 32 bits of each lane
 //   opaque                  the same vector, hidden from the optimiser
 // Each Isa is declared in an anonymous namespace, which keeps this code private to its object file.
 #pragma once
 
 #include "kernel/arena_stepper.hpp"
+#include "kernel/band_stepper.hpp"
 #include "kernel/kernel.hpp"
 #include "kernel/leaf_stepper.hpp"
-#include "kernel/slab_stepper.hpp"
+#include "kernel/load_tests.hpp"
+#include "kernel/stack_stepper.hpp"
 #include "kernel/window_stepper.hpp"
 
 namespace tilelife::kernel {
@@ -53,25 +56,6 @@ TileTally tally_tile(const Word* rows, const Word* columns_by_strip) {
   return tally;
 }
 
-// Twelve chains keep every port busy; the empty `asm` stops the compiler from folding them.
-template <class Isa>
-Word probe(long rounds) {
-  using V = typename Isa::Vector;
-  constexpr int kChains = 12;
-  V chains[kChains];
-  const V flip(static_cast<Word>(rounds));
-  for (int i = 0; i < kChains; ++i) chains[i] = V(static_cast<Word>(i));
-  for (long round = 0; round < rounds; ++round) {
-#pragma GCC unroll 48
-    for (int i = 0; i < kProbeOperations; ++i) chains[i % kChains] = Isa::opaque(chains[i % kChains] ^ flip);
-  }
-#pragma GCC unroll 12
-  for (int i = 1; i < kChains; ++i) chains[0] = chains[0] | chains[i];
-  Word lanes[Isa::kLanes];
-  Isa::store(lanes, chains[0]);
-  return lanes[0];
-}
-
 template <class Isa>
 constexpr Kernel make_kernel(const char* name) {
   return {name,
@@ -79,11 +63,19 @@ constexpr Kernel make_kernel(const char* name) {
           Gates<typename Isa::Vector>::kOperationsForLife,
           [](WindowBundle& bundle) { WindowStepper<Isa>(bundle).step(); },
           [](WindowBundle& bundle) { WindowStepper<Isa>(bundle).store(); },
-          [](SlabBundle& bundle) { SlabStepper<Isa>(bundle).run(); },
+          [](Band& band, const BandPass& pass) { BandStepper<Isa>(band, pass).run(); },
+          &read_band_row<Isa>,
+          &write_band_row<Isa>,
+          &read_band_side<Isa>,
+          &write_band_side<Isa>,
           &step_leaves<Isa>,
           &step_arena<Isa>,
+          StackStepper<Isa>::functions(),
           &tally_tile<Isa>,
-          &probe<Isa>};
+          &probe<Isa>,
+          &probe_circuit<Isa>,
+          &stream<Isa>,
+          &step_parity<Isa>};
 }
 
 }  // namespace tilelife::kernel

@@ -4,7 +4,6 @@
 #include <array>
 #include <bit>
 #include <memory>
-#include <numeric>
 #include <vector>
 
 #include "kernel/features.hpp"
@@ -16,8 +15,8 @@ namespace {
 // Serves both as a hash and as a source of noise.
 Word stir(Word hash, Word word) { return std::rotl((hash ^ word) * 0x9e3779b97f4a7c15, 29); }
 
-// A window with a target of one strip.
-using Rows = std::array<Word, kStripRows + 2 * kMaxHalo>;
+// Enough for a window with a target of one strip, or for a leaf with a margin.
+using Rows = std::array<Word, kLeafSide + kStripRows>;
 
 // Only the cells within `margin` of the target are worked out.
 Rows reference_step(const Rows& rows, const RuleTable& table, const Area& target, int margin) {
@@ -109,7 +108,6 @@ bool windows_match(const Kernel& kernel, const Trial& trial, Word seed, WindowBu
   bundle.generations = generations;
   bundle.strips = 1;
   bundle.tallied = true;
-  const int halo = halo_for(generations);
   for (int i = 0; i < kernel.lanes; ++i) {
     for (Rows* rows : {&sources[i].west, &sources[i].east, &sinks[i].west, &sinks[i].east}) {
       std::ranges::generate(*rows, [&] {
@@ -119,7 +117,7 @@ bool windows_match(const Kernel& kernel, const Trial& trial, Word seed, WindowBu
     }
     WindowLane& lane = bundle.lanes[i];
     lane.shift = 8 * (1 + i % 7);
-    lane.target = {~Word{0} >> 2 * halo << halo, halo, halo + kStripRows};
+    lane.target = {~Word{0} >> 2 * kHalo << kHalo, kHalo, kHalo + kStripRows};
     lane.strips = 1;
     lane.sources[0] = {sources[i].west.data(), sources[i].east.data()};
     lane.earlier[0] = {sinks[i].west.data(), sinks[i].east.data()};
@@ -240,89 +238,74 @@ Trial trial_of_all_operations() {
   return trial;
 }
 
-// Counting a slab cell by cell would take milliseconds, so its results are hashed and compared with known
-// ones. A lane's cells do not depend on how many lanes there are.
-class SlabCheck {
- public:
-  explicit SlabCheck(const Kernel& kernel)
-      : kernel_(kernel),
-        scratch_(std::make_unique_for_overwrite<Line[]>(slab_scratch_bytes(kernel.lanes) / sizeof(Line))),
-        sinks_(kernel.lanes) {
-    // Bands of life with gaps between them, so that not every block changes.
-    Word noise = 1;
-    for (std::size_t i = 0; i < kBlank; ++i) cells_[i] = i % 112 < 56 ? noise = stir(noise, i) : 0;
-    bundle_->tile_rows = 1;
-    bundle_->scratch = scratch_.get();
-    for (int lane = 0; lane < kernel.lanes; ++lane) aim(lane);
-  }
-
-  // The long pass is digested, and the others are on a grid.
-  void run(const Trial& trial) {
-    const bool is_long = halo_for(trial.generations) == kMaxHalo;
-    bundle_->programs[0] = bundle_->programs[1] = &trial.program;
-    bundle_->generations = trial.generations;
-    bundle_->clipped = !is_long;
-    bundle_->walled = bundle_->tallied = trial.generations > 1;
-    bundle_->digested = is_long;
-    std::ranges::fill(bundle_->tallies, SlabTallies{});
-    kernel_.step_slabs(*bundle_);
-    for (int lane = 0; lane < kernel_.lanes; ++lane) hash_results(lane);
-  }
-
-  [[nodiscard]] const SlabHashes& hashes() const { return hashes_; }
-
- private:
-  struct alignas(64) Line {
-    Word words[kStripRows];
+// A torus of 64 by 32 cells, which starts in the middle of a word. It fills the band's ring exactly.
+bool band_matches(const Kernel& kernel, const Trial& trial) {
+  constexpr long kColumns = 2;
+  constexpr long kHeight = 32;
+  constexpr int kLeft = 5;
+  struct Memory {
+    alignas(64) Word cells[band_vectors(kColumns, kHeight) * kMaxLanes];
+    alignas(64) Word scratch[band_scratch_vectors(kColumns, 1, true) * kMaxLanes];
+    alignas(64) Word words[kHeight];
   };
-  static constexpr std::size_t kBlank = 448;  // where a blank tile begins in cells_
-  using Sinks = std::array<std::array<Word, kWordBits>, kSlabColumns>;
+  const std::unique_ptr<Memory> memory(new Memory);
+  const long rows = kHeight / kernel.lanes;
+  std::fill_n(memory->cells, band_vectors(kColumns, rows) * kernel.lanes, 0);
+  const BandColumn tallied[kStripRows] = {{Word{0xffffffff} << 3, ~Word{0} << kLeft, 1},
+                                          {Word{0xffffffff} << 2, ~(~Word{0} << kLeft), 2}};
+  Band band = {memory->cells, memory->scratch, kColumns, rows, 0,       kLeft, kLeft + kWordBits - 1,
+               true,          {-1, -1},        tallied,  0,    kHeight, 0};
+  const auto word_of = [&](long slot) -> Word& {
+    return memory->words[slot % rows * kernel.lanes + slot / rows];
+  };
 
-  void aim(int lane) {
-    SlabBundle& bundle = *bundle_;
-    for (int column = 0; column < kSlabColumns + 2; ++column) {
-      for (int row = 0; row < 3; ++row) {
-        const std::size_t place = 19 * lane + kWordBits * row + 3 * column;
-        bundle.lanes[lane].sources[row][column] = &cells_[(column + lane) % 7 == 3 ? kBlank : place];
-      }
-      bundle.grid_columns[column][lane] = column == 1 + lane ? 0 : ~Word{0} >> column;
+  std::array<Word, kHeight> start;
+  for (long y = 0; y < kHeight; ++y) word_of(y) = start[y] = stir(stir(1, y), y);
+  kernel.write_band_side(band, kLeft, kWordBits, memory->words);
+  BandTally tally;
+  kernel.step_band(band, {{&trial.program, &trial.program}, 1, &tally, true});
+  kernel.read_band_side(band, kLeft, kWordBits, memory->words);
+
+  Word population = 0;
+  Word digest = 0;
+  for (long y = 0; y < kHeight; ++y) {
+    Word next = 0;
+    for (int half = 0; half < 2; ++half) {
+      Rows near{};
+      for (int i = 0; i < 3; ++i) near[i] = std::rotr(start[(y + i + kHeight - 1) % kHeight], 32 * half - 16);
+      next |= (reference_step(near, trial.table, {Word{0xffffffff} << 16, 1, 2}, 0)[1] >> 16 & 0xffffffff)
+              << 32 * half;
     }
-    for (int column = 0; column < kSlabColumns; ++column)
-      bundle.lanes[lane].sinks[0][column] = sinks_[lane][column].data();
-    bundle.first_grid_row[lane] = lane - 1;
-    bundle.end_grid_row[lane] = kWordBits - lane;
-    bundle.end_tallied_row[lane] = kWordBits - 2 * lane;
-    bundle.tile_x[lane] = stir(1, lane + 2);
-    bundle.top[lane] = stir(2, lane + 3);
+    if (word_of((y + kHeight - 1) % kHeight) != next) return false;
+    population += static_cast<Word>(std::popcount(next));
+    for (const auto& [key, word] : {std::pair{1, next << kLeft}, {2, next >> (kWordBits - kLeft)}})
+      digest += word == 0 ? 0 : mix(mix(static_cast<Word>(key ^ y)) ^ word);
   }
+  return tally.population == population && tally.digest == digest;
+}
 
-  void hash_results(int lane) {
-    Word& hash = hashes_[lane];
-    const auto add = [&](const LaneWords& words) { hash = stir(hash, words[lane]); };
-    for (const auto& tile : sinks_[lane]) hash = std::accumulate(tile.begin(), tile.end(), hash, stir);
-    std::for_each_n(bundle_->changed, kTileStrips, add);
-    add(bundle_->live_tiles[0]);
-    for (const SlabTallies& tallies : std::span(bundle_->tallies).first(bundle_->generations)) {
-      add(tallies.population);
-      add(tallies.digest);
-      add(tallies.first_row);
-      add(tallies.last_row);
-      std::ranges::for_each(tallies.columns, add);
+// Tori of 8x8 cells, each of which is one word.
+bool stack_matches(const Kernel& kernel, const Trial& trial) {
+  constexpr StackShape kShape = {8, 8, 10, true};
+  alignas(64) Word room[(12 * kShape.stride + kStackOverrun) * kMaxLanes] = {};
+  alignas(64) Word boards[kWordBits * kMaxLanes];
+  const long count = kWordBits * kernel.lanes;
+  for (long board = 0; board < count; ++board) boards[board] = stir(stir(2, board), board);
+  Word* cells = room + (2 * kShape.stride + 1) * kernel.lanes;
+  kernel.stack.load(kShape, cells, boards, count);
+  kernel.stack.step(kShape, cells, trial.program);
+  kernel.stack.store(kShape, cells - kShape.stride * kernel.lanes, boards, count);
+  for (long board = 0; board < count; board += count / 3) {
+    const Word start = stir(stir(2, board), board);
+    Rows rows{};
+    for (int y = 0; y < 10; ++y) rows[y] = (std::rotr(start, 8 * (y - 1)) & 0xff) * 0x010101;
+    rows = reference_step(rows, trial.table, {0xff00, 1, 9}, 0);
+    for (int y = 0; y < 8; ++y) {
+      if ((rows[y + 1] >> 8 & 0xff) != (boards[board] >> 8 * y & 0xff)) return false;
     }
   }
-
-  const Kernel& kernel_;
-  std::unique_ptr<SlabBundle> bundle_ = std::make_unique<SlabBundle>();
-  std::unique_ptr<Line[]> scratch_;
-  std::array<Word, kBlank + kWordBits> cells_{};
-  std::vector<Sinks> sinks_;
-  SlabHashes hashes_{};
-};
-
-// The tests derive these from a cell-by-cell count, and print them if they differ.
-constexpr SlabHashes kKnownSlabHashes = {0xdfdb9203c5d06ce9, 0x4eb99f46b0ab1680, 0xaaeaa5e06c7168e9,
-                                         0xb44265d8e9a4c758, 0xf6df339407711eca, 0x4a8d3b24d9d2b05b,
-                                         0xaa89c137ac2df815, 0xd09c297f3bcf9fb3};
+  return true;
+}
 
 }  // namespace
 
@@ -335,27 +318,20 @@ std::vector<Trial> self_check_trials() {
     const RuleTable table = totalistic_table(birth, survival);
     return Trial{table, compile(table), generations};
   };
-  return {counting(0b1000, 0b1100, 9), counting(0b1001000, 0b1100, 1), counting(0b111001000, 0b111011000, 3),
+  return {counting(0b1000, 0b1100, 7), counting(0b1001000, 0b1100, 1), counting(0b111001000, 0b111011000, 3),
           counting(0b111010000, 0b111101000, 1), trial_of_all_operations()};
-}
-
-SlabHashes slab_hashes(const Kernel& kernel, std::span<const Trial> trials) {
-  SlabCheck check(kernel);
-  for (const Trial& trial : trials) check.run(trial);
-  return check.hashes();
 }
 
 bool passes_self_check(const Kernel& kernel) {
   const std::vector<Trial> trials = self_check_trials();
-  // Fresh pages cost more than the stepping does, so one bundle serves for all, and then makes room.
-  auto bundle = std::make_unique<WindowBundle>();
-  for (const Trial& trial : trials) {
-    if (!windows_match(kernel, trial, 1, *bundle) || !arena_matches(kernel, trial)) return false;
-  }
-  bundle.reset();
-  const SlabHashes hashes = slab_hashes(kernel, trials);
-  return std::equal(hashes.begin(), hashes.begin() + kernel.lanes, kKnownSlabHashes.begin()) &&
-         tile_tally_matches(kernel) && leaves_match(kernel, trials[0]);
+  // Fresh pages cost more than the stepping does, so one bundle serves for all.
+  const auto bundle = std::make_unique<WindowBundle>();
+  const auto matches = [&](const Trial& trial) {
+    return windows_match(kernel, trial, 1, *bundle) && arena_matches(kernel, trial) &&
+           band_matches(kernel, trial);
+  };
+  return std::ranges::all_of(trials, matches) && tile_tally_matches(kernel) &&
+         leaves_match(kernel, trials[0]) && stack_matches(kernel, trials[0]);
 }
 
 }  // namespace tilelife::kernel

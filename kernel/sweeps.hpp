@@ -1,6 +1,6 @@
 // One generation of some rows, under any rule. Rows come in two layouts:
 //   a word a row, whose bits are neighbours, so that it is shifted to meet them;
-//   kSlabColumns vectors a row between two ghosts, in which neighbours are the vectors on either side.
+//   many vectors a row, in which a cell's neighbours are the same bit of the vectors around it.
 #pragma once
 
 #include "kernel/counting_logic.hpp"
@@ -40,13 +40,13 @@ template <long kStride, class V>
   for (; rows > 0; rows -= kSites, from += kSites * kStride, to += kSites * kStride) {
 #pragma GCC unroll 10
     for (int row = 0; row < kSites + 2; ++row) {
-      const V cells = row == 0 ? above : from[(row - 1) * kStride];
+      V cells = row == 0 ? above : from[(row - 1) * kStride];
       columns[0][row] = cells + cells;
       columns[1][row] = cells;
       columns[2][row] = cells >> 1;
     }
     above = columns[1][kSites];
-    runner.template run<kSites + 2, 1>(columns[1] + 1, [&](int row, const V& next) {
+    runner.run(columns[1] + 1, kSites + 2, 1, [&](int row, const V& next) {
       if (row < rows) to[row * kStride] = next;
     });
   }
@@ -62,12 +62,12 @@ template <long kStride, class V>
         RowSum<V> upper = RowSum<V>::of(upper_cells);
 #pragma GCC unroll 2
         for (const V* end = from + rows * kStride; from < end; from += 2 * kStride, to += 2 * kStride) {
-          const V lower_cells = from[kStride];
-          const V below_cells = from[2 * kStride];
-          const RowSum<V> lower = RowSum<V>::of(lower_cells);
-          const auto shared = logic.add(upper, lower);
+          V lower_cells = from[kStride];
+          V below_cells = from[2 * kStride];
+          RowSum<V> lower = RowSum<V>::of(lower_cells);
+          auto shared = logic.add(upper, lower);
           to[0] = logic.next(shared, above, upper_cells);
-          const RowSum<V> below = RowSum<V>::of(below_cells);
+          RowSum<V> below = RowSum<V>::of(below_cells);
           to[kStride] = logic.next(shared, below, lower_cells);
           above = lower;
           upper = below;
@@ -77,55 +77,67 @@ template <long kStride, class V>
   if (!counted) sweep_words_by_steps<kStride>(program, from, to, rows);
 }
 
-// The sums around two adjacent columns, which share the work of adding the two.
-template <class V>
-struct PairSums {
-  RowSum<V> west;
-  RowSum<V> east;
-
-  [[gnu::always_inline]] static PairSums of(const V* pair) {
-    return {{parity(pair[0], pair[1], pair[-1]), majority(pair[0], pair[1], pair[-1])},
-            {parity(pair[0], pair[1], pair[2]), majority(pair[0], pair[1], pair[2])}};
-  }
-};
-
-template <long kStride, class V, class Counting>
-[[gnu::always_inline]] inline void sweep_pair(const Counting& logic, const V* from, V* __restrict to,
-                                              long rows) {
-  PairSums<V> above = PairSums<V>::of(from - kStride);
-  PairSums<V> upper = PairSums<V>::of(from);
+// Each column is summed around two adjacent rows, which share the work of adding the two.
+template <class V, class Counting>
+[[gnu::always_inline]] inline void sweep_two_rows(const Counting& logic, V* cells, long stride,
+                                                  long columns) {
+  const auto sum = [&](long column, long outer_row) __attribute__((always_inline)) {
+    return RowSum<V>::of(cells[column + outer_row * stride], cells[column + stride],
+                         cells[column + 2 * stride]);
+  };
+  RowSum<V> west_upper = sum(-1, 0), west_lower = sum(-1, 3);
+  RowSum<V> first_upper = sum(0, 0), first_lower = sum(0, 3);
 #pragma GCC unroll 2
-  for (const V* end = from + rows * kStride; from != end; from += 2 * kStride, to += 2 * kStride) {
+  for (const V* end = cells + columns; cells != end; cells += 2) {
     // Hidden, so that the cells are loaded again: keeping them would take more registers than AVX2 has.
-    const V* cells = from;
-    asm("" : "+r"(cells));
-    const PairSums<V> lower = PairSums<V>::of(from + kStride);
-    const auto west = logic.add(upper.west, lower.west);
-    to[0] = logic.next(west, above.west, cells[0]);
-    const auto east = logic.add(upper.east, lower.east);
-    to[1] = logic.next(east, above.east, cells[1]);
-    const PairSums<V> below = PairSums<V>::of(from + 2 * kStride);
-    to[kStride] = logic.next(west, below.west, cells[kStride]);
-    to[kStride + 1] = logic.next(east, below.east, cells[kStride + 1]);
-    above = lower;
-    upper = below;
+    const V* middle = cells + stride;
+    asm("" : "+r"(middle));
+    RowSum<V> second_upper = sum(1, 0), second_lower = sum(1, 3);
+    auto upper = logic.add(first_upper, second_upper);
+    cells[0] = logic.next(upper, west_upper, middle[0]);
+    auto lower = logic.add(first_lower, second_lower);
+    cells[stride] = logic.next(lower, west_lower, middle[stride]);
+    first_upper = sum(2, 0), first_lower = sum(2, 3);
+    cells[1] = logic.next(upper, first_upper, middle[1]);
+    cells[stride + 1] = logic.next(lower, first_lower, middle[stride + 1]);
+    west_upper = second_upper, west_lower = second_lower;
   }
 }
 
-// An even number of rows of columns, kStride vectors apart. The ghosts are read and not written.
-template <long kStride, class V>
-[[gnu::noinline]] void sweep_columns(const Program& program, const V* from, V* to, long rows) {
+// The sites run on from one row into the next, ghosts and all, so that no width wastes many.
+template <class V>
+[[gnu::noinline]] void sweep_rows_by_steps(const Program& program, V* cells, long stride, long columns,
+                                           long rows) {
+  StepRunner<V> runner(program);
+  const V* end = cells + (rows - 1) * stride + columns;
+  // The last site's result waits, since the next sites still read the cell that it replaces.
+  V unwanted;
+  V* waiting_place = &unwanted;
+  V waiting(Word{0});
+  for (long column = 0; cells < end;) {
+    runner.run(cells + stride, 1, stride, [&](int site, const V& next) {
+      if (site == 0) *waiting_place = waiting;
+      if (site == kSites - 1) waiting = next;
+      if (site < kSites - 1 && cells + site < end) cells[site] = next;
+    });
+    waiting_place = cells + kSites <= end ? cells + kSites - 1 : &unwanted;
+    cells += kSites;
+    for (column += kSites; column >= stride;) column -= stride;
+    if (column >= columns) cells += stride - column, column = 0;
+  }
+  *waiting_place = waiting;
+}
+
+// Many vectors a row, with a *ghost* at either end of each row. Reads the rows [0, rows + 2), and writes the
+// next state of each inner one over the row above it, so that the picture slips up a row. `columns` and
+// `rows` are even. It spoils the ghosts of what it writes, and may read eight vectors too many.
+template <class V>
+[[gnu::noinline]] void sweep_rows(const Program& program, V* cells, long stride, long columns, long rows) {
   const bool counted = with_counting_logic<V>(
       program, [&](const auto& logic) __attribute__((always_inline)) {
-#pragma GCC unroll 1
-        for (int column = 0; column < kSlabColumns; column += 2)
-          sweep_pair<kStride>(logic, from + column, to + column, rows);
+        for (long row = 0; row < rows; row += 2) sweep_two_rows(logic, cells + row * stride, stride, columns);
       });
-  if (counted) return;
-  static_assert(kSites == kSlabColumns);
-  StepRunner<V> runner(program);
-  for (; rows > 0; --rows, from += kStride, to += kStride)
-    runner.template run<1, kStride>(from, [to](int column, const V& next) { to[column] = next; });
+  if (!counted) sweep_rows_by_steps(program, cells, stride, columns, rows);
 }
 
 }  // namespace tilelife::kernel

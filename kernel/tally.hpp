@@ -24,6 +24,9 @@ template <class Isa>
 template <class V>
 class BitCounter {
  public:
+  // After more, a byte of eights_ could overflow.
+  static constexpr int kMostStrips = 31;
+
   [[gnu::always_inline]] void add_strip(const V (&rows)[kStripRows]) {
     const V twos_a = add(ones_, rows[0], rows[1]);
     const V fours_a = add(twos_, twos_a, add(ones_, rows[2], rows[3]));
@@ -32,7 +35,6 @@ class BitCounter {
     eights_ = eights_ + bits_per_byte(add(fours_, fours_a, fours_b));
   }
 
-  // Valid for up to 31 strips, after which a byte of eights_ could overflow.
   [[nodiscard, gnu::always_inline]] V total() const {
     const V rest = (bits_per_byte(fours_) << 2) + (bits_per_byte(twos_) << 1) + bits_per_byte(ones_);
     V sum = (add_byte_pairs(eights_) << 3) + add_byte_pairs(rest);

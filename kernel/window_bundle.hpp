@@ -11,7 +11,7 @@
 namespace tilelife::kernel {
 
 inline constexpr int kMaxTargetStrips = 16;
-inline constexpr int kMaxWindowStrips = kMaxTargetStrips + 2 * kMaxHalo / kStripRows;
+inline constexpr int kMaxWindowStrips = kMaxTargetStrips + 2;
 inline constexpr int kMaxWindowRows = kMaxWindowStrips * kStripRows;
 
 // A window lies across two columns of tiles, each tile 64 consecutive words, and at most this many rows of
@@ -40,6 +40,9 @@ struct WindowLane {
   Area target;
   // The part of the window that lies on the grid; read only if the bundle is `clipped`.
   Area grid;
+  // For digests: `mix` of the target's tile's x, and the y of the window's first row.
+  Word key;
+  Word top;
   TilePair<const Word*> sources[kMaxTileRows];
   // The cells one generation before the sources; read only for a step of one generation.
   TilePair<const Word*> earlier[kMaxTileRows];
@@ -49,6 +52,7 @@ struct WindowLane {
 // The live cells of each lane's target in one generation.
 struct alignas(64) LaneTallies {
   Word population[kMaxLanes];
+  Word digest[kMaxLanes];
   Word columns[kMaxLanes];
   Word rows[2][kMaxLanes];  // a bit for each of the first 64 rows below the halo, and for the next 64
 };
@@ -60,6 +64,11 @@ struct alignas(64) LaneFindings {
   Word east_live_strips[kMaxLanes];
 };
 
+// A digest is made from whole words of tiles, and a target is narrower. So a bundle of the west halves of
+// some tiles is stepped, and all their generations are kept; then the east halves complete them.
+enum class Half : std::uint8_t { kNeither, kWest, kEast };
+inline constexpr int kHalfWords = (kMaxGenerations + 1) * kMaxTargetStrips * kStripRows * kMaxLanes;
+
 struct WindowBundle {
   // The rule for the first, third, ... generation, and for the second, fourth, ...
   const Program* programs[2];
@@ -68,6 +77,8 @@ struct WindowBundle {
   bool clipped;     // some window reaches beyond the grid
   bool walled;      // cells beyond the grid stay dead, rather than copy those across a join
   bool tallied;     // fill in `tallies`
+  Half half;        // and with the east halves, their digests
+  Word* halves;     // room for kHalfWords, if so
   WindowLane lanes[kMaxLanes];
   // Tiles that later bundles will need. The kernel takes some off the end and has them fetched.
   int upcoming_count;

@@ -1,6 +1,7 @@
 // Steps a bundle of windows. make_kernel.hpp says what `Isa` supplies.
 #pragma once
 
+#include "kernel/digest.hpp"
 #include "kernel/row_writer.hpp"
 #include "kernel/sweeps.hpp"
 #include "kernel/tally.hpp"
@@ -16,9 +17,8 @@ class WindowStepper {
  public:
   explicit WindowStepper(WindowBundle& bundle)
       : bundle_(bundle),
-        halo_(halo_for(bundle.generations)),
-        target_end_(halo_ + bundle.strips * kStripRows),
-        window_end_(target_end_ + halo_),
+        target_end_(kHalo + bundle.strips * kStripRows),
+        window_end_(target_end_ + kHalo),
         end_live_(window_end_) {}
 
   // Generation 0 stays in `start`, and the last three in buffers of their own, so that the
@@ -29,6 +29,7 @@ class WindowStepper {
     if (!bundle_.programs[0]->fills_empty_space) find_live_rows();
     if (bundle_.clipped) fill_area_rows(grid_mask(), &WindowLane::grid);
     if (bundle_.tallied) fill_area_rows(target_mask(), &WindowLane::target);
+    if (bundle_.half == Half::kEast) make_keys();
     if (last == 1) gather(&WindowLane::earlier, 1, bundle_.strips + 1, two_back());
 
     const V* from = start();
@@ -37,6 +38,7 @@ class WindowStepper {
       prefetch();
       advance(from, to, generation);
       if (bundle_.tallied) tally(to, bundle_.tallies[generation - 1]);
+      if (bundle_.half != Half::kNeither) take_halves(to, generation);
       from = to;
     }
     const V* previous = last == 1 ? start() : one_back();
@@ -52,8 +54,7 @@ class WindowStepper {
     RowWriter<Isa> writers[kLanes];
 #pragma GCC unroll 8
     for (int i = 0; i < kLanes; ++i) writers[i].aim(bundle_.lanes[i]);
-    const V* from = latest() + halo_;
-    const int above = halo_ / kStripRows - 1;
+    const V* from = latest() + kHalo;
     for (int strip = 1, last = bundle_.strips; strip <= last; ++strip, from += kStripRows) {
       V rows[kStripRows / kLanes][kLanes];
 #pragma GCC unroll 8
@@ -64,7 +65,7 @@ class WindowStepper {
       for (int i = 0; i < kLanes; ++i) {
         const WindowLane& lane = bundle_.lanes[i];
         if (strip > lane.strips) continue;
-        const auto [west, east] = strip_of(lane.sinks, lane.first_strip + above + strip);
+        const auto [west, east] = strip_of(lane.sinks, lane.first_strip + strip);
 #pragma GCC unroll 8
         for (int row = 0; row < kStripRows; row += kLanes)
           writers[i].write(lane, west + row, east + row, rows[row / kLanes][i]);
@@ -133,7 +134,7 @@ class WindowStepper {
   // Computes only the rows that life can spread to and that can still reach the target.
   [[gnu::always_inline]] void advance(const V* from, V* to, int generation) {
     const int margin = bundle_.generations - generation;
-    const int first_needed = halo_ - margin;
+    const int first_needed = kHalo - margin;
     const int end_needed = target_end_ + margin;
     first_live_ = first_live_ > first_needed ? first_live_ - 1 : first_needed;
     end_live_ = end_live_ < end_needed ? end_live_ + 1 : end_needed;
@@ -194,7 +195,7 @@ class WindowStepper {
       V changed = zero();
 #pragma GCC unroll 8
       for (int offset = 0; offset < kStripRows; ++offset) {
-        const long row = halo_ + strip * kStripRows + offset;
+        const long row = kHalo + strip * kStripRows + offset;
         live = live | latest()[row];
         changed = changed | clip(row, (latest()[row] ^ two_back()[row]) | (previous[row] ^ start()[row]));
       }
@@ -213,7 +214,7 @@ class WindowStepper {
     BitCounter<V> counter;
     V columns = zero();
     const V* masks = target_mask();
-    for (int top = halo_; auto& word : tallies.rows) {
+    for (int top = kHalo; auto& word : tallies.rows) {
       V live_rows = zero();
       for (int bit = 0; bit < kWordBits && top < target_end_; bit += kStripRows, top += kStripRows) {
         V strip[kStripRows];
@@ -233,8 +234,38 @@ class WindowStepper {
     Isa::store(tallies.columns, columns);
   }
 
+  // The keys stand in the place of generation 0.
+  Word* halves(int generation, int row) {
+    return bundle_.halves + (generation * (target_end_ - kHalo) + row - kHalo) * kLanes;
+  }
+
+  [[gnu::noinline]] void make_keys() {
+    Word keys[kLanes];
+    Word tops[kLanes];
+    for (int i = 0; i < kLanes; ++i) keys[i] = bundle_.lanes[i].key, tops[i] = bundle_.lanes[i].top;
+    for (int row = kHalo; row < target_end_; ++row) {
+      const V y = Isa::load(tops) + V(static_cast<Word>(row));
+      Isa::store(halves(0, row), mix_lanes<Isa>(Isa::load(keys) ^ y));
+    }
+  }
+
+  [[gnu::noinline]] void take_halves(const V* rows, int generation) {
+    const Word* keys = halves(0, kHalo);
+    Word* west = halves(generation, kHalo);
+    const bool is_west = bundle_.half == Half::kWest;
+    V digest = zero();
+    for (int row = kHalo, end = target_end_; row < end; ++row, keys += kLanes, west += kLanes) {
+      const V half = (rows[row] & target_mask()[row]) >> kHalo;
+      if (is_west) {
+        Isa::store(west, half);
+      } else if (const V word = Isa::load(west) | (half << kWordBits / 2); Isa::any(word)) {
+        digest = digest + digest_lanes<Isa>(Isa::load(keys), word);
+      }
+    }
+    Isa::store(bundle_.tallies[generation - 1].digest, digest);
+  }
+
   WindowBundle& bundle_;
-  int halo_;
   int target_end_;
   int window_end_;
   // No row outside these is both alive and near enough to matter.

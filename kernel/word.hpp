@@ -9,19 +9,22 @@ using Word = std::uint64_t;
 
 inline constexpr int kWordBits = 64;
 
+// One step of the SplitMix64 generator: a bijection in which every bit affects every other.
+constexpr Word mix(Word value) {
+  value += 0x9e3779b97f4a7c15;
+  value = (value ^ (value >> 30)) * 0xbf58476d1ce4e5b9;
+  value = (value ^ (value >> 27)) * 0x94d049bb133111eb;
+  return value ^ (value >> 31);
+}
+
 // Rows move between tiles and kernels in strips of eight: one cache line.
 inline constexpr int kStripRows = 8;
 inline constexpr int kTileStrips = kWordBits / kStripRows;
 
 inline constexpr int kMaxLanes = 8;
 
-// What is stepped has a halo of one or two strips, which goes wrong by a cell in each generation. So a
-// halo of 8 serves for up to 7 generations, and one of 16 for up to 15.
-inline constexpr int kMaxHalo = 16;
-inline constexpr int kMaxGenerations = kMaxHalo - 1;
-constexpr int halo_for(int generations) { return generations < kStripRows ? kStripRows : kMaxHalo; }
-
-// A slab is this many tiles wide.
-inline constexpr int kSlabColumns = 8;
+// A window has a halo of one strip, which goes wrong by a cell in each generation.
+inline constexpr int kHalo = kStripRows;
+inline constexpr int kMaxGenerations = kHalo - 1;
 
 }  // namespace tilelife::kernel

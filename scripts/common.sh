@@ -4,7 +4,8 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 build=${TILELIFE_BUILD:-$root/build}
 
-build_packages=(g++ cmake make libtbb-dev libxsimd-dev libfmt-dev zlib1g-dev nettle-dev libpng-dev libgif-dev)
+build_packages=(g++ cmake make libtbb-dev libxsimd-dev libfmt-dev zlib1g-dev nettle-dev libicu-dev libpng-dev libgif-dev
+  libhwloc-dev nlohmann-json3-dev)
 test_packages=(libgtest-dev libbenchmark-dev golly python3 python3-numpy netpbm procps time acl libopenmpi-dev openmpi-bin
   python3-dev pybind11-dev python3-pytest)
 

@@ -12,8 +12,11 @@ dependencies:
   - fmt
   - zlib
   - nettle <4
+  - icu
   - libpng
   - giflib
+  - libhwloc
+  - nlohmann_json
   - gtest
   - benchmark
   - python

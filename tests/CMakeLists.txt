@@ -15,9 +15,22 @@ add_dependencies(tilelife_tests tilelife_program)
 if(CMAKE_CXX_FLAGS MATCHES "-fsanitize")
   target_compile_definitions(tilelife_tests PRIVATE TILELIFE_SANITIZED)
 endif()
+
+# Other people's programs, as it were, for `tilelife test`. Without OpenMP their stripes run in turn.
+add_executable(planted_life planted/main.cpp planted/bytes.cpp planted/hash_set.cpp planted/open_mp.cpp planted/packed.cpp planted/tiles.cpp)
+set_target_properties(planted_life PROPERTIES UNITY_BUILD ON)
+target_compile_options(planted_life PRIVATE -Wno-unknown-pragmas)
+find_package(OpenMP COMPONENTS CXX QUIET)
+target_link_libraries(planted_life PRIVATE $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+add_dependencies(tilelife_tests planted_life)
+
 if(TARGET tilelife-mpi)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI REQUIRED COMPONENTS CXX)
+  add_executable(planted_mpi planted/mpi_stripes.cpp)
+  target_link_libraries(planted_mpi PRIVATE MPI::MPI_CXX)
   target_compile_definitions(tilelife_tests PRIVATE TILELIFE_MPIEXEC="${MPIEXEC_EXECUTABLE}")
-  add_dependencies(tilelife_tests tilelife-mpi)
+  add_dependencies(tilelife_tests tilelife-mpi planted_mpi)
 endif()
 gtest_discover_tests(tilelife_tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 600)
 

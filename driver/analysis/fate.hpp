@@ -5,24 +5,35 @@
 #include <string_view>
 #include <vector>
 
+#include "driver/support/record.hpp"
 #include "driver/support/types.hpp"
-#include "tiles/model/period_finder.hpp"
+#include "tiles/periodic/cycle.hpp"
 
 namespace tilelife::driver {
 
 // Searches are allowed a share of the work of the run, counted as cells times generations, or else this much.
 inline constexpr Population kTriflingWork = 30'000'000;
 
-enum class Kind { kDies, kStill, kOscillator, kSpaceship, kAsh, kGrowing, kUnknown };
+// The last is only an answer to whether a pattern has some period, and so is not among the names of fates.
+enum class Kind { kDies, kStill, kOscillator, kSpaceship, kAsh, kGrowing, kUnknown, kNo };
 inline constexpr std::string_view kKindNames[] = {"dies", "still",   "oscillator", "spaceship",
                                                   "ash",  "growing", "unknown"};
-constexpr std::string_view name_of(Kind kind) { return kKindNames[static_cast<int>(kind)]; }
+constexpr std::string_view name_of(Kind kind) {
+  return kind == Kind::kNo ? "no" : kKindNames[static_cast<int>(kind)];
+}
+
+// Stands in a census for an object, or a whole settled pattern, that has no apgcode.
+inline constexpr const char* kUnnamedLabel = "zz_UNNAMED";
 
 struct CensusEntry {
   std::string apgcode;
   std::string_view name;  // the common one, if there is one under this rule
   Generation period = 1;
   std::uint64_t count = 0;
+
+  [[nodiscard]] bool comes_before(const CensusEntry& other) const {
+    return count != other.count ? count > other.count : apgcode < other.apgcode;
+  }
 };
 
 // Equal objects that leave a source in the same direction.
@@ -33,8 +44,7 @@ struct Emission {
 
 // A gun, puffer or rake: cells that come back, moved or not, and have made objects meanwhile.
 struct GrowthSource {
-  Generation period = 1;
-  Point shift;
+  tiles::Motion motion;
   std::vector<Emission> emits;  // the commonest first
   std::string label;            // Catagolue's, which begins `yl`
 };
@@ -48,7 +58,7 @@ struct Fate {
   std::optional<Point> displacement;
   // The commonest first. Empty where objects have no canonical names, or cannot be told apart.
   std::optional<std::vector<CensusEntry>> census;
-  std::string evidence;        // for `growing` and `unknown`: what was seen
+  std::string evidence;        // for `growing`, `unknown` and `no`: what was seen
   bool stopped_early = false;  // `unknown` for want of memory or coordinates, and not of generations
   // Of a `growing` pattern. Its census has their labels, in place of all that they emit.
   std::vector<GrowthSource> sources;
@@ -61,22 +71,11 @@ struct Fate {
   }
 
   // Of a pattern that comes back as a whole.
-  static Fate recurring(Generation period, Point shift) {
+  static Fate recurring(const tiles::Motion& motion) {
+    const auto [period, shift] = motion;
     if (shift != Point{}) return {.kind = Kind::kSpaceship, .period = period, .displacement = shift};
     return {.kind = period == 1 ? Kind::kStill : Kind::kOscillator, .period = period};
   }
-};
-
-// The kind, period and displacement of a pattern, from the motions of pieces that never meet.
-class JointMotion {
- public:
-  void add(const tiles::Motion& piece);
-  [[nodiscard]] Fate verdict() const;
-
- private:
-  std::optional<tiles::Motion> first_;
-  Generation period_ = 1;  // 0 once it is too long to count
-  bool parts_ = false;
 };
 
 // What a pattern adds to the census of a batch: its own census, or else one label that counts it.
@@ -84,11 +83,21 @@ inline std::vector<CensusEntry> census_of(const Fate& fate) {
   if (fate.census) return *fate.census;
   const char* by_kind = fate.kind == Kind::kUnknown   ? "PATHOLOGICAL"
                         : fate.kind == Kind::kGrowing ? "zz_GROWING"
-                                                      : "zz_UNNAMED";
+                                                      : kUnnamedLabel;
   return {{fate.label.empty() ? by_kind : fate.label, "", 0, 1}};
 }
 
 // Adds up equal codes, and puts the commonest first.
 void tidy_census(std::vector<CensusEntry>& census);
+
+inline constexpr std::string_view kFateColumns = "kind,settled_at,population,period,dx,dy,census";
+
+// The fields of kFateColumns, in that order, for `batch` rows and for `fate -f json`. In CSV the census reads
+// "xs4_33:8 xq4_153:6". JSON also has `source`.
+void add_fate_fields(const std::optional<Fate>& fate, Record& record);
+
+std::string fate_in_words(const Fate& fate, Generation start);
+// Of what check_period has found.
+std::string period_in_words(const Fate& fate, Generation start);
 
 }  // namespace tilelife::driver

@@ -1,177 +1,230 @@
-#include "driver/commands/batch_command.hpp"
-
 #include <fmt/format.h>
-
-#include <filesystem>
+#include <unistd.h>
 
 #include "driver/commands/common_options.hpp"
-#include "driver/patterns/placement.hpp"
-#include "driver/patterns/readers/detect.hpp"
+#include "driver/patterns/known_patterns.hpp"
 #include "driver/patterns/readers/load.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
-#include "driver/patterns/writers/save.hpp"
-#include "driver/support/io/checksum.hpp"
-#include "driver/support/io/file_identity.hpp"
-#include "driver/support/system/memory_budget.hpp"
+#include "driver/support/escape.hpp"
+#include "driver/support/io/hashes.hpp"
+#include "driver/support/system/machine.hpp"
 #include "driver/support/system/stopping.hpp"
 #include "driver/support/text.hpp"
-#include "driver/tasks/batch/batch_inputs.hpp"
+#include "driver/tasks/batch/batch.hpp"
+#include "driver/tasks/batch/batch_input.hpp"
 #include "driver/tasks/batch/census_table.hpp"
-#include "driver/tasks/batch/resumable_output.hpp"
-#include "driver/tasks/batch/summary.hpp"
+#include "tiles/engines/make_engine.hpp"
 
 namespace tilelife::driver {
 namespace {
 
-constexpr double kProgressSeconds = 0.2;
-constexpr double kCommitSeconds = 1;
+// Those that decide what a row or a census says, and so must be repeated to carry a batch on.
+Options row_options() {
+  const Options soups = {
+      {"--soup", "WxH", "The size of the soups. Default 16x16"},
+      {"--first", "I", "The index of the first. Default 0"},
+      {"--root", "TEXT",
+       "Run Catagolue's soups, whose ids are TEXT and then the index; --symmetry takes its names"}};
+  const Options own = {
+      {"--all", "WxH", "Run every pattern that fits this box, up to symmetry"},
+      limit_option(),
+      {"-g,--generations", "N", "Report the state at generation N instead of the fate"},
+      {"-e,--every", "K",
+       "With -g, a row for the first generation and each multiple of K, or with xK each power"},
+      {"--digest", "", "With -g, add a fingerprint of the cells and their positions"},
+      {"-f,--format", "F", "csv (the default), json or none"},
+      {"--kind", "LIST",
+       "Only rows of these kinds: dies, still, oscillator, spaceship, ash, growing, unknown"},
+      {"--period", "N", "Only rows in which the whole, or some object, has this period"},
+      {"--min-lifespan", "N", "Only rows that take at least N generations to settle, or never do"},
+      {"--object", "APGCODE", "Only rows that hold this object, which may also be given by name"},
+      {"--samples", "K", "Keep the first K inputs that had each object, up to 1,000. Default 1"}};
+  return joined({{rule_option()}, soups, soup_options(), board_options(), own});
+}
 
-// The options that decide what a row says. The number of soups is not one, so a batch can be extended.
-std::string row_settings(const Arguments& arguments, const BatchPlan& plan) {
+// The number of soups is left out, so that a batch can be extended. Resume files hold this text.
+std::string row_settings(const Arguments& arguments, const Sweep& sweep) {
+  std::string settings =
+      (arguments.has("--soups") ? "--soups N" : "batch") + arguments.retyped(row_options());
+  if (!arguments.has("--rules")) return settings;
   std::uint32_t rules = 0;
-  for (const tiles::Rule& rule : plan.sweep.rules) rules = checksum_of(rule_name(rule) + "\n", rules);
-  return (arguments.has("--soups") ? "--soups N" : "batch") +
-         arguments.retyped(
-             {"--soup",  "--first",       "--density", "--symmetry", "--seed",  "--all",    "--rule",
-              "--limit", "--generations", "--digest",  "--format",   "--kind",  "--period", "--min-lifespan",
-              "--root",  "--object",      "--samples", "--every",    "--board", "--from",   "--invert"}) +
-         (arguments.has("--rules")
-              ? fmt::format(" --rules <{}, {:08x}>", counted(plan.sweep.rules.size(), "rule"), rules)
-              : "");
+  for (const tiles::Rule& rule : sweep.rules) rules = checksum_of(rule_name(rule) + "\n", rules);
+  return settings + fmt::format(" --rules <{}, {:08x}>", counted(sweep.rules.size(), "rule"), rules);
 }
 
-// As when `-o` has lost its value and taken the first input, or names a file in an input folder. Any
-// table of numbers could be coordinates, so that alone is no sign.
-bool holds_pattern(const std::string& path) {
-  if (std::error_code ignored; !is_plain_file(path) || !std::filesystem::exists(path, ignored)) return false;
-  try {
-    std::unique_ptr<ByteSource> source = open_file(path);
-    for (const std::string_view ours :
-         {"input,name,", "{\"input\":", "apgcode,name,", "tilelife batch resume"}) {
-      if (source->peek(ours.size()) == ours) return false;
+std::vector<Kind> parse_kinds(std::string_view text) {
+  std::vector<Kind> kinds;
+  for (const std::string_view name : split(text, ",")) {
+    const auto* known = std::ranges::find(kKindNames, lower(trim(name)));
+    if (known == std::end(kKindNames)) {
+      throw BadValue(in_quotes(name) + " is not a kind; choose from " +
+                     join(std::vector<std::string>(std::begin(kKindNames), std::end(kKindNames)), ", "));
     }
-    if (is_binary_pattern(*source) || (PatternFormat::of_path(path) && !source->peek(1).empty())) return true;
-    TextReader reader(std::move(source));
-    return detect_layout(reader).format != TextFormat::kCoordinates;
-  } catch (const Failure&) {
-    return false;
+    kinds.push_back(static_cast<Kind>(known - kKindNames));
   }
+  return kinds;
 }
 
-std::vector<std::string> own_outputs(const Arguments& arguments, const BatchPlan& plan) {
-  std::vector<std::string> paths = {arguments.text("--output").value_or("-")};
-  if (paths[0] != "-") paths.push_back(ResumableOutput::resume_path(paths[0]));
-  if (const auto census = arguments.text("--census")) paths.push_back(*census);
-  refuse_shared_outputs({paths.begin() + (plan.format || paths[0] != "-" ? 0 : 1), paths.end()});
-  for (const std::string& path : paths) {
-    if (path == "-") continue;
-    if (lower(path).ends_with(".gz"))
-      throw BadValue(path + ": a batch writes plain text; pipe its rows through gzip instead");
-    const auto is_it = [&](const std::string& input) {
-      return is_same_file(path, input == "-" ? "/dev/stdin" : input);
-    };
-    if (std::ranges::any_of(plan.paths, is_it) || std::ranges::any_of(arguments.all("--rules"), is_it))
-      throw BadValue(path + " is both an input and an output");
-    if (path != ResumableOutput::resume_path(paths[0])) check_writable(path);
-    if (holds_pattern(path)) throw BadValue(path + " holds a pattern, so a batch will not write over it");
+// The label that a census has for an object, from its name or any apgcode for it.
+std::string parse_object(std::string_view text, const BatchRequest& request) {
+  if (const KnownPattern* known = find_known_pattern(text); known != nullptr && !known->apgcode.empty())
+    return std::string(known->apgcode);
+  if (text.starts_with("yl") || text.starts_with("ov_") || !is_object_label(text)) return std::string(text);
+  std::unique_ptr<ByteSource> source = text.starts_with('x') ? open_built_in(text) : nullptr;
+  if (!source) throw BadValue(in_quotes(text) + " is not an apgcode, such as xq4_153, or an object's name");
+  if (request.sweep.rules.size() > 1) return std::string(text);
+  const tiles::Rule rule =
+      request.sweep.rules.empty() ? tiles::Rule() : tiles::Rule(request.sweep.rules[0].table(), {});
+  const std::unique_ptr<Engine> engine = tiles::make_engine({});
+  engine->load(read_pattern(std::move(source), {.rule = rule}).pattern);
+  const Fate fate = FateFinder(1000, {}).fate_of(*engine);
+  const bool is_one =
+      fate.settled_at == 0 && fate.census && fate.census->size() == 1 && fate.census->at(0).count == 1;
+  return is_one ? fate.census->at(0).apgcode : std::string(text);
+}
+
+void parse_rules(const Arguments& arguments, const std::vector<std::string>& rules, BatchRequest& request) {
+  Arguments one = arguments;
+  for (const std::string& text : rules) {
+    one.set("--rule", {text});
+    request.sweep.rules.push_back(one.get("--rule", parse_rule).value_or(tiles::Rule()));
   }
-  std::ranges::replace(paths, std::string("-"), std::string("/dev/stdout"));
-  return paths;
+  request.sweep.has_columns = rules.size() > 1 || arguments.has("--rules");
+  one.erase("--rule");
+  request.reading = parse_load_options(one, request.engine);
+  request.reading_options = arguments.retyped(board_options());
 }
 
-void tell_finds(const BatchPlan& plan, const Totals& totals, Console& console) {
-  for (const std::string& line : best_finds(plan, totals)) console.note(line);
+void parse_soups(const Arguments& arguments, BatchRequest& request) {
+  arguments.forbid({"FILE", "--all"}, "cannot go with --soups");
+  request.source = BatchRequest::Source::kSoups;
+  arguments.forbid({"--from", "--invert"}, "goes only with files");
+  Arguments one_soup = arguments;
+  if (!arguments.has("--root") && has_any_of(arguments.text("--density").value_or(""), ":")) {
+    request.sweep.densities = arguments.get("--density", parse_densities).value_or(std::vector<double>());
+    request.sweep.has_columns = true;
+    one_soup.erase("--density");
+  }
+  request.soup = parse_soup_options(one_soup);
+  request.count = arguments.count("--soups").value_or(0);
+  request.first = arguments.count("--first").value_or(0);
 }
 
-void explain_partial_census(const Arguments& arguments, const Totals& totals) {
-  if (arguments.has("--census"))
-    Console(false).warn("tilelife: the census covers " + counted(totals.inputs, "input"));
-}
-
-void explain_batch_stop(const Ending& ending, const Arguments& arguments, const ResumableOutput& output) {
-  Console(false).warn(fmt::format(
-      "tilelife: stopped {} after {}{}{}", ending.reason, counted(output.totals().inputs, "input"),
-      arguments.has("--census") ? ", which the census covers" : "",
-      output.can_resume() ? "; carry on with the same command and --resume" : ""));
+void parse_source(const Arguments& arguments, BatchRequest& request) {
+  if (arguments.has("--soups")) return parse_soups(arguments, request);
+  arguments.forbid({"--soup", "--first", "--density", "--symmetry", "--seed", "--root"},
+                   "goes only with --soups N");
+  if (const std::optional<Size> box = arguments.get("--all", parse_size)) {
+    arguments.forbid({"FILE"}, "cannot go with --all");
+    if (box->width > kMostBoxCells / box->height)
+      throw BadValue(fmt::format("--all: a box may have at most {} cells", kMostBoxCells));
+    request.source = BatchRequest::Source::kBox;
+    request.box = *box;
+    request.skips_turns =
+        !request.reading.board && std::ranges::all_of(request.sweep.rules, is_isotropic, &tiles::Rule::table);
+    request.first = 1;
+    request.count = (std::uint64_t{1} << (box->width * box->height)) - 1;
+    return;
+  }
+  request.paths = arguments.all("FILE");
+  if (request.paths.empty() && isatty(STDIN_FILENO) != 0)
+    throw BadValue("no input was given; name files or folders, or use --soups N or --all WxH");
+  if (request.paths.empty()) request.paths = {"-"};
 }
 
 }  // namespace
 
-int run_batch(const Arguments& arguments, const ExecuteChunks& executor) {
-  BatchPlan plan = parse_batch_plan(arguments, listed_rules(arguments));
-  plan.engine = interruptible(plan.engine);
-  Console console(arguments.has("--quiet"));
-  for (const tiles::Rule& rule : plan.sweep.rules) {
-    if (!rule_caveat(rule).empty()) console.warn(caveat("tilelife", rule_caveat(rule)));
+std::vector<std::string> listed_rules(const Arguments& arguments) {
+  std::vector<std::string> rules = arguments.all("--rule");
+  if (const std::optional<std::string> path = arguments.text("--rules")) {
+    const std::vector<std::string> more = read_rule_list(*path);
+    rules.insert(rules.end(), more.begin(), more.end());
   }
-  BatchInputs inputs(plan, own_outputs(arguments, plan));
-  ResumableOutput output(arguments.text("--output").value_or("-"), row_settings(arguments, plan),
-                         arguments.has("--resume"));
-  const Totals& totals = output.totals();
-  inputs.skip(totals);
-  output.open(batch_header(plan));
+  return rules;
+}
 
-  const Totals before = {.numbers_used = totals.numbers_used, .inputs = totals.inputs};
-  const Stopwatch stopwatch;
-  IntervalTimer progress(kProgressSeconds);
-  IntervalTimer commits(kCommitSeconds);
-  const bool shares_terminal = terminal_size() && !arguments.has("--output");
-  const auto take = [&](const ChunkResult& result) {
-    // From the request on, results may be those of interrupted runs.
-    if (stop_flag()) return;
-    for (const std::string& message : result.messages) console.warn(message);
-    if (shares_terminal && !result.rows.empty()) console.clear_progress();
-    output.add(result, plan.samples);
-    const double seconds = stopwatch.seconds();
-    if (commits.due(seconds)) output.commit();
-    if (!progress.due(seconds)) return;
-    output.flush();
-    const auto to_do = plan.count == 0
-                           ? std::nullopt
-                           : std::optional(static_cast<double>(plan.numbers() - before.numbers_used));
-    console.show_progress(counted(totals.inputs, "input"),
-                          static_cast<double>(totals.numbers_used - before.numbers_used), to_do,
-                          plan.source == BatchPlan::Source::kBox ? "subsets" : "inputs", seconds);
-  };
-  const auto write_census = [&] {
-    if (const auto path = arguments.text("--census"))
-      write_result(*path, census_csv(totals, {plan.samples, plan.sweep.has_columns}));
-  };
-  const LastResort last_resort([&](const Ending& ending) {
-    output.commit();
-    if (is_plain_file(arguments.text("--census").value_or("-"))) write_census();
-    tell_finds(plan, totals, console);
-    explain_batch_stop(ending, arguments, output);
-  });
-  bool supply_ended = false;
-  const auto next = [&]() -> std::optional<Chunk> {
-    if (stop_flag()) return std::nullopt;
-    std::optional<Chunk> chunk = inputs.next();
-    supply_ended = !chunk;
-    return chunk;
-  };
-  std::optional<Overdraft> overdraft;
-  try {
-    executor(plan, next, take);
-    console.clear_progress();
-    overdraft.emplace();
-    output.finish();
-  } catch (const Failure&) {
-    // The rows could not be written.
-    overdraft.emplace();
-    write_census();
-    explain_partial_census(arguments, totals);
-    throw;
+BatchRequest parse_batch_request(const Arguments& arguments, const std::vector<std::string>& rules) {
+  BatchRequest request;
+  request.engine = parse_engine_options(arguments);
+  request.engine.interrupt = stop_token();
+  constexpr std::uint64_t kBytesForWorker = std::uint64_t{6} << 20;  // an engine, and results in hand
+  request.engine.threads = threads_within(tiles::ThreadPool(request.engine.threads).most_threads(),
+                                          request.engine.memory_limit, kBytesForWorker);
+  if (!arguments.has("--max-memory")) request.divide_memory_among_cores();
+  parse_rules(arguments, rules, request);
+  parse_source(arguments, request);
+  const std::string format = arguments.choice("--format", {"csv", "json", "none"});
+  if (format != "none") request.format = format == "csv" ? RowFormat::kCsv : RowFormat::kJson;
+  if (!request.format)
+    arguments.forbid({"--kind", "--period", "--min-lifespan", "--object"},
+                     "chooses rows, and --format none writes none");
+  request.goal = arguments.get("--generations", parse_goal);
+  if (request.goal)
+    arguments.forbid({"--limit", "--census", "--kind", "--period", "--min-lifespan", "--object"},
+                     "concerns fates, so cannot go with --generations");
+  if (!request.goal) arguments.forbid({"--digest", "--every"}, "goes only with --generations");
+  if (!arguments.has("--census")) arguments.forbid({"--samples"}, "goes only with --census");
+  request.samples = arguments.count("--samples", 1, kMostSamples).value_or(1);
+  request.every = arguments.get("--every", parse_every);
+  request.with_digest = arguments.has("--digest");
+  request.limit = parse_limit_option(arguments);
+  request.filter = {
+      arguments.get("--kind", parse_kinds).value_or(std::vector<Kind>()), arguments.count("--period", 1),
+      arguments.count("--min-lifespan"),
+      arguments.get("--object", [&](std::string_view text) { return parse_object(text, request); })
+          .value_or("")};
+
+  request.rows_path = arguments.text("--output").value_or("-");
+  request.writes_boards = lower(request.rows_path).ends_with(".npy");
+  if (request.writes_boards) {
+    if (!request.goal || !request.reading.board)
+      throw BadValue(request.rows_path + ": a stack of results needs --generations and --board");
+    arguments.forbid({"--format", "--digest", "--every"}, "concerns rows, and a .npy holds only cells");
+    request.format.reset();
   }
-  write_census();
-  tell_finds(plan, totals, console);
-  if (const auto ending = stop_request();
-      ending && (!supply_ended || totals.numbers_used != inputs.numbers_used())) {
-    explain_batch_stop(*ending, arguments, output);
-    return ending->status;
+  request.census_path = arguments.text("--census");
+  request.rules_path = arguments.text("--rules");
+  request.settings = row_settings(arguments, request.sweep);
+  request.must_resume = arguments.has("--resume");
+  request.quiet = arguments.has("--quiet");
+  request.check();
+  return request;
+}
+
+Command batch_command() {
+  const Options inputs = {
+      {"FILE", "[FILE...]",
+       "Patterns as for run, files of several, stacks in a .npy, or folders. Default: standard input", true},
+      {"--soups", "N", "Run N random soups"},
+      {"--rules", "FILE",
+       "Run every input under each rule in this file, one to a line, as repeating -r does"}};
+  const Options outputs = {
+      {"--census", "FILE",
+       "Write the total of each object as CSV, with a sample input. Without -o, FILE.resume is kept beside "
+       "it"},
+      {"-o,--output", "FILE",
+       "Write the rows here as they come, or to a .npy each board's last generation. With FILE.resume, which "
+       "is kept beside it, the same command "
+       "carries on"},
+      {"--resume", "", "Only carry on: refuse to replace another batch even if it is finished"}};
+  Options options = joined({inputs, row_options(), outputs, {method_option()}, engine_options()});
+  for (Option& option : options) {
+    if (option.key() == "--density") option.help += ". A:B:STEP runs each soup at every density from A to B";
+    if (option.key() == "--max-memory") option.help += ", divided among the cores";
+    if (option.key() != "--rule") continue;
+    option.help += ". May be repeated";
+    option.repeats = true;
   }
-  console.note(batch_summary(totals, before.inputs, stopwatch.seconds()));
-  return static_cast<int>(totals.status);
+  return {"batch", "Run many patterns or soups on all cores", options,
+          "tilelife batch --soups 100000 -f none --census census.csv\n"
+          "tilelife batch --all 3x3 --kind still\n"
+          "tilelife batch --soups 10 --soup 256x256 --board torus --density 0.1:0.9:0.1 -g 1000 -e 10\n"
+          "tilelife batch patterns/ -g 1000 --digest -o rows.csv",
+          [](const Arguments& arguments) {
+            return run_batch(parse_batch_request(arguments, listed_rules(arguments)),
+                             [](const BatchRequest& request, const ChunkSupply& supply,
+                                const TakeResult& take) { ChunkExecutor(request).run(supply, take); });
+          }};
 }
 
 }  // namespace tilelife::driver

@@ -4,12 +4,11 @@
 
 #include "driver/commands/common_options.hpp"
 #include "driver/support/escape.hpp"
-#include "driver/support/io/file_identity.hpp"
-#include "driver/support/io/output.hpp"
 #include "driver/support/system/machine.hpp"
+#include "driver/support/system/stopping.hpp"
 #include "driver/support/text.hpp"
-#include "driver/tasks/bench/tables.hpp"
-#include "driver/tasks/ranks/team.hpp"
+#include "driver/tasks/bench/bench.hpp"
+#include "driver/tasks/burn/burn.hpp"
 #include "kernel/registry.hpp"
 
 namespace tilelife::driver {
@@ -19,18 +18,24 @@ template <class Parser>
 auto list_of(Parser parser) {
   return [parser](std::string_view text) {
     std::vector<decltype(parser(text))> items;
-    for (const std::string_view item : split(text, ",")) items.push_back(parser(trim(item)));
+    for (const std::string_view word : split(text, ",")) {
+      if (const auto item = parser(trim(word)); std::ranges::count(items, item) == 0) items.push_back(item);
+    }
     return items;
   };
 }
 
-std::string workload_list(bool on_ranks = false) {
-  std::vector<std::string> entries;
+std::vector<const Workload*> usable_workloads(bool on_ranks) {
+  std::vector<const Workload*> all;
   for (const Workload& workload : workloads()) {
-    if (!on_ranks || !workload.hashes)
-      entries.push_back(fmt::format("{} ({})", workload.name, workload.description));
+    if (!on_ranks || !workload.hashes) all.push_back(&workload);
   }
-  return join(entries, ", ");
+  return all;
+}
+
+std::string workload_list(bool on_ranks = false) {
+  return join(usable_workloads(on_ranks), ", ",
+              [](const Workload* one) { return fmt::format("{} ({})", one->name, one->description); });
 }
 
 const Workload* parse_workload(std::string_view name) {
@@ -41,11 +46,8 @@ const Workload* parse_workload(std::string_view name) {
 }
 
 std::vector<const Workload*> chosen_workloads(const Arguments& arguments, bool on_ranks) {
-  std::vector<const Workload*> all;
-  for (const Workload& workload : workloads()) {
-    if (!on_ranks || !workload.hashes) all.push_back(&workload);
-  }
-  all = arguments.get("--workloads", list_of(parse_workload)).value_or(all);
+  if (arguments.text("--workloads") == "all") return usable_workloads(on_ranks);
+  auto all = arguments.get("--workloads", list_of(parse_workload)).value_or(usable_workloads(on_ranks));
   if (on_ranks && std::ranges::any_of(all, &Workload::hashes))
     throw BadValue("the workload 'hashing' cannot be shared among ranks; use 'tilelife bench' for it");
   return all;
@@ -64,100 +66,121 @@ std::set<int> chosen_counts(const Arguments& arguments, const std::string& key, 
   return counts;
 }
 
-std::uint64_t copies_of(const Workload& workload, std::uint64_t size, bool weak, int cores) {
-  return workload.hashes ? 1 : size * (weak ? cores : 1);
+// A simulation has no processors to be pinned to.
+std::string chosen_pin(const Arguments& arguments) {
+  const auto parse = [](std::string_view text) {
+    static_cast<void>(this_hardware().places(lower(text), 1));
+    return lower(text);
+  };
+  return arguments.get("--pin", parse).value_or(tiles::platform->is_real() ? "spread" : "none");
 }
 
-// The thread counts take turns, so that a busy spell on the machine slows them all alike.
-void measure_series(std::span<Measurement> series, std::uint64_t repeats) {
-  for (std::uint64_t repeat = 0; repeat < repeats; ++repeat) {
-    for (Measurement& measurement : series) measurement.run_once();
-  }
-  for (Measurement& measurement : series) measurement.compare_with(series.front());
+int most_threads_under(const std::string& pin) {
+  const Hardware& hardware = this_hardware();
+  const auto places = static_cast<int>(hardware.places(pin == "none" ? "compact" : pin, kMostThreads).size());
+  const int real = default_threads(cgroup_limits());
+  return hardware.is_made_up() ? places : pin == "none" ? real : std::min(places, real);
+}
+
+std::string chosen_format(const Arguments& arguments) {
+  const std::string output = lower(arguments.text("--output").value_or(""));
+  if (!arguments.has("--format") && (output.ends_with(".json") || output.ends_with(".jsonl"))) return "json";
+  if (!arguments.has("--format") && output.ends_with(".csv")) return "csv";
+  return arguments.choice("--format", {"table", "csv", "json"});
+}
+
+BurnRequest parse_burn_request(const Arguments& arguments) {
+  arguments.forbid({"--workloads", "--sweep", "--size", "--scaling", "--time", "--repeats", "--baseline",
+                    "--tolerance", "--svg", "--report"},
+                   "cannot go with --burn");
+  const std::string pin = chosen_pin(arguments);
+  if (pin == "none") throw BadValue("--burn must pin its workers, to name a processor that errs");
+  const auto workers = arguments.count("--threads", 1, kMostThreads);
+  const Cpus cpus = this_hardware().places(pin, static_cast<int>(workers.value_or(kMostThreads)));
+  if (workers > cpus.size())
+    throw BadValue("--burn puts one worker on each processor, and there are " + grouped(cpus.size()));
+  return {.seconds = *arguments.get("--burn", parse_duration),
+          .cpus = cpus,
+          .engine = {.kernel = arguments.get("--kernel", parse_kernel).value_or(&kernel::best_kernel()),
+                     .memory_limit = default_memory_limit(cgroup_limits()),
+                     .interrupt = stop_token()},
+          .format = chosen_format(arguments),
+          .output = arguments.text("--output").value_or("-"),
+          .quiet = arguments.has("--quiet")};
 }
 
 }  // namespace
 
-int run_bench(const Arguments& arguments, Team* team) {
-  const std::string format = arguments.choice("--format", {"table", "csv", "json"});
-  const bool weak = arguments.choice("--scaling", {"strong", "weak"}) == "weak";
-  const std::uint64_t size = arguments.count("--size", 1, 1'000'000).value_or(1);
-  const std::uint64_t repeats = arguments.count("--repeats", 1, 1000).value_or(3);
-  const CgroupLimits limits = cgroup_limits();
-  const std::set<int> threads = chosen_counts(arguments, "--threads", default_threads(limits), kMostThreads);
-  const int all_ranks = team != nullptr ? team->size() : 1;
-  const std::set<int> ranks = chosen_counts(arguments, "--ranks", all_ranks, all_ranks);
-  const std::vector<const kernel::Kernel*> kernels = chosen_kernels(arguments);
-  const std::optional<std::string> picture = arguments.text("--svg");
-  if (picture) {
-    check_writable(*picture);
-    refuse_shared_outputs({arguments.text("--output").value_or("-"), *picture});
-  }
-  std::vector<Measurement> all;
-  for (const Workload* workload : chosen_workloads(arguments, team != nullptr)) {
-    for (const kernel::Kernel* kernel : kernels) {
-      for (const int rank_count : ranks) {
-        for (const int count : threads) {
-          all.push_back({workload,
-                         {kernel, count, default_memory_limit(limits), /*coasting=*/false},
-                         copies_of(*workload, size, weak, count * rank_count),
-                         team,
-                         rank_count});
-        }
-      }
-    }
-  }
-
-  const std::string processor = processor_name();
-  const std::unique_ptr<Output> output = create_file(arguments.text("--output").value_or("-"));
-  output->write(bench_header(format, processor, weak, team != nullptr));
-  const std::size_t series_length = threads.size() * ranks.size();
-  for (std::size_t first = 0; first < all.size(); first += series_length) {
-    output->flush();
-    const std::span<Measurement> series = std::span(all).subspan(first, series_length);
-    measure_series(series, repeats);
-    for (const Measurement& measurement : series)
-      output->write(bench_row(format, processor, weak, measurement));
-  }
-  if (format == "table") {
-    output->write("\n");
-    for (const kernel::Kernel* kernel : kernels) output->write(limit_lines(*kernel));
-  }
-  output->finish();
-  if (picture) write_result(*picture, scaling_svg(all, processor, weak));
-
-  Console console(arguments.has("--quiet"));
-  const auto wrong = std::ranges::find(all, false, &Measurement::signature_matches);
-  if (wrong != all.end()) {
-    throw Failure(kCheckDiffers, fmt::format("the result of '{}' with {} on {} differs from its signature; "
-                                             "this machine or build computes wrongly",
-                                             wrong->workload->name, wrong->engine.kernel->name,
-                                             counted(wrong->engine.threads, "thread")));
-  }
-  console.note("tilelife: every result matches its signature");
-  return kDone;
+BenchRequest parse_bench_request(const Arguments& arguments, std::optional<int> ranks) {
+  constexpr double kSecondsOfPart = 50;
+  if (arguments.has("--repeats")) arguments.forbid({"--time"}, "cannot go with --repeats");
+  if (!arguments.has("--baseline")) arguments.forbid({"--tolerance"}, "needs --baseline");
+  const bool sweeps = arguments.has("--sweep") || (arguments.has("--report") && !ranks);
+  const bool only_sweeps = sweeps && !arguments.has("--workloads") && !arguments.has("--report");
+  if (only_sweeps)
+    arguments.forbid({"--size", "--scaling", "--svg"}, "is for workloads; add them to --sweep with -w");
+  const std::string pin = chosen_pin(arguments);
+  BenchRequest request = {
+      .workloads =
+          only_sweeps ? std::vector<const Workload*>() : chosen_workloads(arguments, ranks.has_value()),
+      .kernels = chosen_kernels(arguments),
+      .threads = chosen_counts(arguments, "--threads", most_threads_under(pin), kMostThreads),
+      .ranks = chosen_counts(arguments, "--ranks", ranks.value_or(1), ranks.value_or(1)),
+      .pin = pin,
+      .size = static_cast<Coord>(arguments.count("--size", 1, 1'000'000).value_or(1)),
+      .weak = arguments.choice("--scaling", {"strong", "weak"}) == "weak",
+      .repeats = arguments.count("--repeats", 1, 1000),
+      .seconds =
+          arguments.get("--time", parse_duration).value_or(kSecondsOfPart * (sweeps && !only_sweeps ? 2 : 1)),
+      .baseline = arguments.text("--baseline"),
+      .tolerance = arguments.get("--tolerance", parse_percentage).value_or(0.1),
+      .format = chosen_format(arguments),
+      .output = arguments.text("--output").value_or("-"),
+      .svg = arguments.text("--svg"),
+      .report = arguments.text("--report"),
+      .command_line = (ranks ? "tilelife-mpi bench" : "tilelife bench") + arguments.command_line(),
+      .quiet = arguments.has("--quiet")};
+  if (sweeps) request.sweep_threads = {*request.threads.begin(), *request.threads.rbegin()};
+  if (only_sweeps && arguments.has("--threads")) request.sweep_threads = request.threads;
+  return request;
 }
 
 Command bench_command(bool on_ranks) {
-  Command command = {
-      "bench",
-      "Measure this machine",
-      {{"-w,--workloads", "LIST", "Any of " + workload_list(on_ranks) + ". Default: all"},
-       {"-t,--threads", "LIST", "Such as 1,8,64. Default: 1, 2, 4 ... all"},
-       {"--kernel", "LIST", "Such as sse2,avx2, or all. Default: the best here"},
-       {"--size", "N", "Run N copies of each workload at once. Default 1"},
-       {"--scaling", "KIND", "strong (the default) keeps the size; weak multiplies it by the threads"},
-       {"--repeats", "N", "Runs of each, of which the median counts. Default 3"},
-       {"-f,--format", "F", "table (the default), csv or json"},
-       {"-o,--output", "FILE", "Write the results here. Default: standard output"},
-       {"--svg", "FILE", "Draw the scaling curves"},
-       {"-q,--quiet", "", "Leave out the closing line"}},
-      "tilelife bench\ntilelife bench -w dense --scaling weak -f csv --svg scaling.svg",
-      [](const Arguments& arguments) { return run_bench(arguments, nullptr); }};
-  if (on_ranks)
-    command.options.push_back(
-        {"--ranks", "LIST", "Such as 1,4,16. Default: 1, 2, 4 ... all. Weak scaling counts them too"});
-  return command;
+  const Options measuring = {
+      {"-w,--workloads", "LIST", "Any of " + workload_list(on_ranks) + ". Default: all"},
+      {"-t,--threads", "LIST", "Such as 1,8,64. Default: 1, 2, 4 ... all"},
+      {"--pin", "WHERE",
+       "Where the threads run: spread (the default), compact, none, or a list such as 0-3,8"},
+      {"--kernel", "LIST", "Such as sse2,avx2, or all. Default: the best here"},
+      {"--size", "N", "Join N copies of each workload into one. Default 1"},
+      {"--scaling", "KIND", "strong (the default) keeps the size; weak multiplies it by the threads"},
+      {"--time", "TIME",
+       "Stop sampling noisy rows after so long. Default: 50s, and as much again for a sweep beside them"},
+      {"--repeats", "N", "Take just so many samples of each row, of which the median counts"}};
+  const Options on_one_machine = {
+      {"--sweep", "",
+       "Measure dense boards from the first-level cache to main memory, beside what limits them"},
+      {"--burn", "TIME", "Load every processor for so long, such as 10m. Status 4 names one that erred"}};
+  const Options on_several = {
+      {"--ranks", "LIST", "Such as 1,4,16. Default: 1, 2, 4 ... all. Weak scaling counts them too"}};
+  const Options results = {
+      {"--baseline", "FILE", "Compare with an earlier -f json. Status 4 if a row is slower"},
+      {"--tolerance", "PERCENT", "How much slower a row may be. Default 10"},
+      {"-f,--format", "F", "table, csv or json. Default: by the suffix of -o, or table"},
+      {"-o,--output", "FILE", "Write the results here. Default: standard output"},
+      {"--report", "FILE",
+       on_ranks ? "Write one HTML page of it all" : "Write one HTML page of the workloads and a sweep"},
+      {"--svg", "FILE", "Draw the scaling curves"},
+      {"-q,--quiet", "", "Say only what is wrong"}};
+  return {"bench", "Measure this machine, or burn it in",
+          joined({measuring, on_ranks ? on_several : on_one_machine, results}),
+          "tilelife bench\ntilelife bench -o today.json --report today.html\ntilelife bench --baseline "
+          "today.json\n"
+          "tilelife bench --burn 10m",
+          [](const Arguments& arguments) {
+            return arguments.has("--burn") ? run_burn(parse_burn_request(arguments))
+                                           : run_bench(parse_bench_request(arguments));
+          }};
 }
 
 }  // namespace tilelife::driver

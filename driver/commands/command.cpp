@@ -27,14 +27,29 @@ void Arguments::forbid(const std::vector<std::string>& keys, const std::string& 
   if (given != keys.end()) throw BadValue(*given + " " + reason);
 }
 
-std::string Arguments::retyped(const std::vector<std::string>& keys) const {
+std::string Arguments::retyped(const std::vector<Option>& options) const {
   std::string line;
-  for (const std::string& key : keys) {
+  for (const Option& option : options) {
+    const std::string key = option.key();
     if (has(key) && all(key).empty()) line.append(" ").append(key);
     for (const std::string& value : all(key))
       line.append(" ").append(key).append(" ").append(shell_word(value));
   }
   return line;
+}
+
+std::string Arguments::command_line() const {
+  std::string positionals;
+  std::string options;
+  for (const auto& [key, values] : values_) {
+    if (values.empty()) options += " " + key;
+    for (const std::string& value : values) {
+      if (!key.starts_with('-')) positionals += " " + shell_path(value);
+      if (key.starts_with('-'))
+        options += " " + key + (value.starts_with('-') ? "=" : " ") + shell_word(value);
+    }
+  }
+  return positionals + options;
 }
 
 }  // namespace tilelife::driver

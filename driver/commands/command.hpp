@@ -16,6 +16,7 @@ struct Option {
   std::string value_name;  // empty for a flag
   std::string help;
   bool repeats = false;
+  bool is_passed_on = false;  // to another program, so it comes last and may be empty
 
   // The long name, by which its value is looked up.
   [[nodiscard]] std::string key() const { return names.substr(names.find(',') + 1); }
@@ -56,8 +57,10 @@ class Arguments {
 
   // Refuses any of `keys` that was given, saying "<key> <reason>".
   void forbid(const std::vector<std::string>& keys, const std::string& reason) const;
-  // Those of `keys` that were given, as they could be typed again, each after a blank.
-  [[nodiscard]] std::string retyped(const std::vector<std::string>& keys) const;
+  // Those of the options that were given, as they could be typed again, each after a blank.
+  [[nodiscard]] std::string retyped(const std::vector<Option>& options) const;
+  // All of them, as a shell would need them, each after a blank.
+  [[nodiscard]] std::string command_line() const;
 
  private:
   std::map<std::string, std::vector<std::string>> values_;
@@ -76,16 +79,23 @@ Command convert_command();
 Command fate_command();
 Command batch_command();
 Command merge_command();
+Command test_command();
 Command bench_command(bool on_ranks = false);
 
-// What `run` and `bench` do, here alone or on a team of ranks.
-class Team;
-int run_pattern(const Arguments& arguments, Team* team);
-int run_bench(const Arguments& arguments, Team* team);
+// For tilelife-mpi, which gives the tasks their ranks.
+struct RunRequest;
+struct BatchRequest;
+struct BenchRequest;
+RunRequest parse_run_request(const Arguments& arguments, bool on_ranks = false);
+BenchRequest parse_bench_request(const Arguments& arguments, std::optional<int> ranks = {});
+// Those of --rule, and then those in the file of --rules.
+std::vector<std::string> listed_rules(const Arguments& arguments);
+// Reads no file.
+BatchRequest parse_batch_request(const Arguments& arguments, const std::vector<std::string>& rules);
 
 inline std::vector<Command> all_commands() {
-  return {run_command(),   convert_command(), fate_command(),
-          batch_command(), merge_command(),   bench_command()};
+  return {run_command(),   convert_command(), fate_command(), batch_command(),
+          merge_command(), test_command(),    bench_command()};
 }
 
 // Empty if help was asked for. Throws BadValue.
@@ -93,5 +103,19 @@ std::optional<Arguments> parse_arguments(const Command& command, std::vector<std
 
 // Parses the command line, runs the command, reports any failure and returns the exit status.
 int run_program(const std::string& program, const std::vector<Command>& commands, int argc, char** argv);
+
+inline constexpr std::string_view kProgramSummary =
+    "run Conway's Game of Life and other two-state rules, fast and exactly";
+inline constexpr std::string_view kStatusHelp =
+    "0 done; 1 a failure to read or write; 2 a bad option or bad input; 3 stopped at a limit; 4 a check "
+    "differs; 128+n ended by signal n.";
+
+std::string program_help(const std::string& program, const std::vector<Command>& commands);
+std::string command_help(const std::string& program, const Command& command);
+// "-g, --generations N"
+std::string option_term(const Option& option);
+// "run [PATTERN] [options]"
+std::string command_synopsis(const Command& command);
+std::string version_text(const std::string& program);
 
 }  // namespace tilelife::driver

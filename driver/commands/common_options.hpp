@@ -2,9 +2,7 @@
 #pragma once
 
 #include "driver/commands/command.hpp"
-#include "driver/patterns/generators/soup.hpp"
-#include "driver/patterns/readers/pattern_file.hpp"
-#include "driver/support/system/console.hpp"
+#include "driver/patterns/start.hpp"
 
 namespace tilelife::driver {
 
@@ -14,13 +12,12 @@ Options joined(const std::vector<Options>& groups);
 
 // --max-memory and --max-time.
 Options limit_options();
-// Those, and --rule, --threads, --kernel, --no-coasting and --quiet.
+Option rule_option();
+// The limits, and --threads, --kernel, --no-coasting and --quiet.
 Options engine_options();
 Option method_option();
 // Reads --engine too. Also puts the process under its limits of memory and time.
 tiles::EngineOptions parse_engine_options(const Arguments& arguments);
-// For a command that answers a request to stop by itself.
-tiles::EngineOptions interruptible(tiles::EngineOptions options);
 const kernel::Kernel* parse_kernel(std::string_view name);
 
 // --density, --seed and --symmetry.
@@ -39,12 +36,9 @@ Option pick_option();
 // --board, --from and --invert.
 Options board_options();
 // Reads --rule and --pick too.
-LoadOptions parse_load_options(const Arguments& arguments, const tiles::EngineOptions& engine,
-                               RemoteStore* remote = nullptr);
-// The PATTERN argument, and --soup and --scatter in its place.
+LoadOptions parse_load_options(const Arguments& arguments, const tiles::EngineOptions& engine);
+// The PATTERN argument, --soup and --scatter in its place, and the rule and board.
 Options pattern_options();
-// Makes the pattern from those options, and prints any warnings about the input.
-PatternFile load_start(const Arguments& arguments, const tiles::EngineOptions& options, Console& console,
-                       RemoteStore* remote = nullptr);
+StartRequest parse_start(const Arguments& arguments, const tiles::EngineOptions& engine);
 
 }  // namespace tilelife::driver

@@ -1,31 +1,22 @@
-#include "driver/analysis/fate_finder.hpp"
-#include "driver/analysis/fate_text.hpp"
-#include "driver/analysis/leap.hpp"
-#include "driver/analysis/period_check.hpp"
 #include "driver/commands/common_options.hpp"
 #include "driver/support/io/output.hpp"
-#include "tiles/engines/make_engine.hpp"
+#include "driver/tasks/fate.hpp"
 
 namespace tilelife::driver {
 namespace {
 
 int fate(const Arguments& arguments) {
   const bool json = arguments.choice("--format", {"text", "json"}) == "json";
-  const Generation limit = parse_limit_option(arguments);
-  const std::optional<Generation> period = arguments.count("--period", 1, Generation{1} << 60);
-  if (period) arguments.forbid({"--limit"}, "cannot go with --period");
+  const FateRequest request = {parse_limit_option(arguments), arguments.count("--period")};
+  if (request.period) arguments.forbid({"--limit"}, "cannot go with --period");
+  request.check();
   Console console(arguments.has("--quiet"));
   const tiles::EngineOptions options = parse_engine_options(arguments);
-  const std::unique_ptr<Engine> engine = tiles::make_engine(period ? options : on_tiles(options));
-  tiles::EngineOptions loading = engine->options();
-  loading.method = options.method;
-  engine->load(load_start(arguments, loading, console).pattern);
-  const Generation start = engine->generation();
-  FateFinder finder(limit, options);
-  if (!json) finder.watch_growth();
-  const Fate found = period ? check_period(*engine, *period) : finder.fate_of(*engine);
+  Pattern pattern = load_start(parse_start(arguments, options), console).pattern;
+  const Generation start = pattern->generation();
+  const Fate found = find_fate(request, std::move(pattern), options);
 
-  std::string text = json ? "" : (period ? period_in_words : fate_in_words)(found, start);
+  std::string text = json ? "" : (request.period ? period_in_words : fate_in_words)(found, start);
   if (json) {
     Record record(RowFormat::kJson, text);
     add_fate_fields(found, record);

@@ -1,4 +1,4 @@
-#include "driver/commands/help.hpp"
+#include "driver/commands/command.hpp"
 
 #include <fmt/format.h>
 
@@ -29,10 +29,11 @@ std::string option_term(const Option& option) {
 
 std::string command_synopsis(const Command& command) {
   std::string synopsis = command.name;
+  std::string passed_on;
   for (const Option& option : command.options) {
-    if (option.is_positional()) synopsis += " " + option.value_name;
+    if (option.is_positional()) (option.is_passed_on ? passed_on : synopsis) += " " + option.value_name;
   }
-  return synopsis + " [options]";
+  return synopsis + " [options]" + passed_on;
 }
 
 std::string program_help(const std::string& program, const std::vector<Command>& commands) {
@@ -55,10 +56,8 @@ std::string command_help(const std::string& program, const Command& command) {
 }
 
 std::string version_text(const std::string& program) {
-  std::vector<std::string> names;
-  for (const kernel::Kernel* kernel : kernel::usable_kernels()) names.emplace_back(kernel->name);
   return fmt::format("{} {}\nkernels on this processor: {} (default {})\n", program, TILELIFE_VERSION,
-                     join(names, ", "), kernel::best_kernel().name);
+                     join(kernel::usable_kernels(), ", ", &kernel::Kernel::name), kernel::best_kernel().name);
 }
 
 }  // namespace tilelife::driver

@@ -71,8 +71,7 @@ class ArgumentParser {
     if (option == nullptr || (word.starts_with("--") && word.substr(0, word.find('=')) != option->key()))
       refuse(word, "not an option of");
     if (option->is_flag()) {
-      if (optarg != nullptr && *optarg != '\0' && std::string_view(optarg) != "true")
-        throw BadValue(option->key() + " takes no value");
+      if (optarg != nullptr) throw BadValue(option->key() + " takes no value");
       return arguments_.set(option->key(), {});
     }
     const std::string_view value = code == ':' ? "" : optarg;
@@ -94,7 +93,8 @@ class ArgumentParser {
   }
 
   void add_value(const Option& option, std::string_view value) {
-    if (value.empty()) throw BadValue(option.key() + " needs a value, and none was given");
+    if (value.empty() && !option.is_passed_on)
+      throw BadValue(option.key() + " needs a value, and none was given");
     if (arguments_.has(option.key()) && !option.repeats)
       throw BadValue(option.key() + " is given more than once");
     arguments_.add(option.key(), std::string(value));

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 #include <csignal>
+#include <filesystem>
 
 #include "driver/commands/command.hpp"
-#include "driver/commands/help.hpp"
+#include "driver/patterns/readers/load.hpp"
 #include "driver/support/escape.hpp"
 #include "driver/support/io/output.hpp"
 #include "driver/support/system/console.hpp"
@@ -29,6 +30,14 @@ void occupy_closed_streams() {
   }
 }
 
+// A word with a dot or a slash is meant for a file, even if there is none.
+bool names_a_pattern(const std::string& word) {
+  std::error_code ignored;
+  return word == "-" ||
+         (!word.starts_with('-') && (has_any_of(word, "./") || open_built_in(word) != nullptr ||
+                                     std::filesystem::is_regular_file(word, ignored)));
+}
+
 int dispatch(const std::string& program, const std::vector<Command>& commands,
              std::vector<std::string> typed) {
   if (typed.size() > 1 && typed[0] == "help") typed = {typed[1], "--help"};
@@ -41,6 +50,8 @@ int dispatch(const std::string& program, const std::vector<Command>& commands,
   if (typed[0] == "--help" || typed[0] == "-h" || typed[0] == "help")
     return print_text(program_help(program, commands));
   if (typed[0] == "--version" || typed[0] == "-V") return print_text(version_text(program));
+  if (std::ranges::count(all_commands(), typed[0], &Command::name) == 0 && names_a_pattern(typed[0]))
+    typed.insert(typed.begin(), "run");
   const auto command = std::ranges::find(commands, typed[0], &Command::name);
   if (command == commands.end()) {
     throw BadValue(fmt::format("{} is not a command; try '{} {} ...', or see '{} --help'",

@@ -4,19 +4,21 @@
 _tilelife() {
   local program=$1 word=$2 previous=$3 command=${COMP_WORDS[1]} choices=
   if ((COMP_CWORD == 1)); then
-    choices="run convert fate batch merge bench --help --version"
+    choices="run convert fate batch merge test bench --help --version"
   else
     case $command:$previous in
       run:-f | run:--format) choices="pages csv json rle cells lif matrix none" ;;
       fate:-f | fate:--format) choices="text json" ;;
       batch:-f | batch:--format) choices="csv json none" ;;
+      test:-f | test:--format) choices="text json junit" ;;
       bench:-f | bench:--format) choices="table csv json" ;;
       *:--engine) choices="auto tiles hash" ;;
-      *:--to) choices="rle cells lif mc txt pbm pgm npy tiles" ;;
+      *:--to | *:--as) choices="rle cells lif mc csv txt pbm pgm npy tiles" ;;
       *:--board) choices="torus walls" ;;
       *:--from) choices="matrix coordinates picture plaintext" ;;
       *:--symmetry) choices="C1 C2 C4 D2 D4 D8" ;;
       *:--kind) choices="dies still oscillator spaceship ash growing unknown" ;;
+      *:--pin) choices="spread compact none" ;;
       *:--scaling) choices="strong weak" ;;
       *:-w | *:--workloads) choices="dense settling sparse guns hashing" ;;
       *:--kernel) choices=$("$program" --version | sed -n 's/,//g; s/^kernels.*: \(.*\) (.*/\1/p') ;;

@@ -1,7 +1,7 @@
 // Writes the manual page from the commands' own descriptions, at build time.
 #include <fmt/format.h>
 
-#include "driver/commands/help.hpp"
+#include "driver/commands/command.hpp"
 #include "driver/support/io/output.hpp"
 #include "driver/support/system/console.hpp"
 #include "driver/support/text.hpp"

@@ -2,6 +2,7 @@
 #include "driver/library/world_state.hpp"
 #include "driver/patterns/pattern_copy.hpp"
 #include "driver/patterns/placement.hpp"
+#include "driver/patterns/rules/rule_text.hpp"
 #include "driver/support/listing.hpp"
 #include "driver/support/row_scan.hpp"
 
@@ -56,10 +57,23 @@ void World::set_cells(const std::vector<Cell>& cells, bool alive) {
   });
 }
 
+tiles::Rule World::State::rule_for_placing(const State& other) const {
+  const tiles::Rule& ours = engine->rule();
+  const tiles::Rule& theirs = other.engine->rule();
+  if (rule_origin == RuleOrigin::kCaller || other.rule_origin == RuleOrigin::kDefault ||
+      ours.table() == theirs.table())
+    return ours;
+  if (rule_origin == RuleOrigin::kDefault && engine->generation() == 0) return theirs.on(ours.topology());
+  throw InputError("the pattern is for the rule " + driver::rule_name(theirs.on({})) +
+                   ", and the world has " + driver::rule_name(ours.on({})) +
+                   "; set the world's rule first to choose one");
+}
+
 void World::place(const World& pattern, Cell corner, int turn, bool flip) {
   with_public_errors([&] {
     const driver::Orientation orientation = orientation_for(turn, flip);
     const tiles::Engine& source = *pattern.state_->engine;
+    const tiles::Rule rule = state_->rule_for_placing(*pattern.state_);
     driver::require_room(state_->options(), static_cast<double>(source.tile_count()), 0);
     const driver::PatternCopy turned = driver::PatternCopy(source).turned(orientation);
     const tiles::Point at = {corner.x, corner.y};
@@ -68,9 +82,13 @@ void World::place(const World& pattern, Cell corner, int turn, bool flip) {
     require_in_world(tiles::Box::at(at, turned.width(), turned.height()), *state_->engine);
     tiles::TileMap placed;
     turned.put(placed, at);
+    if (rule != state_->engine->rule()) state_->engine->set_rule(rule);
+    state_->rule_origin =
+        std::max(state_->rule_origin, std::min(pattern.state_->rule_origin, State::RuleOrigin::kPattern));
     for (const tiles::TileView& view : placed.tiles()) {
       state_->heed_stop_flag();
-      driver::for_each_cell({&view, 1}, [&](tiles::Point cell) { state_->engine->set_cell(cell); });
+      driver::for_each_cell({std::span(&view, 1)},
+                            [&](tiles::Point cell) { state_->engine->set_cell(cell); });
     }
   });
 }
@@ -84,7 +102,7 @@ void World::for_each_cell(const std::function<void(Cell)>& visit) const {
     });
   });
   const tiles::Interrupt interrupt = state_->options().interrupt;
-  driver::for_each_cell(views, [&](tiles::Point cell) {
+  driver::for_each_cell({views}, [&](tiles::Point cell) {
     if (interrupt.raised()) throw Interrupted("interrupted");
     visit({cell.x, cell.y});
   });
@@ -102,7 +120,8 @@ std::vector<Cell> World::cells() const {
 std::vector<std::uint64_t> World::count_squares(const Bounds& window, std::int64_t side) const {
   return with_public_errors([&] {
     const tiles::Box box = library::box_for(window);
-    const tiles::Size square = library::size_for(side, side);
+    const tiles::Size square = {side, side};
+    driver::check_size(square);
     require_list_fits(static_cast<double>(tiles::divide_up(box.width(), side)) *
                           static_cast<double>(tiles::divide_up(box.height(), side)),
                       2 * sizeof(std::uint64_t), "squares", state_->options());

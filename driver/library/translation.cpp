@@ -3,7 +3,9 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <cstring>
 
+#include "driver/patterns/placement.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/support/listing.hpp"
 #include "driver/support/system/machine.hpp"
@@ -30,16 +32,16 @@ void rethrow_as_public() {
     throw;
   } catch (const Error&) {
     throw;
+  } catch (const tiles::MemoryLimitError&) {
+    throw LimitError(driver::current_failure().what());
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const tiles::Interrupt::Raised&) {
     throw Interrupted("interrupted");
-  } catch (const tiles::MemoryLimitError& error) {
-    throw LimitError(error.what());
   } catch (const driver::TooLargeToList& error) {
     throw LimitError(error.what());
-  } catch (const driver::TooLargeForMemory& error) {
-    throw LimitError(error.what());
+  } catch (const driver::IoError& error) {
+    throw FileError(error.what(), error.error_number());
   } catch (const driver::Failure& failure) {
     if (failure.status() == driver::kStoppedAtLimit) throw LimitError(failure.what());
     if (failure.status() == driver::kBadInput) throw InputError(failure.what());
@@ -51,37 +53,34 @@ void rethrow_as_public() {
   }
 }
 
-tiles::EngineOptions engine_options_for(const Options& options, Engine engine, const StopFlag* stop) {
+tiles::EngineOptions engine_options_for(const Options& options, Engine engine) {
   if (options.threads < 0 || options.threads > driver::kMostThreads)
     throw InputError("the number of threads is out of range");
   return {.threads = options.threads != 0 ? options.threads : recent_defaults().threads,
           .memory_limit = options.memory_limit != 0 ? options.memory_limit : recent_defaults().memory_limit,
-          .interrupt = stop != nullptr ? tiles::Interrupt(*stop) : tiles::Interrupt(),
+          .interrupt = options.stop != nullptr ? tiles::Interrupt(*options.stop) : tiles::Interrupt(),
           .method = engine == Engine::kAuto   ? tiles::Method::kAuto
                     : engine == Engine::kHash ? tiles::Method::kHash
                                               : tiles::Method::kTiles};
 }
 
-driver::Soup soup_for(const Soup& soup) {
-  if (!soup.root) {
-    if (!(soup.density >= 0 && soup.density <= 1))
-      throw InputError(fmt::format("{} is not a density; give a share from 0 to 1", soup.density));
-    return {size_for(soup.width, soup.height), soup.density, soup.seed, soup.index,
-            driver::parse_symmetry(soup.symmetry)};
-  }
-  if (const Soup usual; soup.width != usual.width || soup.height != usual.height ||
-                        soup.density != usual.density || soup.seed != usual.seed)
-    throw InputError("a size, density or seed cannot go with Catagolue's soups, which their ids settle");
-  const auto* symmetry = driver::parse_catagolue_symmetry(soup.symmetry);
-  return {.size = symmetry->size(),
-          .index = soup.index,
-          .catagolue = driver::CatagolueSoup{*soup.root, symmetry}};
+driver::LoadOptions load_options_for(const Setting& setting, const tiles::EngineOptions& engine) {
+  driver::LoadOptions options = {.engine = engine};
+  if (!setting.rule.empty()) options.rule = driver::parse_rule(setting.rule);
+  if (!setting.board.empty()) options.board = driver::parse_board(setting.board);
+  driver::check_board(options);
+  return options;
 }
 
-tiles::Size size_for(std::int64_t width, std::int64_t height) {
-  if (std::min(width, height) < 1 || std::max(width, height) > tiles::kCoordinateLimit)
-    throw InputError(fmt::format("{}x{} is not a size; each side must be from 1 to 2^61", width, height));
-  return {width, height};
+driver::Soup soup_for(const Soup& soup) {
+  driver::Soup made = {{soup.width, soup.height}, soup.density, soup.seed, soup.index};
+  if (soup.root) {
+    made.catagolue = {*soup.root, driver::parse_catagolue_symmetry(soup.symmetry)};
+    if (made.size == driver::Soup().size) made.size = made.catagolue->symmetry->size();
+  } else {
+    made.symmetry = driver::parse_symmetry(soup.symmetry);
+  }
+  return made;
 }
 
 tiles::Box box_for(const Bounds& window) {
@@ -91,19 +90,28 @@ tiles::Box box_for(const Bounds& window) {
   return box;
 }
 
-Overrides::Overrides(const Setting& setting) {
-  if (!setting.rule.empty()) rule = driver::parse_rule(setting.rule);
-  if (!setting.board.empty()) board = driver::parse_board(setting.board);
-  if (board && rule && rule->topology().bounded())
-    throw InputError("a board cannot go with a rule that has a grid; write the size as in torus:100x80");
+// Arrays tend to come again and again in the same form, and compiling a rule costs more than stepping a small
+// one.
+const tiles::Rule& rule_for_array(const Setting& setting, tiles::Size size) {
+  struct Form {
+    Setting setting;
+    tiles::Size size;
+    tiles::Rule rule;
+  };
+  thread_local std::optional<Form> last;
+  driver::check_size(size);
+  if (!last || last->size != size || last->setting.rule != setting.rule ||
+      last->setting.board != setting.board)
+    last = Form{setting, size, driver::rule_for(load_options_for(setting), {}, size)};
+  return last->rule;
 }
 
-tiles::Rule Overrides::rule_for(const tiles::Rule& own, tiles::Size size) const {
-  const tiles::Rule& chosen = rule ? *rule : own;
-  if (!board) return chosen;
-  if (!board->size && size == tiles::Size{})
-    throw InputError(fmt::format("an empty board needs a size, like {}:100x80", board->text()));
-  return driver::on_board(chosen, *board, size);
+// The search for a 0 usually ends within a few bytes.
+void require_dead_value(std::span<const std::uint8_t> cells) {
+  if (std::memchr(cells.data(), 0, cells.size()) == nullptr &&
+      std::memcmp(cells.data(), cells.data() + 1, cells.size() - 1) != 0)
+    throw InputError(
+        "the array has several values and no 0, so which are dead is not known; give 0 for dead");
 }
 
 }  // namespace tilelife::library

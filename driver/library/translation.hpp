@@ -2,9 +2,7 @@
 #pragma once
 
 #include <tilelife/tilelife.hpp>
-
-#include "driver/patterns/generators/soup.hpp"
-#include "driver/patterns/readers/pattern_file.hpp"
+#include "driver/patterns/start.hpp"
 
 namespace tilelife::library {
 
@@ -22,22 +20,21 @@ auto with_public_errors(const Act& act) {
   }
 }
 
-// These check what they are given, as the program checks its options.
-tiles::EngineOptions engine_options_for(const Options& options, Engine engine, const StopFlag* stop);
+tiles::EngineOptions engine_options_for(const Options& options, Engine engine);
+driver::LoadOptions load_options_for(const Setting& setting, const tiles::EngineOptions& engine = {});
 driver::Soup soup_for(const Soup& soup);
-tiles::Size size_for(std::int64_t width, std::int64_t height);
+// Throws unless it has cells, all on the plane.
 tiles::Box box_for(const Bounds& window);
 
-// A Setting, parsed.
-struct Overrides {
-  Overrides() = default;
-  explicit Overrides(const Setting& setting);
+// Valid until this thread next asks.
+const tiles::Rule& rule_for_array(const Setting& setting, tiles::Size size);
+// Throws if the cells have several values and no 0.
+void require_dead_value(std::span<const std::uint8_t> cells);
 
-  // For a pattern that has this rule, and perhaps a size, of its own.
-  [[nodiscard]] tiles::Rule rule_for(const tiles::Rule& own, tiles::Size size) const;
-
-  std::optional<tiles::Rule> rule;
-  std::optional<driver::BoardRequest> board;
-};
+// A smaller array is not worth waking threads for, nor making an engine.
+inline constexpr double kCellsOfSmallArray = 1 << 20;
+inline bool is_small_array(const tiles::Box& box) {
+  return static_cast<double>(box.width()) * static_cast<double>(box.height()) <= kCellsOfSmallArray;
+}
 
 }  // namespace tilelife::library

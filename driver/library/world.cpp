@@ -1,9 +1,9 @@
 // Making, stepping and asking. The other files here have the rest of World.
 #include <fmt/format.h>
 
+#include "driver/analysis/cells/recurrence.hpp"
 #include "driver/library/world_state.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
-#include "driver/patterns/trees.hpp"
 #include "driver/support/listing.hpp"
 #include "tiles/store/measure.hpp"
 
@@ -11,14 +11,14 @@ namespace tilelife {
 
 using library::with_public_errors;
 
-World::World(const Options& options) : World(options, Engine::kAuto) {}
-
-World::World(const Options& options, Engine engine, const StopFlag* stop)
-    : state_(with_public_errors(
-          [&] { return std::make_unique<State>(library::engine_options_for(options, engine, stop)); })) {}
+World::World(const Options& options, Engine engine)
+    : state_(with_public_errors([&] {
+        return std::make_unique<State>(library::engine_options_for(options, engine), options.stop);
+      })) {}
 
 World::World(const World& other)
-    : state_(with_public_errors([&] { return std::make_unique<State>(other.state_->options()); })) {
+    : state_(with_public_errors(
+          [&] { return std::make_unique<State>(other.state_->options(), other.state_->stop); })) {
   load_copy(other);
 }
 
@@ -31,13 +31,23 @@ World::World(World&& other) noexcept = default;
 World& World::operator=(World&& other) noexcept = default;
 World::~World() = default;
 
+bool World::operator==(const World& other) const {
+  const tiles::Engine& ours = *state_->engine;
+  const tiles::Engine& theirs = *other.state_->engine;
+  return with_public_errors([&] {
+    return this == &other || (ours.generation() == theirs.generation() && ours.rule() == theirs.rule() &&
+                              ours.summary().population == theirs.summary().population &&
+                              driver::has_same_cells(ours, theirs, {}));
+  });
+}
+
 void World::set_rule(const std::string& rule) {
   with_public_errors([&] {
     const tiles::Topology grid = state_->engine->rule().topology();
-    const library::Overrides wanted({rule, board()});
-    // An empty text names no rule, and the parser says so.
-    const tiles::Rule parsed = wanted.rule ? *wanted.rule : driver::parse_rule(rule);
+    const tiles::Rule parsed = driver::parse_rule(rule);
+    if (grid.is_board) driver::check_board({.rule = parsed, .board = driver::BoardRequest::of(grid)});
     state_->engine->set_rule(grid.is_board ? parsed.on(grid) : parsed);
+    state_->rule_origin = State::RuleOrigin::kCaller;
   });
 }
 
@@ -95,11 +105,11 @@ std::optional<Bounds> World::bounds() const {
 
 std::uint64_t World::digest() const {
   return with_public_errors([&] {
-    const tiles::Tree* tree = driver::large_tree_of(*state_->engine);
-    if (tree == nullptr || !driver::is_listable(*tree)) return driver::digest_of(*state_->engine);
+    const tiles::Engine& engine = *state_->engine;
+    if (engine.quadtree_level() == 0 || !driver::is_listable(engine)) return driver::digest_of(engine);
     // A walk over a tree may take minutes.
     std::uint64_t sum = 0;
-    tree->for_each_square([&](tiles::Point corner, const tiles::TileRows& rows) {
+    engine.for_each_square([&](tiles::Point corner, const tiles::TileRows& rows) {
       state_->heed_stop_flag();
       sum += tiles::digest_square(corner, rows);
     });
@@ -107,6 +117,8 @@ std::uint64_t World::digest() const {
   });
 }
 
-Options World::options() const { return {state_->options().threads, state_->options().memory_limit}; }
+Options World::options() const {
+  return {state_->options().threads, state_->options().memory_limit, state_->stop};
+}
 
 }  // namespace tilelife

@@ -33,6 +33,10 @@ Point offset_for_golly(const tiles::Topology& grid) {
   return grid.is_board ? Point{-(grid.width / 2), -(grid.height / 2)} : Point{};
 }
 
+bool golly_inverts(const tiles::Rule& rule, Generation generation) {
+  return rule.table()[0] && (rule.table()[kernel::kNeighbourhoods - 1] || generation % 2 == 1);
+}
+
 Box array_box(const CellSource& pattern, const std::optional<Box>& window) {
   if (const tiles::Topology& grid = pattern.rule().topology(); grid.is_board) return grid.box();
   const Box box = window.value_or(pattern.summary().bounds);

@@ -32,6 +32,9 @@ tiles::Rule on_board(const tiles::Rule& rule, const BoardRequest& board, Size ow
 // What to add to a cell's coordinates to have Golly's, which count from the middle of a grid.
 Point offset_for_golly(const tiles::Topology& grid);
 
+// Whether Golly's formats hold this generation inverted, as they do while B0 has filled the background.
+bool golly_inverts(const tiles::Rule& rule, Generation generation);
+
 // What an array of cells covers: the whole board, else the window, else the live cells. Never empty.
 Box array_box(const CellSource& pattern, const std::optional<Box>& window);
 

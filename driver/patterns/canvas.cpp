@@ -1,10 +1,43 @@
 #include "driver/patterns/canvas.hpp"
-
-#include "driver/patterns/redraw.hpp"
+#include "driver/patterns/placement.hpp"
 
 namespace tilelife::driver {
+namespace {
 
-Canvas::Canvas(const tiles::EngineOptions& options, RemoteStore* remote) : remote_(remote) {
+void draw_inverse(const CellSource& pattern, const Box& box, TileMap& map) {
+  require_room_to_fill(map.options(), box);
+  if (box.empty()) return;
+  const Box area = {tiles::tile_of(box.left), tiles::tile_of(box.top), tiles::tile_of(box.right),
+                    tiles::tile_of(box.bottom)};
+  const tiles::Nanoseconds each(pattern.threads().size() > 1 ? 200 * area.width() : 0);
+  map.draw_shares(each, area.height(), [&](int thread, std::size_t first, std::size_t end) {
+    for (std::size_t row = first; row < end; ++row) {
+      for (Point tile = {area.left, area.top + static_cast<Coord>(row)}; tile.x <= area.right; ++tile.x) {
+        TileRows rows;
+        std::ranges::transform(pattern.tile(tile), rows.begin(), std::bit_not());
+        map.add_tile(tile, TileView{tile, &rows}.within(box), thread);
+      }
+    }
+  });
+}
+
+}  // namespace
+
+std::shared_ptr<TileMap> part_of(const CellSource& pattern, const Box& box, Point offset,
+                                 const tiles::EngineOptions& options) {
+  auto map = std::make_shared<TileMap>(options);
+  map->add_part(pattern, box, offset);
+  return map;
+}
+
+std::shared_ptr<TileMap> inverse_of(const CellSource& pattern, const Box& box,
+                                    const tiles::EngineOptions& options) {
+  auto map = std::make_shared<TileMap>(options);
+  draw_inverse(pattern, box, *map);
+  return map;
+}
+
+Canvas::Canvas(const tiles::EngineOptions& options, Backend* backend) : backend_(backend) {
   start_map(options);
 }
 
@@ -12,11 +45,11 @@ void Canvas::start_map(const tiles::EngineOptions& options) {
   // Two megabytes, and a band of a picture 260,000 cells wide.
   constexpr std::size_t kTilesHeld = 4096;
   map_ = std::make_shared<TileMap>(options);
-  if (remote_ != nullptr) map_->empty_when_holding(kTilesHeld, [this] { pass_on(); });
+  if (backend_ != nullptr) map_->empty_when_holding(kTilesHeld, [this] { pass_on(); });
 }
 
 void Canvas::pass_on() {
-  if (!passed_on_) passed_on_ = remote_->make_cells();
+  if (!passed_on_) passed_on_ = backend_->make_cells();
   passed_on_->add(*map_);
   map_->clear();
 }
@@ -39,7 +72,7 @@ Pattern Canvas::take() {
 void Canvas::move(Point offset) {
   if (offset == Point{}) return;
   const Pattern old = take();
-  draw_part(*old, tiles::kWholePlane, offset, *map_);
+  map_->add_part(*old, tiles::kWholePlane, offset);
 }
 
 void Canvas::invert(const Box& box) {
@@ -60,9 +93,9 @@ Pattern Canvas::finish(const tiles::Rule& rule) {
 }
 
 Pattern copy_of(const CellSource& pattern, const Box& box, Point offset, const tiles::EngineOptions& options,
-                RemoteStore* remote) {
-  Canvas canvas(options, remote);
-  draw_part(pattern, box, offset, canvas.map());
+                Backend* backend) {
+  Canvas canvas(options, backend);
+  canvas.map().add_part(pattern, box, offset);
   return canvas.finish({});
 }
 

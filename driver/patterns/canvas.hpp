@@ -1,4 +1,4 @@
-// Where a pattern is drawn: in tiles here, or passed on as it comes to a store that spans machines.
+// Where a pattern is drawn: in tiles here, or passed on as it comes to a backend.
 #pragma once
 
 #include "driver/patterns/pattern_copy.hpp"
@@ -8,8 +8,8 @@ namespace tilelife::driver {
 
 struct Soup;
 
-// Cells that this process does not hold.
-class RemoteCells : public CellSource {
+// Cells that a backend holds.
+class BackendCells : public CellSource {
  public:
   // Throws MemoryLimitError if they do not fit.
   virtual void add(const CellSource& cells) = 0;
@@ -17,18 +17,23 @@ class RemoteCells : public CellSource {
   virtual void set_generation(Generation generation) = 0;
 };
 
-class RemoteStore : Pinned {
+// A way to hold and step cells other than in this process's own tiles. Wherever one may be given, null means
+// none.
+class Backend : Pinned {
  public:
-  virtual ~RemoteStore() = default;
+  virtual ~Backend() = default;
 
-  virtual std::shared_ptr<RemoteCells> make_cells() = 0;
+  virtual std::unique_ptr<Engine> make_engine(const tiles::EngineOptions& options) = 0;
+  // The same options for readers and generators, with all the memory that the backend has.
+  [[nodiscard]] virtual tiles::EngineOptions pooled(tiles::EngineOptions options) const = 0;
+  virtual std::shared_ptr<BackendCells> make_cells() = 0;
   // A checked soup, of which each part is made where it is kept.
   virtual Pattern make_soup(const Soup& soup, const tiles::Rule& rule) = 0;
 };
 
 class Canvas : Pinned {
  public:
-  explicit Canvas(const tiles::EngineOptions& options, RemoteStore* remote = nullptr);
+  explicit Canvas(const tiles::EngineOptions& options, Backend* backend = nullptr);
 
   // To draw on. It may hold only what was drawn last, and is another map after a move or an inversion.
   [[nodiscard]] TileMap& map() { return *map_; }
@@ -47,13 +52,20 @@ class Canvas : Pinned {
   void pass_on();
   Pattern take();
 
-  RemoteStore* remote_;
+  Backend* backend_;
   std::shared_ptr<TileMap> map_;
-  std::shared_ptr<RemoteCells> passed_on_;
+  std::shared_ptr<BackendCells> passed_on_;
 };
 
 // The cells within `box`, moved, on a canvas of their own.
 Pattern copy_of(const CellSource& pattern, const Box& box, Point offset, const tiles::EngineOptions& options,
-                RemoteStore* remote);
+                Backend* backend);
+
+// New maps, at generation 0 and under Conway's rule on the plane: of those cells, and of the dead ones in
+// `box`.
+std::shared_ptr<TileMap> part_of(const CellSource& pattern, const Box& box, Point offset = {},
+                                 const tiles::EngineOptions& options = {});
+std::shared_ptr<TileMap> inverse_of(const CellSource& pattern, const Box& box,
+                                    const tiles::EngineOptions& options = {});
 
 }  // namespace tilelife::driver

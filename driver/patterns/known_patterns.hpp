@@ -14,10 +14,14 @@ struct KnownPattern {
 
 std::span<const KnownPattern> known_patterns();
 
-// Ignores case, blanks and hyphens. Null if there is none.
+// Among those and the named objects. Ignores case, blanks and hyphens. Null if there is none.
 const KnownPattern* find_known_pattern(std::string_view name);
 
 // Empty if the object has no common name.
 std::string_view common_name(std::string_view apgcode);
+
+// What the Life community calls the objects that Conway's soups leave most often, beyond the built-in
+// patterns. In order of apgcode.
+std::span<const KnownPattern> named_objects();
 
 }  // namespace tilelife::driver

@@ -28,8 +28,8 @@ PatternCopy PatternCopy::turned(Orientation orientation) const {
   return result;
 }
 
-void PatternCopy::put(TileMap& map, Point corner) const {
-  for (const Square& square : squares_) map.add_square(corner + square.corner, square.rows);
+void PatternCopy::put(TileMap& map, Point corner, int thread) const {
+  for (const Square& square : squares_) map.add_square(corner + square.corner, square.rows, thread);
 }
 
 }  // namespace tilelife::driver

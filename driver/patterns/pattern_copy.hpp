@@ -51,7 +51,7 @@ class PatternCopy {
   [[nodiscard]] std::size_t squares() const { return squares_.size(); }
 
   [[nodiscard]] PatternCopy turned(Orientation orientation) const;
-  void put(TileMap& map, Point corner) const;
+  void put(TileMap& map, Point corner, int thread = 0) const;
 
  private:
   struct Square {

@@ -11,8 +11,8 @@ void require_room(const tiles::EngineOptions& options, double tiles, double grou
   const double needed = TileMap::bytes_to_step(tiles, groups);
   const auto limit = static_cast<double>(options.memory_limit);
   if (needed > limit) {
-    throw TooLargeForMemory(fmt::format("the pattern would need {} of memory, and the limit is {}",
-                                        bytes_text(needed), bytes_text(limit)));
+    throw tiles::MemoryLimitError(fmt::format("the pattern would need {} of memory, and the limit is {}",
+                                              bytes_text(needed), bytes_text(limit)));
   }
 }
 
@@ -35,6 +35,12 @@ std::string_view rule_caveat(const tiles::Rule& rule) {
              ? "under B0 with S8, every generation is shown and counted inverted, on a bounded grid too, as "
                "in Golly"
              : "under B0, odd generations are shown and counted inverted, on a bounded grid too, as in Golly";
+}
+
+void check_size(Size size) {
+  if (std::min(size.width, size.height) < 1 || std::max(size.width, size.height) > tiles::kCoordinateLimit)
+    throw BadValue(
+        fmt::format("{}x{} is not a size; each side must be from 1 to 2^61", size.width, size.height));
 }
 
 void require_on_grid(const Box& cells, const tiles::Topology& grid) {

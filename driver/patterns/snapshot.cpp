@@ -4,7 +4,8 @@
 
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/support/escape.hpp"
-#include "driver/support/io/checksum.hpp"
+#include "driver/support/io/hashes.hpp"
+#include "driver/support/io/pieces.hpp"
 #include "driver/support/text.hpp"
 
 namespace tilelife::driver {
@@ -31,6 +32,13 @@ constexpr bool kHeedsChecks = true;
 #endif
 
 static_assert(sizeof(TileRecord) == 528 && sizeof(tiles::Leaf) == 128 && sizeof(tiles::Quarters) == 16);
+
+// Of tiles, with its check.
+constexpr std::size_t kBytesPerChunk = kRecordsPerChunk * sizeof(TileRecord) + sizeof(std::uint32_t);
+
+constexpr std::uint64_t chunks_for(std::uint64_t records) {
+  return records / kRecordsPerChunk + (records % kRecordsPerChunk != 0 ? 1 : 0);
+}
 
 // Each check covers everything before it but the earlier checks, so chunks cannot be swapped or lost.
 class SnapshotWriter {
@@ -64,7 +72,37 @@ class SnapshotWriter {
     chunk_.clear();
   }
 
+  // The same for a list of `total` tiles, which may come in several bands.
+  void tile_records(std::span<const TileView> views, std::uint64_t total, tiles::ThreadPool& pool) {
+    struct Chunk {
+      std::string bytes;
+      std::uint32_t checksum = 0;
+    };
+    const std::size_t begun = tiles_written_ % kRecordsPerChunk;
+    const auto fill = [&](std::size_t number, Chunk& chunk) {
+      const std::size_t end = std::min((number + 1) * kRecordsPerChunk - begun, views.size());
+      const std::size_t first = std::max(number * kRecordsPerChunk, begun) - begun;
+      chunk.bytes.clear();
+      chunk.bytes.reserve((end - first) * sizeof(TileRecord) + sizeof checksum_);
+      for (const auto& [tile, rows] : views.subspan(first, end - first)) {
+        chunk.bytes.append(reinterpret_cast<const char*>(&tile), sizeof tile);
+        chunk.bytes.append(reinterpret_cast<const char*>(rows), sizeof *rows);
+      }
+      chunk.checksum = checksum_of(chunk.bytes);
+    };
+    const auto take = [&](Chunk& chunk) {
+      checksum_ = joined_checksum(checksum_, chunk.checksum, chunk.bytes.size());
+      tiles_written_ += chunk.bytes.size() / sizeof(TileRecord);
+      if (tiles_written_ % kRecordsPerChunk == 0 || tiles_written_ == total)
+        chunk.bytes.append(reinterpret_cast<const char*>(&checksum_), sizeof checksum_);
+      output_.write(chunk.bytes);
+    };
+    const std::size_t chunks = views.empty() ? 0 : chunks_for(begun + views.size());
+    encode_in_order<Chunk>(pool, threads_to_encode(pool, chunks, kBytesPerChunk), chunks, fill, take);
+  }
+
  private:
+  std::uint64_t tiles_written_ = 0;
   Output& output_;
   std::string chunk_;
   std::uint32_t checksum_ = 0;
@@ -116,25 +154,54 @@ class SnapshotReader {
     }
   }
 
+  // The checksum before a chunk is the check that it follows, so a file's chunks can be read side by side.
+  void tile_records(std::uint64_t count, TileMap& map) {
+    constexpr std::int64_t kCheck = sizeof checksum_;
+    const std::uint64_t chunks = chunks_for(count);
+    const std::uint64_t size = count * sizeof(TileRecord) + chunks * kCheck;
+    const bool can_share = chunks > 1 && source_.bytes_left_in_file() / sizeof(TileRecord) >= count;
+    const tiles::Nanoseconds each(can_share ? kBytesPerChunk : 0);
+    bool is_shared = true;
+    map.draw_shares(each, chunks, [&](int thread, std::size_t first, std::size_t end) {
+      if (end - first == chunks) {
+        is_shared = false;
+        return draw_tiles(count, map, thread);
+      }
+      const auto start = static_cast<std::int64_t>(first * kBytesPerChunk) - kCheck;
+      const std::unique_ptr<ByteSource> part = source_.part(start, size + kCheck);
+      SnapshotReader reader(*part);
+      reader.offset_ = offset_ + start;
+      reader.checksum_ = reader.number<std::uint32_t>();
+      reader.draw_tiles(std::min(count, end * kRecordsPerChunk) - first * kRecordsPerChunk, map, thread);
+    });
+    if (!is_shared) return;
+    source_.skip(static_cast<std::int64_t>(size));
+    offset_ += size;
+  }
+
  private:
+  void draw_tiles(std::uint64_t count, TileMap& map, int thread) {
+    const Box possible = {tiles::tile_of(tiles::kWholePlane.left), tiles::tile_of(tiles::kWholePlane.top),
+                          tiles::tile_of(tiles::kWholePlane.right),
+                          tiles::tile_of(tiles::kWholePlane.bottom)};
+    records<TileRecord>(count, [&](const TileRecord& record) {
+      if (!possible.contains(record.tile)) fail_damaged("a tile out of range");
+      map.add_tile(record.tile, record.rows, thread);
+    });
+  }
+
   ByteSource& source_;
   std::uint32_t checksum_ = 0;
   std::uint64_t offset_ = 0;
 };
 
-void read_tiles(SnapshotReader& reader, std::uint64_t count, TileMap& map) {
-  const Box possible = {tiles::tile_of(tiles::kWholePlane.left), tiles::tile_of(tiles::kWholePlane.top),
-                        tiles::tile_of(tiles::kWholePlane.right), tiles::tile_of(tiles::kWholePlane.bottom)};
-  reader.records<TileRecord>(count, [&](const TileRecord& record) {
-    if (!possible.contains(record.tile)) reader.fail_damaged("a tile out of range");
-    map.add_tile(record.tile, record.rows);
-  });
-}
-
-tiles::Square read_tree(SnapshotReader& reader, std::uint64_t root_level, tiles::NodeTable& table) {
+std::shared_ptr<Tree> read_tree(SnapshotReader& reader, std::uint64_t root_level,
+                                const tiles::EngineOptions& options) {
   if (root_level < Tree::kLowestRoot || root_level > kHighestRootLevel)
     reader.fail_damaged("an impossible level");
   const auto top = static_cast<int>(root_level);
+  auto tree = std::make_shared<Tree>(options);
+  tiles::NodeTable& table = tree->table();
   std::vector<Id> ids;
   for (int level = tiles::kLeafLevel; level <= top; ++level) {
     const auto count = reader.number<std::uint64_t>();
@@ -153,29 +220,22 @@ tiles::Square read_tree(SnapshotReader& reader, std::uint64_t root_level, tiles:
       ids.push_back(table.join(quarters));
     });
   }
-  return {ids.back(), top};
+  tree->set_root({ids.back(), top});
+  return tree;
 }
 
-void write_tree(SnapshotWriter& writer, const Tree& tree) {
-  const DistinctSquares squares(tree);
-  for (int level = tiles::kLeafLevel; level <= tree.root().level; ++level) {
-    writer.number(std::uint64_t{squares.at(level).size()});
-    writer.check();
-    if (level == tiles::kLeafLevel) {
-      for (const Id id : squares.at(level)) writer.record(tree.table().leaf(id));
-    } else {
-      for (const tiles::Quarters& quarters : squares.quarters_at(level)) writer.record(quarters);
-    }
+void write_tree(SnapshotWriter& writer, const CellSource& pattern) {
+  const auto begin_level = [&](int, std::uint64_t squares) {
     writer.end_records();
-  }
+    writer.number(squares);
+    writer.check();
+  };
+  const auto write = [&](const auto& square) { writer.record(square); };
+  pattern.visit_quadtree({begin_level, write, write});
+  writer.end_records();
 }
 
-}  // namespace
-
-bool is_snapshot(ByteSource& source) { return source.peek(4) == kSnapshotMagic.substr(0, 4); }
-
-void read_snapshot(ByteSource& source, PatternBuilder& builder) {
-  SnapshotReader reader(source);
+SnapshotHead read_head(SnapshotReader& reader) {
   std::string magic(kSnapshotMagic.size(), '\0');
   reader.bytes(magic.data(), magic.size());
   if (magic != kSnapshotMagic) reader.fail_damaged("a changed signature, as from copying it as text,");
@@ -186,50 +246,66 @@ void read_snapshot(ByteSource& source, PatternBuilder& builder) {
         fmt::format("the snapshot has version {}, from a newer tilelife; this one reads up to version {}",
                     version, kVersionForBoard));
   }
-  const auto generation = reader.number<Generation>();
-  // The number of tiles, or the level of the root.
-  const auto size = reader.number<std::uint64_t>();
-  const std::string rule = reader.text();
-  PatternInfo& info = builder.info();
-  info.name = printable(reader.text());
-  info.author = printable(reader.text());
+  SnapshotHead head = {.is_board = version == kVersionForBoard, .is_tree = version == kVersionForTree};
+  head.generation = reader.number<Generation>();
+  head.size = reader.number<std::uint64_t>();
+  head.rule = reader.text();
+  head.info.name = printable(reader.text());
+  head.info.author = printable(reader.text());
   const std::string comments = reader.text();
   reader.check();
-
-  const Place place = {source.name()};
   std::vector<std::string_view> lines = split(comments, "\n");
+  head.note = lines.back();
   lines.pop_back();
-  for (const std::string_view line : lines) info.comments.push_back(printable(line));
+  for (const std::string_view line : lines) head.info.comments.push_back(printable(line));
+  return head;
+}
+
+}  // namespace
+
+bool is_snapshot(ByteSource& source) { return source.peek(4) == kSnapshotMagic.substr(0, 4); }
+
+SnapshotHead read_snapshot_head(ByteSource& source) {
+  SnapshotReader reader(source);
+  return read_head(reader);
+}
+
+void read_snapshot(ByteSource& source, PatternBuilder& builder) {
+  SnapshotReader reader(source);
+  const SnapshotHead head = read_head(reader);
+  const std::string& rule = head.rule;
+  const Place place = {source.name()};
+  builder.info() = head.info;
   builder.file().is_snapshot = true;
-  builder.fix_position();
-  if (version == kVersionForBoard) {
+  builder.set_corner({});
+  if (head.is_board) {
     const tiles::Topology grid = parse_at(place, [&] { return parse_rule(rule).topology(); });
     if (grid.width == 0 || grid.height == 0) reader.fail_damaged("a board with no size");
     builder.request_board(BoardRequest::of(grid), place);
   }
-  builder.set_rule(version == kVersionForBoard ? rule.substr(0, rule.find(':')) : rule, place);
-  builder.map().set_generation(generation);
-  if (version == kVersionForTree) {
-    builder.set_root(read_tree(reader, size, builder.start_tree().table()), place);
+  builder.set_rule(head.is_board ? rule.substr(0, rule.find(':')) : rule, place);
+  builder.map().set_generation(head.generation);
+  if (head.is_tree) {
+    builder.set_tree(read_tree(reader, head.size, builder.map().options()), place);
   } else {
-    const auto tiles = static_cast<double>(size);
+    const auto tiles = static_cast<double>(head.size);
     parse_at(place, [&] { require_room(builder.map().options(), tiles, tiles / tiles::kTilesPerGroup); });
-    read_tiles(reader, size, builder.map());
+    reader.tile_records(head.size, builder.map());
   }
   if (!source.peek(1).empty()) reader.fail_damaged("more data after its end");
 }
 
 void write_snapshot(const CellSource& pattern, const PatternInfo& info, Output& output) {
-  const Tree* tree = large_tree_of(pattern);
-  // A small tree's squares are not quite its tiles, so those are listed to be counted.
-  const bool is_small_tree = tree == nullptr && tree_of(pattern) != nullptr;
-  const std::vector<TileView> listed = is_small_tree ? pattern.tiles() : std::vector<TileView>();
-  const std::uint64_t size = tree != nullptr ? tree->root().level
-                             : is_small_tree ? listed.size()
-                                             : pattern.tile_count();
+  write_snapshot_with_note(pattern, info, "", output);
+}
+
+void write_snapshot_with_note(const CellSource& pattern, const PatternInfo& info, const std::string& note,
+                              Output& output) {
+  const bool is_tree = pattern.quadtree_level() != 0;
+  const std::uint64_t size = is_tree ? pattern.quadtree_level() : pattern.tile_count();
   SnapshotWriter writer(output);
   writer.bytes(kSnapshotMagic.data(), kSnapshotMagic.size());
-  writer.number(tree != nullptr                      ? kVersionForTree
+  writer.number(is_tree                              ? kVersionForTree
                 : pattern.rule().topology().is_board ? kVersionForBoard
                                                      : kVersionForTiles);
   writer.check();
@@ -238,19 +314,13 @@ void write_snapshot(const CellSource& pattern, const PatternInfo& info, Output& 
   writer.text(rule_name(pattern.rule()));
   writer.text(info.name);
   writer.text(info.author);
-  writer.text(join(info.comments, "\n") + (info.comments.empty() ? "" : "\n"));
+  writer.text(join(info.comments, "\n") + (info.comments.empty() ? "" : "\n") + note);
   writer.check();
 
-  if (tree != nullptr) return write_tree(writer, *tree);
-  const auto write_tiles = [&](std::span<const TileView> views) {
-    for (const auto& [tile, rows] : views) writer.record(TileRecord{tile, *rows});
-  };
-  if (is_small_tree) {
-    write_tiles(listed);
-  } else {
-    pattern.for_each_band(tiles::kWholePlane, write_tiles);
-  }
-  writer.end_records();
+  if (is_tree) return write_tree(writer, pattern);
+  pattern.for_each_band(tiles::kWholePlane, [&](std::span<const TileView> views) {
+    writer.tile_records(views, size, pattern.threads());
+  });
 }
 
 }  // namespace tilelife::driver

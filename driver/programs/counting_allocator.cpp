@@ -1,4 +1,6 @@
 // Sends every `new` through the memory budget. For programs only: a library must not replace its host's.
+#include <new>
+
 #include "driver/support/system/memory_budget.hpp"
 
 using tilelife::driver::allocate_counted;

@@ -1,11 +1,16 @@
 #include "driver/programs/mpi_link.hpp"
 
+#include <sched.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <thread>
 
+#include "driver/support/errors.hpp"
 #include "driver/support/io/part_file.hpp"
+#include "driver/support/system/console.hpp"
+#include "driver/support/system/machine.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -26,6 +31,26 @@ void await(const Done& done) {
   }
 }
 
+RanksNearby count_ranks_nearby() {
+  MPI_Comm machine = MPI_COMM_NULL;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+  int ranks = 0;
+  MPI_Comm_size(machine, &ranks);
+  int place = 0;
+  MPI_Comm_rank(machine, &place);
+  cpu_set_t own = {};
+  const bool knows_cores = sched_getaffinity(0, sizeof own, &own) == 0;
+  std::vector<cpu_set_t> cores(static_cast<std::size_t>(ranks));
+  MPI_Allgather(&own, sizeof own, MPI_BYTE, cores.data(), sizeof own, MPI_BYTE, machine);
+  MPI_Comm_free(&machine);
+  const auto overlaps = [&](cpu_set_t other) {
+    CPU_AND(&other, &other, &own);
+    return !knows_cores || CPU_COUNT(&other) != 0;
+  };
+  return {ranks, static_cast<int>(std::ranges::count_if(cores, overlaps)),
+          static_cast<int>(std::count_if(cores.begin(), cores.begin() + place, overlaps))};
+}
+
 }  // namespace
 
 MpiLink::MpiLink(int& argc, char**& argv) {
@@ -33,6 +58,13 @@ MpiLink::MpiLink(int& argc, char**& argv) {
   MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &thread_support);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
   MPI_Comm_size(MPI_COMM_WORLD, &size_);
+  // A checkpoint may be saved by another thread than the first.
+  if (thread_support < MPI_THREAD_SERIALIZED) {
+    Console(false).warn(
+        "tilelife-mpi: this MPI lacks MPI_THREAD_SERIALIZED; use one that was built with threads");
+    MpiLink::abort(kIoFailed);
+  }
+  set_ranks_nearby(count_ranks_nearby());
 }
 
 // NOLINTBEGIN(clang-analyzer-optin.mpi.MPI-Checker): drop_sent() completes the requests

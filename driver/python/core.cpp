@@ -19,10 +19,10 @@ using SoupFields =
 
 struct Handle {
   Handle(int threads, std::uint64_t memory_limit, int engine)
-      : options{threads, memory_limit}, world(options, static_cast<Engine>(engine), &stop) {}
+      : options{threads, memory_limit, &stop}, world(options, static_cast<Engine>(engine)) {}
 
-  Options options;
   StopFlag stop = false;
+  Options options;
   World world;
   bool busy = false;  // guarded by the GIL
 };
@@ -68,18 +68,19 @@ auto work(Handle& handle, const Act& act) {
   return act(handle.world);
 }
 
-// An array of two axes whose rows follow one another.
+// An array whose rows follow one another.
 template <class Item>
 class Rows {
  public:
-  explicit Rows(const py::buffer& array) : info_(array.request(!std::is_const_v<Item>)) {
-    if (info_.ndim != 2 || info_.itemsize != sizeof(Item) || PyBuffer_IsContiguous(info_.view(), 'C') == 0)
-      throw py::value_error("expected a contiguous array of two axes");
+  explicit Rows(const py::buffer& array, int axes = 2) : info_(array.request(!std::is_const_v<Item>)) {
+    if (info_.ndim != axes || info_.itemsize != sizeof(Item) || PyBuffer_IsContiguous(info_.view(), 'C') == 0)
+      throw py::value_error("expected a contiguous array of " + std::to_string(axes) + " axes");
   }
 
   [[nodiscard]] Item* data() const { return static_cast<Item*>(info_.ptr); }
-  [[nodiscard]] std::int64_t width() const { return info_.shape[1]; }
-  [[nodiscard]] std::int64_t height() const { return info_.shape[0]; }
+  [[nodiscard]] std::int64_t width() const { return info_.shape[info_.ndim - 1]; }
+  [[nodiscard]] std::int64_t height() const { return info_.shape[info_.ndim - 2]; }
+  [[nodiscard]] std::int64_t layers() const { return info_.shape[0]; }
   // The package has seen to it that this cannot overflow.
   [[nodiscard]] Bounds at(Cell corner) const {
     return {corner, {corner.x + width() - 1, corner.y + height() - 1}};
@@ -88,6 +89,11 @@ class Rows {
  private:
   py::buffer_info info_;
 };
+
+// A message may quote bytes that are not UTF-8.
+std::vector<py::bytes> as_bytes(const std::vector<std::string>& messages) {
+  return {messages.begin(), messages.end()};
+}
 
 template <class Item>
 py::bytearray bytes_of(const std::vector<Item>& items) {
@@ -108,19 +114,20 @@ void define_errors(py::module_& module) {
   module.add_object("LimitError", limit_error);
   py::register_local_exception_translator([](std::exception_ptr thrown) {
     // A message may quote bytes that are not UTF-8.
-    const auto raise = [](PyObject* type, std::string_view message) {
-      const auto text = py::reinterpret_steal<py::object>(
-          PyUnicode_DecodeUTF8(message.data(), std::ssize(message), "replace"));
-      PyErr_SetObject(type, text.ptr());
+    const auto text_of = [](const Error& error) {
+      return py::bytes(error.what()).attr("decode")("utf-8", "replace");
     };
     try {
       std::rethrow_exception(std::move(thrown));
     } catch (const InputError& error) {
-      raise(PyExc_ValueError, error.what());
+      PyErr_SetObject(PyExc_ValueError, text_of(error).ptr());
     } catch (const FileError& error) {
-      raise(PyExc_OSError, error.what());
+      // Given a number, OSError makes the subclass that goes with it.
+      const py::object arguments =
+          error.error_number() == 0 ? text_of(error) : py::make_tuple(error.error_number(), text_of(error));
+      PyErr_SetObject(PyExc_OSError, arguments.ptr());
     } catch (const LimitError& error) {
-      raise(limit_error, error.what());
+      PyErr_SetObject(limit_error, text_of(error).ptr());
     }
   });
 }
@@ -129,8 +136,8 @@ void define_loading(py::class_<Handle>& type) {
   type.def("load", [](Handle& self, const std::string& pattern, const Texts& setting) {
     work(self, [&](World& world) { world.load_as(pattern, setting_of(setting)); });
   });
-  type.def("parse", [](Handle& self, const std::string& text) {
-    work(self, [&](World& world) { world.parse(text); });
+  type.def("parse", [](Handle& self, const std::string& text, const Texts& setting) {
+    work(self, [&](World& world) { world.parse(text, setting_of(setting)); });
   });
   type.def("clear", [](Handle& self, const Texts& setting) {
     work(self, [&](World& world) { world.clear(setting_of(setting)); });
@@ -153,11 +160,7 @@ void define_loading(py::class_<Handle>& type) {
       world.load_array(cells.data(), cells.width(), cells.height(), setting_of(setting));
     });
   });
-  type.def("warnings", [](Handle& self) {
-    py::list warnings;
-    for (const std::string& warning : idle(self).warnings()) warnings.append(py::bytes(warning));
-    return warnings;
-  });
+  type.def("warnings", [](Handle& self) { return as_bytes(idle(self).warnings()); });
 }
 
 void define_changing(py::class_<Handle>& type) {
@@ -187,16 +190,25 @@ void define_changing(py::class_<Handle>& type) {
       return goal - world.generation();
     });
   });
-  type.def("step_array", [](Handle& self, const py::buffer& before, const py::buffer& after,
-                            std::uint64_t generations, const Texts& setting) {
-    const Rows<const std::uint8_t> in(before);
-    const Rows<std::uint8_t> out(after);
-    work(self, [&](World& world) {
-      world.load_array(in.data(), in.width(), in.height(), setting_of(setting));
-      world.step(generations);
-      world.to_array(out.at({}), out.data());
-    });
-  });
+}
+
+// The handle lends only its options. Boards have three axes, and the room for results must suit them.
+void define_boards(py::class_<Handle>& type) {
+  type.def("step_boards",
+           [](Handle& self, const py::buffer& before, const py::buffer& after, std::uint64_t generations,
+              std::optional<std::uint64_t> every, const Texts& setting) {
+             const Rows<const std::uint8_t> in(before, 3);
+             const Rows<std::uint8_t> out(after, 3);
+             const Boards boards = {in.data(), in.layers(), in.width(), in.height()};
+             const Working working(self);
+             if (every)
+               return history(boards, out.data(), generations, *every, setting_of(setting), self.options);
+             step(boards, out.data(), generations, setting_of(setting), self.options);
+           });
+  type.def("history_bytes",
+           [](Handle& self, std::uint64_t frame_bytes, std::uint64_t generations, std::uint64_t every) {
+             return history_bytes(frame_bytes, generations, every, self.options);
+           });
 }
 
 void define_asking(py::class_<Handle>& type) {
@@ -211,17 +223,19 @@ void define_asking(py::class_<Handle>& type) {
     return box ? std::optional(Corners{box->min.x, box->min.y, box->max.x, box->max.y}) : std::nullopt;
   });
   type.def("cells", [](Handle& self) { return bytes_of(work(self, std::mem_fn(&World::cells))); });
-  type.def("count_squares", [](Handle& self, Corners box, std::int64_t side) {
-    return bytes_of(work(self, [&](World& world) {
-      return world.count_squares({{box[0], box[1]}, {box[2], box[3]}}, side);
-    }));
+  type.def("equals", [](Handle& self, Handle& other) {
+    const Working working(self, other);
+    return self.world == other.world;
+  });
+  type.def("to_png", [](Handle& self, int side) {
+    return py::bytes(work(self, [&](World& world) { return world.to_png(side); }));
   });
   type.def("to_array", [](Handle& self, Pair corner, const py::buffer& array) {
     const Rows<std::uint8_t> cells(array);
     work(self, [&](World& world) { world.to_array(cells.at({corner[0], corner[1]}), cells.data()); });
   });
   type.def("save", [](Handle& self, const std::string& path) {
-    work(self, [&](World& world) { world.save(path); });
+    return as_bytes(work(self, [&](World& world) { return world.save(path); }));
   });
   type.def("serialize", [](Handle& self, const std::string& format) {
     return py::bytes(work(self, [&](World& world) { return world.serialize(format); }));
@@ -231,11 +245,11 @@ void define_asking(py::class_<Handle>& type) {
       return (only_period ? world.check_period(generations) : world.fate(generations)).json;
     });
   });
-  // The handle lends only its options and its flag.
+  // The handle lends only its options.
   type.def("census", [](Handle& self, std::uint64_t count, const SoupFields& first, const Texts& setting,
                         std::uint64_t limit) {
     const Working working(self);
-    return census(count, soup_of(first), setting_of(setting), limit, self.options, &self.stop);
+    return census(count, soup_of(first), setting_of(setting), limit, self.options);
   });
 }
 
@@ -250,5 +264,6 @@ PYBIND11_MODULE(_core, module) {  // NOLINT: the macro's own code
   type.def(py::init<int, std::uint64_t, int>());
   define_loading(type);
   define_changing(type);
+  define_boards(type);
   define_asking(type);
 }

@@ -11,7 +11,8 @@ namespace tilelife::driver {
 
 IoError::IoError(std::string_view action, std::string_view path, int error_number)
     : Failure(kIoFailed,
-              fmt::format("cannot {} {}: {}", action, path, std::generic_category().message(error_number))) {}
+              fmt::format("cannot {} {}: {}", action, path, std::generic_category().message(error_number))),
+      error_number_(error_number) {}
 
 std::string limit_reached(tiles::Stop stop, const tiles::EngineOptions& options) {
   return stop == tiles::Stop::kOutOfRange
@@ -26,12 +27,13 @@ Failure current_failure() {
   } catch (const Failure& failure) {
     return failure;
   } catch (const tiles::MemoryLimitError& error) {
-    return TooLargeForMemory(error.what());
-  } catch (const OverBudget&) {
-    return {kStoppedAtLimit, "stopped at the memory limit (see --max-memory)"};
+    const std::string place = error.place.empty() ? "" : error.place + ": ";
+    return {kBadInput, place + error.what() + " (see --max-memory)", !place.empty()};
   } catch (const std::bad_alloc&) {
     return {kStoppedAtLimit,
-            "the system has no more memory to give; a lower --max-memory stops cleanly before that"};
+            last_failure_was_at_limit()
+                ? "stopped at the memory limit (see --max-memory)"
+                : "the system has no more memory to give; a lower --max-memory stops cleanly before that"};
   } catch (const std::exception& error) {
     return {kIoFailed, error.what()};
   }

@@ -59,19 +59,15 @@ class InputError : public Failure {
       : Failure(kBadInput, place.text() + ": " + std::string(message), true) {}
 };
 
-// Input that could never fit the memory limit. It too may be given a place afterwards.
-class TooLargeForMemory : public Failure {
- public:
-  explicit TooLargeForMemory(const std::string& message)
-      : Failure(kBadInput, message + " (see --max-memory)") {}
-  TooLargeForMemory(const Place& place, const TooLargeForMemory& error)
-      : Failure(kBadInput, (error.has_place() ? "" : place.text() + ": ") + error.what(), true) {}
-};
-
 class IoError : public Failure {
  public:
   // Reads "cannot <action> <path>: <what the system says of `error_number`>".
   IoError(std::string_view action, std::string_view path, int error_number);
+
+  [[nodiscard]] int error_number() const { return error_number_; }
+
+ private:
+  int error_number_;
 };
 
 // Where an engine has stopped short, to follow the word "stopped".
@@ -87,8 +83,9 @@ auto parse_at(const Place& place, const Parse& parse) {
     return parse();
   } catch (const BadValue& error) {
     throw InputError(place, error.what());
-  } catch (const TooLargeForMemory& error) {
-    throw TooLargeForMemory(place, error);
+  } catch (tiles::MemoryLimitError& error) {
+    if (error.place.empty()) error.place = place.text();
+    throw;
   }
 }
 

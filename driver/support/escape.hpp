@@ -11,9 +11,8 @@ struct Character {
   std::size_t bytes;
 };
 
-// The first character of non-empty text. A byte that is not UTF-8 is read as Windows' Latin-1.
+// The first character of non-empty text. A byte that is not UTF-8 is U+FFFD.
 Character first_character(std::string_view text);
-void append_utf8(std::string& text, char32_t code);
 
 // Valid UTF-8 with a `?` for each character that could steer a terminal, and a blank for a tab.
 std::string printable(std::string_view text);

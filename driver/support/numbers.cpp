@@ -176,6 +176,12 @@ double parse_seconds(std::string_view text) {
       fmt::format("{} is not a time; write seconds like 90 or 0.5, or 10m, 2h, 1d", in_quotes(text)));
 }
 
+double parse_duration(std::string_view text) {
+  const double seconds = parse_seconds(text);
+  if (seconds == 0) throw BadValue("the time must be above 0");
+  return seconds;
+}
+
 double parse_fraction(std::string_view text) {
   std::string_view rest = trim(text);
   if (const std::optional<double> number = take_decimal(rest)) {
@@ -184,6 +190,13 @@ double parse_fraction(std::string_view text) {
   }
   throw BadValue(
       fmt::format("{} is not a share; write a number from 0 to 1 like 0.37, or 37%", in_quotes(text)));
+}
+
+double parse_percentage(std::string_view text) {
+  std::string_view rest = trim(text);
+  if (const std::optional<double> number = take_decimal(rest); number && (rest.empty() || rest == "%"))
+    return *number / 100;
+  throw BadValue(fmt::format("{} is not a percentage; write it like 10 or 2.5%", in_quotes(text)));
 }
 
 std::string grouped(Population number) {

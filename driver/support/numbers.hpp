@@ -31,9 +31,14 @@ std::uint64_t parse_bytes(std::string_view text);
 
 // Seconds, or a number followed by s, m, h or d.
 double parse_seconds(std::string_view text);
+// The same, but not 0.
+double parse_duration(std::string_view text);
 
 // From 0 to 1, or a percentage.
 double parse_fraction(std::string_view text);
+
+// 10 or 10%, as 0.1.
+double parse_percentage(std::string_view text);
 
 // 1,234,567.
 std::string grouped(Population number);

@@ -12,12 +12,14 @@
 
 namespace tilelife::driver {
 
-enum class RowFormat { kCsv, kJson };
+// The last gives the keys, where kCsv would give the values.
+enum class RowFormat { kCsv, kJson, kCsvHeader };
 
 // Appends one row of CSV, or one JSON object on a line, to a string.
 class Record {
  public:
-  Record(RowFormat format, std::string& row) : json_(format == RowFormat::kJson), row_(row) {}
+  Record(RowFormat format, std::string& row)
+      : json_(format == RowFormat::kJson), is_header_(format == RowFormat::kCsvHeader), row_(row) {}
 
   [[nodiscard]] bool is_json() const { return json_; }
 
@@ -26,7 +28,7 @@ class Record {
     if (json_) row_.append(first_ ? "{\"" : ",\"").append(key).append("\":");
     if (!json_ && !first_) row_ += ',';
     first_ = false;
-    row_.append(value);
+    row_.append(is_header_ ? key : value);
   }
 
   void null(std::string_view key) { literal(key, json_ ? "null" : ""); }
@@ -43,6 +45,10 @@ class Record {
     number(key, *value);
   }
 
+  // A measurement, to five digits.
+  void figure(std::string_view key, std::optional<double> value);
+  void flag(std::string_view key, bool value) { literal(key, value ? "true" : "false"); }
+
   // Empty text is null.
   void text(std::string_view key, std::string_view value) {
     if (value.empty()) return null(key);
@@ -58,6 +64,7 @@ class Record {
 
  private:
   bool json_;
+  bool is_header_;
   bool first_ = true;
   std::string& row_;
 };

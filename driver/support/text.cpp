@@ -1,25 +1,13 @@
 #include "driver/support/text.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace tilelife::driver {
 
-std::string_view trim_start(std::string_view text, std::string_view set) {
-  take_run(text, set);
-  return text;
-}
-
-std::string_view trim_end(std::string_view text, std::string_view set) {
-  return text.substr(0, text.find_last_not_of(set) + 1);
-}
-
-std::string_view trim(std::string_view text, std::string_view set) {
-  return trim_end(trim_start(text, set), set);
-}
-
 std::vector<std::string_view> split(std::string_view text, std::string_view separators) {
   std::vector<std::string_view> fields;
-  for (std::size_t end = 0; (end = text.find_first_of(separators)) != std::string_view::npos;) {
+  for (std::size_t end = 0; (end = leading(text, separators, false)) < text.size();) {
     fields.push_back(text.substr(0, end));
     text.remove_prefix(end + 1);
   }
@@ -40,8 +28,15 @@ std::vector<std::string_view> split_quoted(std::string_view row, char separator,
 }
 
 std::vector<std::string_view> words(std::string_view text, std::string_view separators) {
-  std::vector<std::string_view> fields = split(text, separators);
-  std::erase_if(fields, [](std::string_view field) { return field.empty(); });
+  std::vector<std::string_view> fields;
+  fields.reserve(16);
+  std::array<bool, 256> separates{};
+  for (const char c : separators) separates[static_cast<unsigned char>(c)] = true;
+  for (std::size_t start = 0, at = 0; at <= text.size(); ++at) {
+    if (at < text.size() && !separates[static_cast<unsigned char>(text[at])]) continue;
+    if (at > start) fields.emplace_back(text.data() + start, at - start);
+    start = at + 1;
+  }
   return fields;
 }
 
@@ -56,23 +51,19 @@ bool take_prefix(std::string_view& text, std::string_view prefix) {
 }
 
 std::string_view take_run(std::string_view& text, std::string_view set) {
-  const std::string_view run = text.substr(0, text.find_first_not_of(set));
+  const std::string_view run = text.substr(0, leading(text, set));
   text.remove_prefix(run.size());
   return run;
+}
+
+std::size_t count_characters(std::string_view text) {
+  return static_cast<std::size_t>(
+      std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; }));
 }
 
 std::string lower(std::string_view text) {
   std::string result(text);
   std::ranges::transform(result, result.begin(), to_lower);
-  return result;
-}
-
-std::string join(std::span<const std::string> parts, std::string_view separator) {
-  std::string result;
-  for (const std::string& part : parts) {
-    if (&part != parts.data()) result += separator;
-    result += part;
-  }
   return result;
 }
 

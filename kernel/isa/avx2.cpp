@@ -5,6 +5,9 @@ namespace tilelife::kernel {
 namespace {
 
 struct Avx2 : XsimdIsa<xsimd::avx2> {
+  static Vector from_next_lane(const Vector& vector) {
+    return _mm256_permute4x64_epi64(vector, 0b00'11'10'01);
+  }
   static Vector multiply_halves(const Vector& a, const Vector& b) { return _mm256_mul_epu32(a, b); }
   static Word occupied_bytes(const Vector& vector) {
     return ~static_cast<unsigned>(_mm256_movemask_epi8(_mm256_cmpeq_epi8(vector, _mm256_setzero_si256())));

@@ -22,6 +22,7 @@ struct Avx512 : XsimdIsa<xsimd::avx512f> {
   static Vector where_any(const Vector& vector, const Vector& bits) {
     return _mm512_maskz_mov_epi64(_mm512_test_epi64_mask(vector, vector), bits);
   }
+  static Vector from_next_lane(const Vector& vector) { return _mm512_alignr_epi64(vector, vector, 1); }
   static Vector multiply_halves(const Vector& a, const Vector& b) { return _mm512_mul_epu32(a, b); }
   static Word occupied_bytes(const Vector& vector) { return _mm512_test_epi8_mask(vector, vector); }
 

@@ -5,6 +5,7 @@ namespace tilelife::kernel {
 namespace {
 
 struct Neon : XsimdIsa<xsimd::neon64> {
+  static Vector from_next_lane(const Vector& vector) { return vextq_u64(vector, vector, 1); }
   static Vector multiply_halves(const Vector& a, const Vector& b) {
     return vmull_u32(vmovn_u64(a), vmovn_u64(b));
   }

@@ -11,6 +11,7 @@ struct Scalar {
   static void store(Word* words, Vector vector) { *words = vector; }
   static bool any(Vector vector) { return vector != 0; }
   static Vector where_any(Vector vector, Vector bits) { return vector != 0 ? bits : 0; }
+  static Vector from_next_lane(Vector vector) { return vector; }
   static Vector multiply_halves(Vector a, Vector b) { return (a & 0xffffffff) * (b & 0xffffffff); }
   static Word occupied_bytes(Vector vector) { return occupied_bytes_by_lane<Scalar>(vector); }
   static void transpose(Vector (&/*square*/)[kLanes]) {}

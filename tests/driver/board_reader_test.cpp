@@ -39,6 +39,17 @@ std::string npy(const std::string& type, const std::string& shape, const std::st
 const char* const kLopsided = ".o/..o/ooo";
 constexpr tiles::Size kLopsidedSize = {5, 4};
 
+TEST(BoardReading, ACellInBracketsMayTakeSeveralLines) {
+  const Cells listed = board_cells("5,-3\n2,7\n");
+  for (const char* text :
+       {"[\n  [\n    5,\n    -3\n  ],\n  [\n    2,\n    7\n  ]\n]\n", "[(5,\n -3), (2,\n 7)]",
+        "{\n \"cells\": [\n  [\n   5,\n   -3\n  ],\n  [2, 7]\n ],\n \"name\": \"two\"\n}\n"})
+    EXPECT_EQ(board_cells(text), listed) << text;
+  EXPECT_TRUE(board_error("[[5,3],[\n2\n],[\n7\n]]").starts_with("in:3:1: this number has no partner"));
+  EXPECT_TRUE(board_error("[[5,3],[2,\n7,\n4,\n9]]").starts_with("in:3:1: expected two numbers"));
+  EXPECT_EQ(read_board(R"({"gen": 4.0, "cells": [[5,3],[2,7]]})").pattern->generation(), 4U);
+}
+
 TEST(BoardReading, AreReadInEveryUsualShape) {
   // NOLINTBEGIN(bugprone-suspicious-missing-comma): the longer texts take two lines
   const std::string shapes[] = {
@@ -92,6 +103,8 @@ TEST(BoardReading, AreReadInEveryUsualShape) {
       "!Name: dblife\n.O3.\n2.O\n3O\n.\n",
       "P1\n# a comment\n5 4\n01000\n0 0 1 0 0 111\n00 # another\n00000",
       "\xef\xbb\xbfP2\r\n5 4 65535\r\n0 7 0 0 0 0 0 65535 0 0 1 01 1 0 0 0 0 0 0 000\r\n",
+      "P5 5 4 1#a comment\n\0\1\0\0\0\0\0\1\0\0\1\1\1\0\0\0\0\0\0\0"s,
+      "P4 5 4#a comment\n\n\x47\x20\xe0\x00"s,
       "P4 5#\n4\n\x47\x20\xe0\x00"s,
       "P5\r\n5 4\r\n255\r\n\0\n\0\0\0\0\0 \0\0#\xff\1\0\0\0\0\0\0\0\n"s,
       npy("'|b1'", "(1, 4L, 5L)", "\0\1\0\0\0\0\0\1\0\0\1\1\1\0\0\0\0\0\0\0"s)};
@@ -117,12 +130,30 @@ TEST(BoardReading, TellRowsFromWhatStandsAboveThem) {
       {"3 2\n#--\n###", "o/ooo"},
       {"111\n...", "ooo"},
       {"XXX--\nXXXXX", "ooo/ooooo"},
+      {"---\nXXX", "/ooo"},
+      {"9 9 3\n1 1\n2 2\n3 0", "...o/.o/..o"},
+      {"3 3\n110\n101\n000", "oo/o.o"},
+      {"3 3\n---\n---\n---", ""},
+      {"1111\n----\n---1", "oooo//...o"},
+      {"- - -\n- 1 1", "/.oo"},
+      {"t = 0\n+---+\n|   |\n|## |\n+---+", "/oo"},
+      {",0,1\n0,0,1\n1,1,0\n2,1,0", ".o/o/o"},
+      {"A = [0; 0; 1];", "//o"},
+      {"110\n101\n\n000\n010", "oo/o.o"},
+      {"3 2\n■□□\n□■□\n\n3 2\n□□□\n□□□", "o/.o"},
+      {"XXX\n---\nXXX", "ooo//ooo"},
+      {"----\n-XXX-", "/.ooo"},
+      {"# A glider\n#\n.#.\n..#\n###", ".o/..o/ooo"},
+      {"o\n\n.o\n..o", "o//.o/..o"},
+      {"1 1\n1 1", "oo/oo"},
+      {"0,1\n1,0\n0,1", ".o/o/.o"},
+      {"1 1 1\n\n1 1 1\n\n1 1 1", "ooo"},
+      {"10\n2\n01\n10\n00\n00\n00\n00\n00\n00\n00\n00", ".o/o"},
       {"3 2\n___\n###", "/ooo"},
       {"#\t.\t.\n.\t#\t.", "o/.o"},
       {"...\n111\n1.1", "/ooo/o.o"},
       {"003\n.o.\n...\n...", ".o"},
       {"-X-\n=====\n", ".o"},
-      {"1 1\n#-----", "/.o"},
       {"111\n101\n111", "ooo/o.o/ooo"},
       {"3\n111\n101\n111", "ooo/o.o/ooo"},
       {"1 1 1\n1 1 1", "ooo/ooo"},
@@ -134,16 +165,11 @@ TEST(BoardReading, TellRowsFromWhatStandsAboveThem) {
       {"A,B,C\n0,1,0\n1,0,0\nPopulation: 2", ".o/o"},
       {"0.0\n.0.", "o.o/.o"},
       {"000\n000\n0*0", "//.o"},
-      {"0 2 0\n0 1 0\n0 7 0", ".o/.o/.o"},
       {"2 3\n   \n o ", "/.o"},
-      {"2\n1 0\n0 1", ".o/o"},
       {"P2 oscillator\nooo", "ooo"},
       {"Board 1\nooo", "ooo"},
-      {"Data = [1,0,1]\n.o", ".o"},
-      {"-----\n1,0", ".o"},
-      {",1,1\n", "/.o"},
+      {"-----\n2,0", "..o"},
       {"o o\no o", "o.o/o.o"},
-      {". o\noo.", "..o/oo"},
       {"! r\n.2O\n2O\n.O", ".oo/oo/.o"},
       {"! r\n2O\n2O", "oo/oo"},
       {"! r\n1k1h@!\n.2O", "/.oo"},
@@ -160,32 +186,33 @@ TEST(BoardReading, KeepTheirDeadMarginOnAGrid) {
   EXPECT_EQ(board_cells("ooo...\n......\n......\n......", {.rule = driver::parse_rule("B3/S23:P6,4")}),
             picture("ooo", {-3, -2}));
   EXPECT_EQ(board_cells("   \n o \n   \n", with_board("walls")), picture("/.o"));
+  EXPECT_EQ(read_board("    ...\n    .o.\n", with_board("torus")).extent, (tiles::Size{3, 2}));
 }
 
 TEST(BoardReading, TakeTheirGenerationFromATitle) {
   for (const char* text :
-       {"Generation 7:\n3 5\n.....\n.***.\n.....", "3 1\nGen: 7\n111", "--- generation 7 ---\n-X"})
+       {"Generation 7:\n3 5\n.....\n.***.\n.....", "3 1\nGen: 7\n111", "--- generation 7 ---\n-X",
+        "Generation 7:\n.o.", "# gen 7\n5 8", R"({"generation": 7, "live": [[1,2],[3,0]]})",
+        R"({"live": [[1,2],[3,0]], "generation": 7})", "{\"live\": [[1,2],\n[3,0]],\n \"gen\": 7\n}",
+        R"({"grid": [[0,1,0]], "generation": 7})", "Generation 7\n0 1 0"})
     EXPECT_EQ(read_board(text).pattern->generation(), 7) << text;
-  const char* const picture_only = "Generation 7:\n***";
-  EXPECT_EQ(read_board(picture_only).pattern->generation(), 0);
-  EXPECT_TRUE(contains(board_warnings(picture_only), "--from"));
-  EXPECT_EQ(read_board(picture_only, {.from = Reading::kPicture}).pattern->generation(), 7);
-  EXPECT_EQ(read_board(picture_only, with_board("torus")).pattern->generation(), 7);
 }
 
-TEST(BoardReading, WithTwoReadingsKeepTheFirstUntilAnOptionSettlesIt) {
-  const char* const block = "1 1\n1 1";
-  EXPECT_EQ(board_cells(block), (Cells{{1, 1}}));
-  EXPECT_TRUE(contains(board_warnings(block), "--from matrix"));
-  EXPECT_EQ(board_cells(block, {.from = Reading::kMatrix}), picture("oo/oo"));
-  EXPECT_EQ(board_cells(block, with_board("torus")), picture("oo/oo"));
-  EXPECT_EQ(board_warnings(block, {.from = Reading::kCoordinates}), "");
+TEST(BoardReading, WithTwoReadingsAreRefusedUntilAnOptionSettlesIt) {
+  const char* const diagonal = "0 1\n1 0\n1 1";
+  EXPECT_TRUE(contains(board_error(diagonal), "--from coordinates or --from matrix"));
+  EXPECT_EQ(board_cells(diagonal, {.from = Reading::kMatrix}), picture(".o/o/oo"));
+  EXPECT_EQ(board_cells("2 2\n1 1\n1 1", with_board("torus")), picture("oo/oo"));
+  EXPECT_EQ(board_cells(diagonal, with_board("torus")), picture(".o/o/oo"));
+  EXPECT_EQ(board_cells(diagonal, {.from = Reading::kCoordinates}), picture(".o/oo"));
+  EXPECT_EQ(board_cells(diagonal, with_board("torus:5x5")), picture(".o/oo"));
   EXPECT_EQ(board_cells("2 3\n0 1\n1 0\n1 1", {.from = Reading::kMatrix}), picture(".o/o/oo"));
 
   const char* const sized = "6 6\n4 5\n5 4\n4 4";
   const Cells below_size = picture("oo/o", {4, 4});
-  EXPECT_EQ(board_cells(sized), united(below_size, {{6, 6}}));
-  EXPECT_TRUE(contains(board_warnings(sized), "in:1:1: warning: this line is read as a cell, but may be"));
+  for (const char* text : {sized, "4 8\n5 0\n6 1\n4 2\n5 2\n6 2"})
+    EXPECT_TRUE(contains(board_error(text), "in:1:1: this line could be a cell or the board's size"));
+  EXPECT_EQ(board_cells(sized, {.from = Reading::kCoordinates}), united(below_size, {{6, 6}}));
   EXPECT_EQ(board_cells(sized, with_board("walls")), below_size);
   EXPECT_EQ(board_cells(sized, with_board("walls:6x6")), below_size);
   EXPECT_EQ(board_cells(sized, with_board("walls:9x9")), united(below_size, {{6, 6}}));
@@ -193,14 +220,20 @@ TEST(BoardReading, WithTwoReadingsKeepTheFirstUntilAnOptionSettlesIt) {
   EXPECT_EQ(board_cells("0 0\n0 1\n0 2", with_board("walls:10x10")), picture("o/o/o"));
   EXPECT_TRUE(contains(board_error("3 3\n4 5", with_board("torus")), "in:1:1: the size 3 3 does not hold"));
 
-  EXPECT_EQ(board_cells("---\nXXX"), picture("ooo"));
-  EXPECT_TRUE(contains(board_warnings("---\nXXX"), "--from picture"));
-  EXPECT_EQ(board_cells("---\nXXX", {.from = Reading::kPicture}), picture("/ooo"));
   EXPECT_EQ(board_cells(". o o", {.from = Reading::kPlaintext}), picture("..o.o"));
-  EXPECT_TRUE(contains(board_warnings("0 2 0\n0 1 0"), "in:2:3: warning: this is read as a matrix"));
+  for (const char* text : {". o\noo.", ".o.\n ..o\nooo"})
+    EXPECT_TRUE(contains(board_error(text), "--from plaintext"));
+  EXPECT_EQ(board_cells(". o\noo.", {.from = Reading::kPlaintext}), picture("..o/oo"));
+  for (const std::string& bytes :
+       {"0 2 0\n0 1 0"s, "-1 1 -1\n1 1 1"s, "0 0 1\n1 0 0\n2 0 1"s, "P5 2 1 255\n\x19\xff"s,
+        "P2 2 1 255\n25 255"s, npy("'|i1'", "(1, 3)", "\xff\1\1"),
+        npy("'<f2'", "(1, 3)", "\0\xbc\0\x3c\0\x3c"s), npy("'|u1'", "(3, 2)", "\0\1\0\2\0\3"s)}) {
+    EXPECT_TRUE(contains(board_error(bytes), "--from matrix")) << bytes;
+    EXPECT_EQ(board_error(bytes, {.from = Reading::kMatrix}), "(no failure)") << bytes;
+  }
   EXPECT_EQ(board_cells("1 2 5\n3 0 5", {.from = Reading::kMatrix}), picture("ooo/o.o"));
   EXPECT_TRUE(contains(board_error("0 1 0", {.from = Reading::kCoordinates}), "expected two numbers"));
-  EXPECT_TRUE(contains(board_warnings("010\n010\n\n000\n111"), "in:4:1: warning: the rows above and below"));
+  EXPECT_TRUE(contains(board_warnings("3 1 100\n010"), "the number 100 after the size is passed over"));
 }
 
 TEST(BoardReading, NameTheCauseAndThePlaceOfWhatIsRefused) {
@@ -208,7 +241,6 @@ TEST(BoardReading, NameTheCauseAndThePlaceOfWhatIsRefused) {
       {"0 1 0\n0 1\n0 1 0", "in:2:4: this row has 2 cells, and the first has 3"},
       {"[[0,1,0],[0,1,0,0]]", "in:1:18: this row has 4 cells"},
       {"010\n0100", "in:2:5: this row has 4 cells"},
-      {"----\n-XXX-", "in:2:6: this row has 5 cells"},
       {"010\n020", "in:2:2: '2' does not belong"},
       {"0101\n01 1", "in:2:3: there is a gap"},
       {"-X-\n-Y-", "in:2:2: 'Y' does not belong in this picture, where '-' is dead and 'X' is alive"},
@@ -220,12 +252,21 @@ TEST(BoardReading, NameTheCauseAndThePlaceOfWhatIsRefused) {
       {"0,1,0\n#N/A,1,0", "in:2:1: a spreadsheet's error"},
       {"[[0 1 0 ... 0 0 0]\n [0 1 0 ... 0 0 0]]", "in:1:9: cells have been left out"},
       {"[[0,1,0],\n[0,1,0],", "a bracket is still open"},
-      {"[[0,1,0]]\n[[0,1,0]]", "in:2:1: more rows follow"},
-      {"[[[0,1,0]],[[0,1,0]]]", "in:1:14: more rows follow"},
-      {"[0 1 0\n 0 1 0]\n[0 1 0\n 0 1 0]", "in:3:1: more rows follow"},
-      {"Generation 0:\n010\nGeneration 1:\n010", "in:4:1: more rows follow"},
+      {"[[[0,1,0]],[[0,1,0]]]", "in:1:12: these brackets hold several boards"},
+      {"[[0,1,0]] [[0,1,0]]", "more cells follow the end of the board"},
+      {"id,delta,c0,c1,c2\n0,1,0,1,0\n1,1,1,1,0", "in:1:1: this column holds no cells"},
+      {"first,5\n1,2\n0,7", "in:1:1: this could be a title, or a row"},
+      {"[[0., 1.,\n 0.], [0]]", "this row has 1 cell"},
+      {"[[0, 1], [0], [0, 1]]", "this row has 1 cell"},
+      {"x y state\n0 0 1\n1 0 0", "in:1:5: beside this column"},
+      {"0 1 0\nnan nan nan", "in:2:1: 'nan' is not a number"},
+      {"0,1 1,1\n1,0 0,0", "these commas could part"},
+      {"    .o\n    .oo\n    o\n    o" + std::string(5000, '\n') + "  o", "indented less"},
+      {R"({"rule": "B3/S23/4", "grid": [[0,1,0]]})", "Generations"},
+      {R"({"rule": {"b": [3, 6]},
+           "grid": [[0,1,0]]})",
+       "this rule is not understood"},
       {"1 2 5\n3 4 5", "--from matrix"},
-      {"x,y,alive\n1,0,0\n0,1,1", "expected two numbers"},
       {"A title\n3 4\n.....\n.***.\n.....",
        "in:2:1: the size 3 4 does not fit what follows, which is 3 rows of 5"},
       {"4\n4\n0000\n0110\n0110", "in:1:1: the size 4 4 does not fit"},
@@ -253,7 +294,7 @@ TEST(BoardReading, NameTheCauseAndThePlaceOfWhatIsRefused) {
       {npy("[('x', '<i4')]", "(1, 1)", ""), "records"},
       {npy("'>f2'", "(1, 2)", "\x7c\0\xfc\1"s), "the cell at x = 1, y = 0 is NaN"},
       {"! r\n99999999999999O", "of memory, and the limit is"},
-      {"! r\n99999999999999999999O", "passes the largest coordinate"},
+      {"! r\n99999999999999999999O", "this count is larger than"},
       {"#MCell 4.20\n#GAME Generations\n#RULE 345/2/4\n#L AB", "in:2:7: of MCell's games only Life"},
       {"#MCell 4.20\n#L A3", "cut short"},
       {"#MCell 4.20\n#L A?", "in:2:5: '?' does not belong"},
@@ -312,6 +353,11 @@ TEST(Jobs, TurnFlipAndStepWhatTheyPlace) {
                                                         {"PHASE 1\nRULE B0/S", "PHASE must be even"}};
   for (const auto& [pose, message] : errors)
     EXPECT_TRUE(contains(board_error("PLACE block AT 0 0 "s + pose), message));
+}
+
+TEST(Jobs, StepAPhaseUnderTheirRuleHoweverItIsGiven) {
+  for (const std::string rule : {"!Rule: B36/S23", "RULE B36/S23", "#R B36/S23"})
+    EXPECT_EQ(board_cells(rule + "\nPLACE 2b3o$bo2bo$o3bo$o2bo$3o! AT 0 0 PHASE 12").size(), 24) << rule;
 }
 
 TEST(Jobs, AskForABoard) {

@@ -2,7 +2,6 @@
 #include <gtest/gtest.h>
 
 #include "driver/analysis/arena/arena_finder.hpp"
-#include "driver/analysis/fate_text.hpp"
 #include "driver/patterns/generators/soup.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 #include "tests/support/array_kernel.hpp"
@@ -146,7 +145,7 @@ TEST(Arena, GivesTheSameFatesWithEveryKernelAndLogic) {
   }
 }
 
-TEST(Arena, ClaimsNoMoreThanTheGeneralSearchUnderAnyLimit) {
+TEST(Arena, AgreesWithTheGeneralSearchUnderShortLimits) {
   for (const Generation limit : {0, 1, 17, 64, 150, 333, 700}) {
     SCOPED_TRACE(limit);
     BothPaths paths(limit);
@@ -190,19 +189,17 @@ TEST(Arena, LetsNoShipThroughWhatItMeetsLate) {
   EXPECT_GT(paths.share_answered(), 0.5);
 }
 
-// Either of two dots prevents the birth below the tee, and a single one leaves no choice.
-TEST(Arena, KnowsWhenASplitHadAChoice) {
+// Either the dot or the domino would prevent the birth below the tee.
+TEST(Census, OfWhatSplitsInTwoWaysIsTheSameInEveryOrientation) {
   const tiles::Rule rule = driver::parse_rule("B3i/S012345678");
-  driver::CycleCache cycles({});
-  cycles.begin_pattern(rule);
   BothPaths paths(1'000);
-  for (const auto& [rle, has_choice] : {std::pair("bo$3o2$obo!", true), std::pair("bo$3o2$o!", false)}) {
-    const Pattern start = Loaded(rle, {.rule = rule}).file.pattern;
-    const driver::Cycle* cycle = cycles.find(driver::list_cells(*start), 1);
-    ASSERT_NE(cycle, nullptr);
-    EXPECT_EQ(cycles.split_had_choice(*cycle), has_choice) << rle;
-    paths.fate_of(start);
+  std::set<std::string> censuses;
+  for (const char* rle : {"bo$3o2$obo$o!", "bo$3o2$obo$2bo!", "o$obo2$3o$bo!", "bob2o$2o$bobo!"}) {
+    const driver::Fate fate = paths.fate_of(Loaded(rle, {.rule = rule}).file.pattern);
+    EXPECT_EQ(fate.census.value().size(), 2) << rle;
+    censuses.insert(driver::fate_in_words(fate, 0));
   }
+  EXPECT_EQ(censuses.size(), 1);
   EXPECT_EQ(paths.share_answered(), 1);
 }
 

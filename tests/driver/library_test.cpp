@@ -28,6 +28,25 @@ TEST_F(Library, LoadsStepsQueriesAndSavesAsTheProgramDoes) {
   EXPECT_EQ(std::stoull(row.substr(row.rfind(',') + 1), nullptr, 16), world.digest());
 }
 
+TEST_F(Library, StepsManyBoardsInPlaceAndKeepsTheirHistory) {
+  const std::vector<std::uint8_t> start = {0, 0, 0, 1, 1, 1, 0, 0, 0, /**/ 0, 0, 0, 0, 1, 0, 0, 0, 0};
+  const std::vector<std::uint8_t> odd = {0, 1, 0, 0, 1, 0, 0, 1, 0, /**/ 0, 0, 0, 0, 0, 0, 0, 0, 0};
+  std::vector<std::uint8_t> cells = start;
+  const Boards boards = {cells.data(), 2, 3, 3};
+  std::vector<std::uint8_t> frames(history_bytes(cells.size(), 5, 3));
+  history(boards, frames.data(), 5, 3, {.board = "walls"});
+  EXPECT_EQ(std::vector(frames.begin(), frames.begin() + 18), start);
+  EXPECT_EQ(std::vector(frames.begin() + 18, frames.end()), odd);
+  step(boards, cells.data(), 1, {.board = "walls"});
+  EXPECT_EQ(cells, odd);
+
+  const StopFlag stop = true;
+  EXPECT_THROW(step(boards, cells.data(), 1, {}, {.stop = &stop}), Interrupted);
+  EXPECT_THROW(step(boards, cells.data(), 1, {.board = "torus:4x4"}), InputError);
+  EXPECT_THROW(step({cells.data(), -1, 3, 3}, cells.data()), InputError);
+  EXPECT_THROW(history_bytes(1000, 1000, 1, {.memory_limit = 1'000'000}), LimitError);
+}
+
 TEST_F(Library, ThrowsItsOwnErrorAndChangesNothing) {
   World world;
   world.parse("x = 3, y = 1, rule = HighLife\n3o!");
@@ -57,11 +76,7 @@ TEST_F(Library, GivesAPopulationPast64BitsOnlyAsText) {
   EXPECT_THROW(world.for_each_cell([](Cell) {}), Error);
 }
 
-// Programs built against the first release rely on these.
-static_assert(sizeof(Options) == 16 && sizeof(World) == sizeof(void*) && sizeof(Bounds) == 32);
 static_assert(std::is_nothrow_move_constructible_v<World>);
-static_assert(std::is_member_function_pointer_v<decltype(&World::load)> &&
-              std::is_member_function_pointer_v<decltype(&World::step)>);
 
 TEST_F(Library, TellsItsErrorsApart) {
   World world({.memory_limit = 1 << 20});
@@ -74,6 +89,14 @@ TEST_F(Library, TellsItsErrorsApart) {
   EXPECT_THROW(world.place(World(), {INT64_MAX, INT64_MIN}), InputError);
   EXPECT_THROW(static_cast<void>(world.count_squares({{0, 0}, {1 << 30, 1 << 30}}, 1)), LimitError);
   EXPECT_THROW(World({}, Engine::kHash).clear({.board = "torus:9x9"}), InputError);
+}
+
+TEST_F(Library, ParsesTextUnderASetting) {
+  World world;
+  world.parse("000\n111\n000\n", {.rule = "HighLife", .board = "torus"});
+  EXPECT_EQ(world.rule() + " " + world.board(), "B36/S23 torus:3x3");
+  world.step();
+  EXPECT_EQ(world.population(), 9);
 }
 
 TEST_F(Library, CopiesAreApart) {
@@ -131,6 +154,7 @@ TEST_F(Library, FindsFatesAndCensuses) {
   World world;
   world.load("glider");
   EXPECT_EQ(world.check_period(12).period, 4);
+  EXPECT_EQ(world.check_period(13).kind, "no");
   EXPECT_EQ(world.fate().displacement.value().y, 1);
   world.load_soup({.index = 3});
   const Fate fate = world.fate();
@@ -140,10 +164,26 @@ TEST_F(Library, FindsFatesAndCensuses) {
   EXPECT_EQ(fate.population, world.population());
 }
 
+TEST_F(Library, DescribesASourceAndRefusesAnImpossibleSearch) {
+  World world;
+  world.load("gosper-gun");
+  const std::vector<Source> sources = world.fate().sources;
+  ASSERT_EQ(sources.size(), 1);
+  EXPECT_EQ(sources[0].period, 30);
+  EXPECT_EQ(sources[0].displacement.x, 0);
+  EXPECT_EQ(sources[0].emits, (Census{{"xq4_153", 1}}));
+  EXPECT_THROW(static_cast<void>(world.check_period(0)), InputError);
+  EXPECT_THROW(static_cast<void>(world.fate(UINT64_MAX)), InputError);
+  EXPECT_THROW(census(1, {}, {}, UINT64_MAX), InputError);
+  EXPECT_THROW(census(1, {.density = 2}), InputError);
+  EXPECT_THROW(census(1, {.seed = 2, .root = "k"}), InputError);
+  EXPECT_THROW(census(2, {.index = UINT64_MAX}), InputError);
+}
+
 TEST_F(Library, StopsForACallbackOrAnotherThread) {
   for (const Engine engine : {Engine::kAuto, Engine::kHash}) {
     StopFlag stop = false;
-    World world({}, engine, &stop);
+    World world({.stop = &stop}, engine);
     world.load_soup({}, {.rule = "B2/S"});
     World plain = world;
     constexpr std::uint64_t kForever = std::uint64_t{1} << 50;
@@ -164,9 +204,27 @@ TEST_F(Library, StopsForACallbackOrAnotherThread) {
   }
 }
 
+TEST_F(Library, ComparesWorldsAndSaysWhatASaveLosesOrWhyItFails) {
+  World world;
+  world.load("glider");
+  const World start = world;
+  EXPECT_TRUE(world == start);
+  world.step(4);
+  EXPECT_TRUE(world != start);
+  const std::string folder = out("printf %s \"$PWD/\"");
+  EXPECT_TRUE(world.save(folder + "a.rle").empty());
+  EXPECT_FALSE(world.save(folder + "a.cells").empty());
+  try {
+    world.save(folder + "missing/a.png");
+    ADD_FAILURE();
+  } catch (const FileError& error) {
+    EXPECT_EQ(error.error_number(), ENOENT);
+  }
+}
+
 TEST_F(Library, TheFlagStopsAllLongWorkAndLeavesNoFile) {
   StopFlag stop = false;
-  World world({}, Engine::kAuto, &stop);
+  World world({.stop = &stop});
   world.load("acorn");
   stop = true;
   EXPECT_THROW(world.load("glider"), Interrupted);
@@ -174,7 +232,7 @@ TEST_F(Library, TheFlagStopsAllLongWorkAndLeavesNoFile) {
   EXPECT_THROW(static_cast<void>(world.fate()), Interrupted);
   EXPECT_THROW(static_cast<void>(world.check_period(100)), Interrupted);
   EXPECT_THROW(static_cast<void>(world.cells()), Interrupted);
-  EXPECT_THROW(census(1'000'000'000'000, {}, {}, 100, {}, &stop), Interrupted);
+  EXPECT_THROW(census(1'000'000'000'000, {}, {}, 100, {.stop = &stop}), Interrupted);
   EXPECT_EQ(out("ls -A"), "");
   EXPECT_EQ(world.population(), 7);
 }

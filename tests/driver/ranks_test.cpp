@@ -64,6 +64,23 @@ TEST(Ranks, StepAsOneEngineDoesOnEveryGridThatTheyTake) {
   }
 }
 
+TEST(Ranks, KeepDenseBandsInSheetsThroughManyExchanges) {
+  ThreadRanks ranks(3);
+  for (const char* text : {"B34/S34:T1100,3000", "B34/S34", "B3/S23:P1500,2500"}) {
+    const tiles::Rule rule = driver::parse_rule(text);
+    tiles::TileEngine one;
+    one.load(driver::make_soup({.size = {1100, 2500}}, rule));
+    SharedEngine shared(ranks.team(), {});
+    shared.load(ranks.team().make_soup({.size = {1100, 2500}}, rule));
+    for (const tiles::Generation stride : {200, 1, 1100}) {
+      one.advance(stride);
+      ASSERT_EQ(shared.advance(stride), tiles::Stop::kArrived);
+      ASSERT_EQ(shared.tile_count(), one.tile_count()) << text;
+      ASSERT_EQ(shared.digest(), one.digest()) << text;
+    }
+  }
+}
+
 TEST(Ranks, TellEveryGenerationsFiguresAloneOrInCompany) {
   ThreadRanks ranks(3);
   for (const tiles::Size size : {tiles::Size{20, 20}, {250, 250}}) {
@@ -163,8 +180,8 @@ TEST(Ranks, GiveTheBytesOfOneProcessInEveryFormatAndOnPages) {
         return output.text();
       };
       EXPECT_EQ(page(shared), page(*start));
-      const auto moved = [&](driver::RemoteStore* remote) {
-        return driver::copy_of(*start, tiles::kWholePlane, {0, 70}, {}, remote);
+      const auto moved = [&](driver::Backend* backend) {
+        return driver::copy_of(*start, tiles::kWholePlane, {0, 70}, {}, backend);
       };
       EXPECT_EQ(page(shared, &*moved(&ranks.team())), page(*start, &*moved(nullptr)));
     }
@@ -183,7 +200,7 @@ TEST(Ranks, AreDealtAFileAsItIsRead) {
       {saved_as("pbm", *soup), {.board = driver::BoardRequest{true}, .invert = true}}};
   for (auto [text, options] : cases) {
     const tiles::Pattern whole = pattern_from(text, options);
-    options.remote = &ranks.team();
+    options.backend = &ranks.team();
     const auto dealt = pattern_from(text, options).sole_holder<driver::SharedCells>();
     ASSERT_NE(dealt, nullptr);
     EXPECT_EQ(dealt->digest(), whole->digest());

@@ -1,4 +1,4 @@
-#include "driver/patterns/readers/rle_stream.hpp"
+#include "driver/patterns/readers/pattern_cutter.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/support/io/output.hpp"
 #include "tests/support/loaded.hpp"
@@ -64,7 +64,6 @@ TEST(Readers, ReadAFileAsPeopleSaveItLikeACleanOne) {
                                  "\xef\xbb\xbf" + clean,
                                  "\xff\xfe" + utf16(clean, false),
                                  "\xfe\xff" + utf16(clean, true),
-                                 utf16(clean, false),
                                  gzipped(clean),
                                  gzipped(gzipped(clean)),
                                  gzipped(clean.substr(0, 5)) + gzipped(clean.substr(5)),
@@ -104,7 +103,25 @@ TEST(Readers, RepairWhatHasOnlyOneReading) {
         "[(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)]",
         "row;col\n0;1\n1;2\n2;0\n2;1\n2;2\n;\n",
         "\"x\",\"y\"\n1.0,0.0\n+2,1\n0,2\n1,2\n2,2\n2,2",
-        "#Life 1.06 1 0 2 1 0 2 1 2 2 2",
+        "x = 3, y = 3\nbo$2bo$3o",
+        "x = 3, y = 3\nbo$2bo$3o$\nx = 1, y = 1\no!",
+        "x = 3, y = 3, rule = LifeSuper\n.M$2.O$pAGA!",
+        "#A\n1 0\n2 1\n0 2\n1 2\n2 2",
+        "#R\n1 0\n2 1\n0 2\n1 2\n2 2",
+        "# y x\n0 1\n1 2\n2 0\n2 1\n2 2",
+        "cells = [\n [1, 0],\n [2, 1], [0, 2],\n [1, 2], [2, 2]\n]",
+        "    .o.\n    ..o\n    ooo",
+        ". o .\n. . o\n o o o",
+        "-o\n--o\nooo",
+        "#MCell 4.20\n#GAME Rules table\n#RULE 1,0,1\n#GOLLY B3/S23\n#L .A$2.A$3A",
+        "P1 3 3\n010 001 111\nDrawn in 1970, by 3 people.",
+        "PLACE glider",
+        "#..........\n#C hi\nx = 3, y = 3\nbo$2bo$3o!",
+        "#**********\n#C hi\n#**********\n\nx = 3, y = 3\nbo$2bo$3o!",
+        "#.....\n# hi\n#.....\n0 1 0\n0 0 1\n1 1 1",
+        "#R-pentomino\n#R pentomino\nx = 3, y = 3\nbo$2bo$3o!",
+        "# head\n1 0\n2 1\n\n# tail\n0 2\n1 2\n2 2",
+        "PLACE glider TURN 0",
         ".•\n..•\n•••",
         "1.000000000000000000e+00 0.000000000000000000e+00\n2e0 1E0\n-0.0e+00 2\n1.000000 2\n2 2",
         "x,y,Remarks\n1,0,first\n2,1,\"a, b\"\n0,2\n,,\n1,2,\n2,2,#5",
@@ -153,6 +170,8 @@ TEST(Readers, NameTheCauseAndThePlaceOfWhatTheyRefuse) {
       {"Dear Sir,\nthank you.", "in:1:1: 'Dear Sir,' is not the start of a pattern"},
       {"x = 3, y = 3\nbo$2bk$3o!", "in:2:6: 'k' does not belong in RLE"},
       {"x = 3, y = 3\r\nbo$2bo$3", "in:2:9: the pattern ends in the middle of an item"},
+      {"x = 1, y = 1, rule = B2/S\nx = 3, y = 1\n3o!", "in:2:5: this is a second header"},
+      {"111\n111\n\n1.1\n.1.", "in:3:1: this blank line could be an empty row"},
       {"x = 3, y = 1\n0o!", "in:2:1: a count of 0"},
       {"x = 3, y = 3, rule = B3/S232o$2o!", "in:1:22: the header runs straight into the pattern"},
       {"x = 2, y = 1\nAB!", "in:2:2: the pattern has more than two states"},
@@ -165,17 +184,17 @@ TEST(Readers, NameTheCauseAndThePlaceOfWhatTheyRefuse) {
       {"2305843009213693952bo!", "passes the largest coordinate"},
       {"x = 1, y = 1\n999999999999o!", "in:2:13: the pattern would need"},
       {".o.\n.o0\n", "in:2:3: '0' does not belong in this picture"},
-      {".o0\n.o.\n", "in:1:3: '0' does not belong in a picture"},
-      {"o\to\n", "in:1:2: a tab does not belong"},
+      {".o0\n.o.\n", "in:1:3: '0' does not belong in this picture"},
+      {"oo\to\n", "in:1:3: a tab does not belong"},
       {"x = 3, y = 3, rule = B3/S23:T300,300o$o!", "the header runs straight into the pattern"},
       {"x = 3, y = 3, rule = B3/S2\n3\nbo!", "in:2:1: this could be the rest of the rule"},
       {"#Life 1.05\n#P 1 1 .* ..* ***", "in:2:4: a position is two whole numbers"},
       {"[M2] #R B36/S23\n*$", "run into the [M2] line"},
       {"XOX\nOXO", "either X or O"},
-      {"x,y\nNaN,-7\n1,2", "in:2:1: expected two whole numbers"},
+      {"x,y\nNaN,-7\n1,2", "in:2:1: 'NaN' is not a coordinate"},
       {"x,y\n#VALUE!,-7\n1,2", "in:2:1: a spreadsheet's error"},
       {"1,2\n#N/A,3", "in:2:1: a spreadsheet's error"},
-      {"x,y,alive\n1,0,0", "expected two numbers"},
+      {"x,y,alive\n1,0,0", "in:1:5: beside this column"},
       {"x,y,note\n1,0,a\n2", "in:3:1: this row ends before"},
       {"1 2\n1.5e+00 2", "in:2:1: '1.5e+00' is not a coordinate"},
       {"1 2\n3 4\n1.000 2\n", "in:3:1: '1.000' is not a coordinate"},
@@ -186,14 +205,40 @@ TEST(Readers, NameTheCauseAndThePlaceOfWhatTheyRefuse) {
       {"x,y,note\nNaN,0,a\n1,2,b", "in:2:1: 'NaN' is not a coordinate"},
       {"5,(7)", "spreadsheet's negative"},
       {"#Life 1.06\nO 5\n1 2", "in:2:1: 'O' is not a coordinate"},
-      {"PLACE glider", "like PLACE glider AT 10 -20"},
-      {"1 2\n1,500 2,500", "in:2:7: expected two numbers"},
-      {"1 2\n3", "in:2:1: this number has no partner"},
+      {"PLACE glider AT 5", "like AT 10 -20"},
+      {"x = 3, y = 3\nbo$2bo$", "short of the 3x3 cells that its header gives; the file is cut short"},
+      {"x = 3, y = 3\n3o$2bo$b", "cut short"},
+      {"# rule: WireWorld\n0 1 0", "more than two states"},
+      {"x,y,is_alive\n0,0,True\n5,1,False", "in:1:5: beside this column"},
+      {"x,y,iter\n4,4,0\n4,4,1", "in:1:5: beside this column"},
+      {"1,3\n2,3\n3,3\n\n2,2\n2,3\n2,4", "in:4:1: cells above this line come again"},
+      {".OO.\n.OO.\n\n.OO.\n.OO.\n", "in:3:1: this blank line could be an empty row"},
+      {"Glider\n******\n.O.\n..O\nOOO", "a line of stars"},
+      {".*.\n..*\n***\n**********\n.*.\n..*\n***", "a line of stars"},
+      {"x = 300, y = 1\n20ob20o", "cut short"},
+      {"[M2]\n*$\n.*$\n4 1 0 0 2\n**$", "in:5:1: the last node does not hold all the others"},
+      {"[M2]\n#R LifeSuper\n1 0 6 0 0", "state 6"},
+      {"[(1, 2),\n(3, 4),", "a bracket is still open"},
+      {"#P 0 0\n**\n**\n#I blinker 20 0", "in:4:1: Xlife's includes"},
+      {"#B blinker\n#P\n***\n#E", "in:1:1: Xlife's includes"},
+      {"#I blinker 20 0", "in:1:1: Xlife's includes"},
+      {"#R 5 5\n0 1\n7 7", "cannot be moved by a position"},
+      {"#Life 1.06 1 0 2 1 0 2", "other lines have run into this one"},
+      {"#R 3 4 (top left)\no!", "a position is two whole numbers"},
+      {"#r WireWorld\nx = 1, y = 1\no!", "more than two states"},
+      {"#r 23/36\nx = 1, y = 1, rule = B3/S23\no!", "in:2:22: the rule B36/S23 has been given above"},
+      {"#Life 1.05\n#R 23/36\n#N\n#P 0 0\n***", "choose with --rule"},
+      {"#CXRLE Gen=-3\nx = 1, y = 1, rule = B0/S\no!", "odd and even generations differ"},
+      {"#MCell 4.20\n#DIV #SYSTEM,act=1\n#L A", "diversities"},
+      {utf16("3o!", false), "UTF-16 with no byte-order mark"},
+      {".o.\n.\xb7.", "in:2:2: a byte that is not UTF-8"},
+      {"1 2\n1,500 2,500", "in:2:1: these commas could part"},
+      {"0 2\n3", "in:2:1: this number has no partner"},
       {"1 2\n1.5 2", "in:2:1: '1.5' is not a coordinate"},
       {"1 2305843009213693952", "in:1:3: '2305843009213693952' is out of range"},
       {"[M2]\n*$\n4 1 0 0 2", "in:3:9: node 2 has not been defined"},
       {"[M2]\n*$\n5 1 0 0 0", "in:3:3: node 1 has level 3"},
-      {"[M2]\n1 0 2 0 0", "in:2:5: state 2"},
+      {"[M2]\n1 0 2 0 0", "in:2:5: the pattern has more than two states"},
       {"xs5_33", "draws 4 cells"},
       {"ov_s400", "only a census label"},
       {"GENERATONS 5\nROWS\no", "in:1:1: 'GENERATONS' is not a keyword"},
@@ -227,23 +272,37 @@ TEST(Readers, RefuseAFewBytesThatDescribeTooMuchWithoutFillingMemory) {
 
 TEST(Readers, KeepTheRuleGenerationAndText) {
   const Loaded loaded(
-      "#CXRLE Pos=1,2 Gen=77\n#N A \x1b[2Jname\n#O Caf\xe9\n#C one\n#r 23/36\nx = 1, y = 1\no!");
+      "#CXRLE Pos=1,2 Gen=77\n#N A \x1b[2Jname\n#O Caf\xc3\xa9\n#C one\n#r 23/36\nx = 1, y = 1\no!");
   EXPECT_EQ(loaded.engine.generation(), 77);
   EXPECT_EQ(driver::rule_name(loaded.engine.rule()), "B36/S23");
   EXPECT_EQ(loaded.info.name, "A ?[2Jname");
   EXPECT_EQ(loaded.info.author, "Caf\xc3\xa9");
   EXPECT_EQ(loaded.info.comments, std::vector<std::string>{"one"});
   EXPECT_EQ(Loaded("x = 1, y = 1, rule = Nonsense\no!", {.rule = tiles::Rule()}).cells().size(), 1);
-  for (const std::string line : {"#R 3 4 (top left)", "#C\n#P 3,4 top left"})
-    EXPECT_TRUE(contains(Loaded(line + "\no!").file.warnings.at(0), "taken for a comment"));
   EXPECT_TRUE(Loaded("a = [[0,1,0],\n[1,1,1]]  # a board").file.warnings.empty());
-  EXPECT_TRUE(contains(Loaded("x = 3, y = 3\nbo$2bo$").file.warnings.at(0), "may be cut short"));
+  EXPECT_EQ(Loaded("x = 3, y = 3\nbo$2bo$3o").file.warnings, std::vector<std::string>{});
+  EXPECT_TRUE(contains(Loaded("bo$2bo$").file.warnings.at(0), "nothing shows that the pattern is whole"));
+  EXPECT_EQ(Loaded("!Name: x\n!Generation 30\nO").engine.generation(), 0);
+  EXPECT_EQ(Loaded("#CXRLE Gen=-4\no!").engine.generation(), 0);
+  EXPECT_EQ(Loaded("#O Caf\xe9\no!").info.author, "Caf\ufffd");
+}
+
+TEST(Readers, TakeCommentsUpToTheStatedLimit) {
+  std::string comments;
+  for (int line = 0; line < 500'000; ++line) comments += "#C hello there\n";
+  EXPECT_EQ(Loaded(comments + "o!").info.comments.size(), 500'000);
+  EXPECT_TRUE(contains(read_error(comments + comments + comments + "o!"), "16.0 MiB"));
 }
 
 TEST(Readers, FindTheRuleWhereverPastingHasLeftIt) {
   for (const char* text :
        {"[code]x = 3, y = 3, rule = B36/S23\n3o![/code]", "#CXRLE Pos=5,5 x = 3, y = 3, rule = B36/S23\n3o!",
-        "x = 3, y = 1, rules = B36/S23\n3o!", "x = 3, y = 1, rule: B36/S23\n3o!", "#R B36/S23\nooo"}) {
+        "x = 3, y = 1, rules = B36/S23\n3o!", "x = 3, y = 1, rule: B36/S23\n3o!", "#R B36/S23\nooo",
+        "# rule: B36/S23\n0 1 0", "% Rule = HighLife (by Thompson)\n0 1 0", "Rule B36/S23, on a torus\n.o.",
+        "# rule: B36/S23\n5 7", "010\n# rule: B36/S23", R"({"rule": "B36/S23", "grid": [[0,1,0]]})",
+        R"({"grid": [[0,1,0]], "rule": "B36/S23"})",
+        "{\n \"grid\": [\n  [0,1,0]\n ],\n \"rule\": \"B36/S23\"\n}", "P1\n# rule: B36/S23\n1 1 1",
+        "x = 1, y = 1, rule = R1,C2,S2-3,B3,6\no!", "x = 1, y = 1, rule = B36/S23Super\nA!"}) {
     EXPECT_EQ(driver::rule_name(Loaded(text).engine.rule()), "B36/S23") << text;
   }
   EXPECT_EQ(Loaded("#CXRLE Pos=5,5\nGen=7\nx = 1, y = 1\no!").engine.generation(), 7);
@@ -251,7 +310,16 @@ TEST(Readers, FindTheRuleWhereverPastingHasLeftIt) {
 
 TEST(Readers, TellARuleFromAComment) {
   const std::pair<const char*, const char*> cases[] = {
-      {"#Life 1.05\n#R 23/36\n#N\n#P 0 0\n***", "B3/S23"},
+      {"# The rules are the usual ones\n0 1 0", "B3/S23"},
+      {"# Conway rules: 2/3 to survive, 3 to be born\n0 1 0", "B3/S23"},
+      {"# The rule seeds the board\n# Also works in rule B36/S23\n0 1 0", "B3/S23"},
+      {R"({"name":"dies under rule B2/S","grid":[[0,1,0]],"rule":"B38/S23"})", "B38/S23"},
+      {"Rule: B36/S23\n0 1 0", "B36/S23"},
+      {"#C rule: B36/S23\n3o!", "B3/S23"},
+      {"# RULE B36/S23\nPLACE glider", "B3/S23"},
+      {"x = 1, y = 1, rule = R1,C2,S2-3,B3\no!", "B3/S23"},
+      {"x = 1, y = 1, rule = R1,C0,M1,S3..4,B3..3,NM\no!", "B3/S23"},
+      {"x = 1, y = 1, rule = R1,C2,S,B1,3,NN\no!", "B13/SV"},
       {"#Life 1.05\n#N\n#R 23/36\n#P 0 0\n***", "B36/S23"},
       {"#R Day & Night\n3o!", "B3678/S34678"},
       {"! Rule: B36/S23\nOOO", "B36/S23"},
@@ -261,52 +329,6 @@ TEST(Readers, TellARuleFromAComment) {
       {"!Name:\n! Rule: works in HighLife too\n!Rule: B38/S23\nOOO\n", "B38/S23"}};
   for (const auto& [text, rule] : cases)
     EXPECT_EQ(driver::rule_name(Loaded(text).engine.rule()), rule) << text;
-}
-
-TEST(Readers, SayWhereTheyDifferFromGolly) {
-  const std::pair<const char*, const char*> cases[] = {
-      {"#N a\n#CXRLE Pos=1,2\nx = 1, y = 1\no!", "the position is obeyed"},
-      {"#N a\n#CXRLE Pos=0,0 Gen=3\nx = 1, y = 1\no!", "the generation is obeyed"},
-      {"#C a\n#P 1 2\nx = 1, y = 1\no!", "the position is obeyed"},
-      {"#R 0 0\nx = 2, y = 1, rule = B3/S23:T8,8\n2o!", "the position is obeyed"},
-      {"#R 23/36\nx = 1, y = 1\no!", "in:1:4: warning: this rule is obeyed"},
-      {"x = 1, y = 1, Rule = B36/S23\no!", "this rule is obeyed"},
-      {"!Name:\n!Rule: B36/S23\nO", "this rule is obeyed"},
-      {"#Life 1.05\n#R 23/36\n#N a name\n*", "this rule is obeyed"},
-      {"x = 0, y = 0, rule = B3/S23:P20,20\nb2o$2o$bo!", "the cells are centred"},
-      {"x = 30, y = 3, rule = B3/S23:P20,20\nb2o$2o$bo!", "the cells are centred"},
-      {"x = 1, y = 1, rule = B3/S23:P20,20\nb2o$2o$bo!", "the cells are centred"},
-      {"x = 1, y = 1, rule = B0/S:T8,8\no!", "odd generations"},
-      {"#CXRLE Gen=-4\nx = 1, y = 1\no!", "read as 0"},
-      {"x = 1, y = 1, rule = B3 / S23\no!", "first blank"},
-      {"x = 1, y = 1 o!", "header's line"},
-      {"#C a comment that\nwas wrapped\nx = 1, y = 1\no!", "in:2:1: warning: Golly reads a line"},
-      {"#C a\n x = 1, y = 1\no!", "in:2:1: warning: Golly reads a line"},
-      {"x = 2, y = 1\nzz!", "'z'"},
-      {"x = 3, y = 1\n3 o!", "drops a count"},
-      {"#P 0 0\nx = 1, y = 1\no!", "first bytes"},
-      {"\xef\xbb\xbfx = 1, y = 1\no!", "first bytes"},
-      {"!Name: a\n*\n*", "only '.' and 'O'"},
-      {"#Life 1.05\no\no", "only '.' and '*'"},
-      {"#Life 1.06\n1 1\n+2 2\n 3 3\n", "in:3:1: warning: Golly misreads"},
-      {"#Life 1.06\n2147483648 0\n", "32 bits"}};
-  for (const auto& [text, warning] : cases) {
-    const std::vector<std::string> warnings = Loaded(text).file.warnings;
-    ASSERT_EQ(warnings.size(), 1) << text;
-    EXPECT_TRUE(contains(warnings[0], warning)) << text;
-  }
-  EXPECT_EQ(Loaded("#CXRLE Gen=-4\no!").engine.generation(), 0);
-}
-
-TEST(Readers, AreSilentWhereGollyComesToTheSame) {
-  for (const char* text :
-       {"\n#CXRLE Pos=1,2\n#CXRLE Gen=5\nx = 1, y = 1\no!",
-        "#N a\n#CXRLE Pos=0,0 Gen=0\n#R 23/3\nx = 1, y = 1\no!", "#r 23/36\nx = 1, y = 1\no!",
-        "#R 23/36\nx = 1, y = 1, rule = B36/S23\no!", "#R -1 0\nx = 2, y = 1, rule = B3/S23:T8,8\n2o!",
-        "x = 3, y = 3, rule = B3/S23:P20,0\nb2o$2o$bo!", "#Life 1.05\n#N\n#R 23/36\n*",
-        "#Life 1.06\n-2147483648 0\n", "#R found by someone\no!", "x,y,Remarks\n5000000000,0,far"}) {
-    EXPECT_EQ(Loaded(text).file.warnings, std::vector<std::string>{}) << text;
-  }
 }
 
 TEST(Readers, LetAFailedAllocationThrough) {
@@ -371,14 +393,114 @@ TEST(Readers, DecodeCharactersThatStraddleChunks) {
   }
 }
 
-TEST(RleStream, CutsAtEachEndAndSkipsProse) {
-  driver::TextReader reader(
-      driver::open_memory("in", "2o$2o! first\n3o! second\n#C wow!\nx = 1, y = 1\no!o$o!\nThe end!\n"));
-  std::vector<std::uint64_t> populations;
-  for (driver::RleStream stream(reader); const auto piece = stream.next();) {
-    populations.push_back(piece->read({}).pattern->summary().population);
+std::vector<Cells> patterns_in(const std::string& bytes) {
+  std::vector<Cells> patterns;
+  for (driver::PatternCutter cutter(driver::open_memory("in", bytes), {});
+       const auto piece = cutter.next(1 << 20);) {
+    patterns.push_back(cells_of(*piece->read({}).pattern));
+    EXPECT_EQ(Loaded(bytes, {.pick = patterns.size()}).cells(), patterns.back()) << bytes;
   }
-  EXPECT_EQ(populations, (std::vector<std::uint64_t>{4, 3, 1, 2}));
+  return patterns;
+}
+
+TEST(SeveralPatterns, AreCutAtTheEndOfEachRleAndProseIsPassedOver) {
+  EXPECT_EQ(patterns_in("2o$2o! first\n3o! second\n#C wow!\nx = 1, y = 1\no!o$o!\nThe end!\n1 2\n"),
+            (std::vector{picture("oo/oo"), picture("ooo"), picture("o"), picture("o/o")}));
+}
+
+TEST(SeveralPatterns, AreNeverFusedInAnyFormat) {
+  const std::pair<std::string, std::string> formats[] = {
+      {"!Name:\n.O.\n..O\nOOO\n", "!Name:\nO\n"},
+      {"#Life 1.05\n#P 0 0\n.*\n..*\n***\n", "#Life 1.05\n#P 0 0\n*\n"},
+      {"#Life 1.06\n1 0\n2 1\n0 2\n1 2\n2 2\n", "#Life 1.06\n0 0\n"},
+      {"[M2]\n$$$$$$$.*$\n..*$***$\n4 0 1 0 2\n", "[M2]\n$$$$$$$*$\n4 0 1 0 0\n"},
+      {"#MCell 4.20\n#L .A$2.A$3A\n", "#MCell 4.20\n#L A\n"},
+      {"xq4_456\n", "xs1_1\n"},
+      {"[[0,1,0],[0,0,1],[1,1,1]]\n", "[[1,0,0]]\n"},
+      {"[(1,0),(2,1),(0,2),(1,2),(2,2)]\n", "[[1]]\n"},
+      {"P1 3 3\n010 001 111\n", "P1 1 1\n1\n"},
+      {"P5 3 3 1\n\0\1\0\0\0\1\1\1\1"s, "P4 1 1\n\x80"},
+      {"# gen 0\n1 0\n2 1\n0 2\n1 2\n2 2\n", "# gen 1\n# x y\n0 0\n"},
+      {"# step 0\n1 0\n2 1\n0 2\n1 2\n2 2\n", "# after 1 step\n# x y\n0 0\n"},
+      {"Generation 0:\n.o\n..o\nooo\n", "Generation 1:\no\n"},
+      {"+---+\n|.o.|\n|..o|\n|ooo|\n+---+\n", "+---+\n|o..|\n|...|\n|...|\n+---+\n"},
+      {"0 1 0\n0 0 1\n1 1 1\n\n", "1\n\n"}};
+  for (const auto& [glider, dot] : formats) {
+    EXPECT_EQ(Loaded(glider + dot).cells(), picture(kGlider)) << glider;
+    EXPECT_EQ(patterns_in(glider + dot + dot + glider),
+              (std::vector{picture(kGlider), picture("o"), picture("o"), picture(kGlider)}))
+        << glider;
+  }
+  for (const std::string between :
+       {"\n", "\n\n", "# gen 1\n", "-----\n", "=====\n", "Step two\n", "% next\n"}) {
+    for (const auto& [glider, dot] : {std::pair("0 1 0\n0 0 1\n1 1 1\n", "1 0 0\n0 0 0\n0 0 0\n"),
+                                      {"010\n001\n111\n", "100\n000\n000\n"},
+                                      {".o.\n..o\nooo\n", "o..\n...\n...\n"}}) {
+      const std::string text = glider + between + dot + between;
+      // Only a picture can have a blank line for a row.
+      if (*glider != '.' || between[0] != '\n') {
+        EXPECT_EQ(Loaded(text).cells(), picture(kGlider)) << text;
+      }
+      EXPECT_EQ(patterns_in(text), (std::vector{picture(kGlider), picture("o")})) << text;
+    }
+  }
+  EXPECT_TRUE(contains(failure_of([] { Loaded("010\n\n\n111", {.pick = 3}); }),
+                       "no pattern number 3; this file holds 2"));
+}
+
+TEST(SeveralPatterns, AreReadAsIfNothingFollowedThem) {
+  const std::tuple<std::string, const char*, const char*> cases[] = {
+      {"A remark\n 1\n", "# c\n.o.\n..o\n", "o"}, {" o\n oo\n", "# c\n  .o.\n", ".o/.oo"},
+      {"o o\no o\n", "% c\n. o .\n", "o.o/o.o"},  {"000\n000\n", "\n.0.\n.0.\n", ""},
+      {",1,\n1,,\n", "# c\n0,1,0\n", ".o/o"},     {".o.\nooo\n", "# c\n. o\noo.\n", ".o/ooo"},
+      {"! r\n2O\n2O\n", "!Name: $\nO\n", "oo/oo"}};
+  for (const auto& [first, rest, cells] : cases) {
+    EXPECT_EQ(Loaded(first).cells(), picture(cells)) << first;
+    EXPECT_EQ(Loaded(first + rest, {.pick = 1}).cells(), picture(cells)) << first;
+    driver::PatternCutter cutter(driver::open_memory("in", first + rest), {});
+    EXPECT_EQ(cutter.next(1 << 20).value().bytes, first);
+  }
+}
+
+TEST(SeveralPatterns, ReadAlikeWholeAndCutOutHoweverTheyAreMixed) {
+  const std::vector<std::string> kinds[] = {
+      {".o.", "ooo", "o"},       {"  .o.", "  oo", " o o"}, {"010", "000", " 1"},  {"0 1 0", "1 1 1"},
+      {"0,1,0", ",1,", ",,"},    {"0 1", "1 1", "5 7"},     {"-X-", "---", "XXX"}, {"###", ".#."},
+      {". o .", "o o o", ".0."}, {"[0,1,0]", "|.o.|"}};
+  const std::vector<std::string> between = {"",      "",        "# c", "# gen 1", "-----",
+                                            "+---+", "A title", "! c", "3 3"};
+  Random random(1);
+  const auto any_of = [&](const auto& choices) -> auto& { return choices[random() % std::size(choices)]; };
+  for (int trial = 0; trial < 5000; ++trial) {
+    std::string text;
+    for (int board = 0; board < 3; ++board) {
+      const std::vector<std::string>& rows = any_of(kinds);
+      for (Coord row = pick(random, 1, 3); row > 0; --row) text += any_of(rows) + "\n";
+      text += any_of(between) + "\n";
+    }
+    const driver::LoadOptions options = {.pick = 1, .from = static_cast<driver::Reading>(trial % 5)};
+    driver::PatternCutter cutter(driver::open_memory("in", text), options);
+    const std::string first = cutter.next(1 << 20).value().bytes.value();
+    for (std::size_t count = 0; cutter.next(0);) ASSERT_LT(++count, text.size()) << text;
+    if (failure_of([&] { Loaded(text, options); }) != "(no failure)") continue;
+    ASSERT_EQ(Loaded(text, options).cells(), Loaded(first, options).cells()) << text;
+  }
+}
+
+TEST(SeveralPatterns, KeepTheKeysThatFollowTheirCells) {
+  const std::string text = "{\"live\": [[1,2],\n[3,0]],\n \"gen\": 7\n}\n{\"live\": [[1,2],\n[3,0]]}\n";
+  driver::PatternCutter cutter(driver::open_memory("in", text), {});
+  for (const int generation : {7, 0})
+    EXPECT_EQ(cutter.next(1 << 20).value().read({}).pattern->generation(), generation);
+  EXPECT_FALSE(cutter.next(1 << 20));
+}
+
+TEST(SeveralPatterns, AreRefusedWhereTheyCouldBeOneWithASlipInIt) {
+  for (const char* text :
+       {"0 1 0\n0 0 1\n\n1 1 1", "010\n# a remark\n001\n111", "*****\nMy board\n.o.\n..o\nooo"}) {
+    EXPECT_TRUE(contains(read_error(text), "give --pick 1")) << text;
+    EXPECT_EQ(patterns_in(text).size(), 2) << text;
+  }
 }
 
 }  // namespace

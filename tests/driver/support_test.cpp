@@ -32,7 +32,7 @@ TEST(Numbers, WithUnitsAndParts) {
 
 TEST(Escapes, KeepTextAsText) {
   // NOLINTNEXTLINE(misc-misleading-bidirectional): that is what it must remove
-  EXPECT_EQ(driver::printable("a\x1b[0m\xc2\x9b\xe2\x80\xae\xff"), "a?[0m??\xc3\xbf");
+  EXPECT_EQ(driver::printable("a\x1b[0m\xc2\x9b\xe2\x80\xae\xff"), "a?[0m??\ufffd");
   EXPECT_EQ(driver::csv_field("=SUM(A1,\"x\")"), "\"'=SUM(A1,\"\"x\"\")\"");
   EXPECT_EQ(driver::csv_field("\t@cmd"), "' @cmd");
   EXPECT_EQ(driver::json_string("\"\\\n"), R"("\"\\\u000a")");

@@ -4,9 +4,10 @@
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/patterns/snapshot.hpp"
 #include "driver/patterns/writers/save.hpp"
-#include "driver/support/io/checksum.hpp"
+#include "driver/support/io/hashes.hpp"
 #include "tests/support/loaded.hpp"
 #include "tests/support/shell.hpp"
+#include "tiles/hashing/tree.hpp"
 
 namespace tilelife::test {
 namespace {
@@ -29,7 +30,7 @@ std::string file_of(driver::PatternWriter write, const tiles::CellSource& cells,
   return output.text();
 }
 
-bool is_tree(const tiles::Pattern& pattern) { return dynamic_cast<const tiles::Tree*>(&*pattern) != nullptr; }
+bool is_tree(const tiles::Pattern& pattern) { return tiles::tree_of(*pattern) != nullptr; }
 int version_of(const std::string& snapshot) { return snapshot.at(8); }
 
 // A glider, and above it nodes whose children are `quarters`, with {0} for the node before.
@@ -68,7 +69,7 @@ TEST(TreeFiles, MayHaveARootOfAnyLevelWhoseLifeIsInRange) {
   }
 }
 
-TEST(TreeFiles, OfASmallPatternAreTheSameAsFromTiles) {
+TEST(TreeFiles, OfASmallPatternHoldTheSameCellsAsFromTiles) {
   Random random(3);
   for (int round = 0; round < 20; ++round) {
     TileMap map;
@@ -77,8 +78,11 @@ TEST(TreeFiles, OfASmallPatternAreTheSameAsFromTiles) {
                                 0.0002 * round));
     tiles::Tree tree;
     tree.assign(map);
-    for (const driver::PatternWriter write : {write_macrocell, write_snapshot})
-      EXPECT_EQ(file_of(write, tree), file_of(write, map));
+    for (const driver::PatternWriter write : {write_macrocell, write_snapshot}) {
+      const tiles::Pattern read = opened(file_of(write, tree)).pattern;
+      EXPECT_EQ(cells_of(*read), cells_of(map));
+      EXPECT_EQ(read->generation(), map.generation());
+    }
   }
 }
 
@@ -106,9 +110,9 @@ TEST(TreeFiles, OfALargePatternAreReadBackAsTrees) {
   }
 }
 
-TEST(TreeFiles, AreOfVersion1OnlyIfThatReopensWithinTheLimit) {
+TEST(TreeFiles, ReopenWithinALimitThatTheirTilesWouldPass) {
   const std::string text = nested_glider(11, "{0} {0} {0} {0}");
-  EXPECT_EQ(version_of(file_of(write_snapshot, *opened(text).pattern)), 1);
+
   constexpr std::size_t kLimit = std::size_t{1} << 20;
   const std::string tight = file_of(write_snapshot, *opened(text, kLimit).pattern);
   EXPECT_EQ(version_of(tight), 2);

@@ -46,9 +46,7 @@ TEST(Writers, AreUndoneByTheirReaders) {
       EXPECT_EQ(loaded.engine.generation(), write == driver::write_life_106 ? 0 : map.generation());
       EXPECT_EQ(std::tie(loaded.info.name, loaded.info.author, loaded.info.comments),
                 std::tie(info.name, info.author, info.comments));
-      const bool beyond_golly =
-          far && !cells.empty() && (write == driver::write_rle || write == driver::write_life_106);
-      EXPECT_EQ(loaded.file.warnings.size(), beyond_golly ? 1 : 0);
+      EXPECT_EQ(loaded.file.warnings, std::vector<std::string>{});
     }
     if (far || cells.empty()) continue;
     const Loaded loaded(written(driver::write_plaintext, map, info));

@@ -1,7 +1,8 @@
 // Any bytes must give a Failure, or a pattern that survives being written and read again.
 #include <cstdlib>
 
-#include "driver/patterns/readers/rle_stream.hpp"
+#include "driver/patterns/readers/load.hpp"
+#include "driver/patterns/readers/pattern_cutter.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/patterns/snapshot.hpp"
 #include "driver/patterns/writers/save.hpp"
@@ -24,6 +25,8 @@ bool is_accepted(const Read& read) {
     read();
     return true;
   } catch (const Failure&) {
+    return false;
+  } catch (const tilelife::tiles::MemoryLimitError&) {
     return false;
   }
 }
@@ -78,10 +81,23 @@ LoadOptions options_for(std::size_t choice) {
   return options;
 }
 
-void try_as_stream(const std::string& bytes) {
+// A file that is read must give the same cells when it is cut up first, as a batch does.
+void try_as_stream(const std::string& bytes, LoadOptions options) {
+  options.engine = kSmallEngine;
+  options.pick = 1;
+  options.places_files = false;
+  std::optional<tilelife::tiles::Summary> whole;
+  is_accepted([&] { whole = read_pattern(open_memory("fuzz", bytes), options).pattern->summary(); });
   is_accepted([&] {
-    TextReader reader(open_memory("fuzz", bytes));
-    for (RleStream stream(reader); const auto piece = stream.next();) require(!piece->text.empty());
+    std::size_t count = 0;
+    for (PatternCutter cutter(open_memory("fuzz", bytes), options);
+         const auto piece = cutter.next(1 << 20);) {
+      require(++count <= bytes.size() * 1100 + 1);
+      is_accepted([&] {
+        const PatternFile file = piece->read(options);
+        require(count > 1 || !whole || file.pattern->summary() == whole);
+      });
+    }
   });
 }
 
@@ -94,7 +110,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if (!may_step_long(bytes)) {
     try_as_pattern(bytes, {});
     try_as_pattern(bytes, options_for(size));
+    try_as_stream(bytes, {});
+    try_as_stream(bytes, options_for(size));
   }
-  try_as_stream(bytes);
   return 0;
 }

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tests/support/shell.hpp"
 
 namespace tilelife::test {
@@ -13,6 +15,63 @@ TEST_F(BatchCommand, GivesTheSameBytesOnAnyThreadsAndInAnyRanges) {
   EXPECT_TRUE(read("one.csv").starts_with("apgcode,name,count,sample\nxs4_33,block,"));
   EXPECT_EQ(read("five.csv"), read("one.csv"));
   EXPECT_EQ(read("quick.csv"), read("one.csv"));
+}
+
+// So little memory leaves no room for a stack.
+constexpr const char* kAlone = " --max-memory 3M";
+
+TEST_F(BatchCommand, GivesTheSameBytesInStacksAsAlone) {
+  for (const std::string batch : {
+           "--soups 513 --soup 9x7 --board torus -g 9 --digest",
+           "--soups 65 --soup 66x5 --board walls:70x6 --symmetry D2 -g 40 -e x3 -f json",
+           "--soups 40 --root k --board torus:17x16 -g 700",
+           "--soups 70 --soup 5x6 --board torus -r B03/S23 -r B2-a/S12 --density 0.2:0.6:0.2 -g 5 -e 2",
+           "--soups 257 --soup 13x13 --board torus --limit 100 --census -",
+           "--soups 129 --soup 18x18 --board torus --limit 333 --min-lifespan 50",
+           "--soups 65 --soup 12x11 --board walls -r B3/S23 -r B0123/S0124 -r B36/S23 -r B2/S34H --limit 90",
+           "--soups 64 --soup 3x3 --board walls --limit 1",
+       }) {
+    const std::string command =
+        "tilelife batch -q " + batch + (batch.ends_with("--census -") ? " -f none" : "");
+    const std::string alone = out(command + kAlone);
+    EXPECT_EQ(out(command + " -t 1"), alone) << batch;
+    EXPECT_EQ(out(command + " -t 3 --kernel scalar"), alone) << batch;
+  }
+}
+
+TEST_F(BatchCommand, ReadsAndWritesStacksOfBoards) {
+  const std::string soups = "tilelife batch --soups 130 --soup 9x7 --board torus ";
+  const std::string stack = "tilelife batch start.npy --board torus ";
+  out(soups + "-g 0 -o start.npy");
+  EXPECT_TRUE(contains(read("start.npy"), "'shape': (130, 7, 9)"));
+  for (const std::string options :
+       {"-g 6 --digest", "-r B3/S23 -r B36/S23 -r B2/S --limit 50 --kernel scalar"})
+    EXPECT_EQ(out(stack + options + " | cut -d, -f3-9"), out(soups + options + " | cut -d, -f3-9"));
+  out(stack + "-g 6 -o end.npy; " + stack + "-g 6 -o alone.npy" + kAlone);
+  EXPECT_EQ(read("end.npy"), read("alone.npy"));
+  EXPECT_EQ(out("tilelife run end.npy --pick 130 --board torus -g 0 --digest -f csv | cut -d, -f2-"),
+            out(soups + "-g 6 --digest | sed -n '1p; $p' | cut -d, -f4-9"));
+  out("tilelife convert start.npy --pick 1 first.rle");
+
+  expect_failure("tilelife run start.npy", 2, "a stack of 130 boards");
+  expect_failure(stack + "-o x.npy", 2, "needs --generations and --board");
+  expect_failure(stack + "glider -g 1 -o x.npy", 2, "one .npy file");
+  expect_failure("tilelife batch end.npy --board torus -g 1 -o first.npy -e 1", 2, "only cells");
+  expect_failure("sed 's/False/True /' start.npy >f.npy; tilelife batch f.npy -f none", 2, "Fortran order");
+  expect_failure("sed 's/130, 7/65,2,7/' start.npy >f.npy; tilelife batch f.npy -f none", 2, "array's shape");
+}
+
+TEST_F(BatchCommand, CarriesOnWithAStackThatWasCutShort) {
+  out("tilelife batch --soups 130 --soup 9x7 --board torus -g 0 -o whole.npy");
+  const std::string batch = "tilelife batch in.npy --board walls -r B3/S23 -r B2/S -r B1/S1 -g 3 ";
+  write("in.npy", read("whole.npy").substr(0, 128 + 63 * 100 + 5));
+  EXPECT_EQ(shell(batch + "| cut -d, -f1,3 | tail -n 4").out,
+            "in.npy#100,3\nin.npy#101,\nin.npy#101,\nin.npy#101,\n");
+  expect_failure(batch + "-o end.npy", 2, "can leave out no board");
+  write("in.npy", read("whole.npy"));
+  out(batch + "-o end.npy --kernel scalar; " + batch + "-o again.npy; " + batch +
+      "-o again.npy -t 3 --resume");
+  EXPECT_EQ(read("end.npy"), read("again.npy"));
 }
 
 TEST_F(BatchCommand, SaysHowToReproduceEachRow) {
@@ -38,6 +97,22 @@ TEST_F(BatchCommand, GoesOnPastBadFilesAndKeepsNamesAsText) {
                        "\n'=a.rle,\"'=1+1, \"\"quoted\"\"\",still,0,4,1,,,xs4_33:1,,tilelife run =a.rle\n"));
   EXPECT_EQ(out("tail -n +3 rows.csv | cut -d, -f1,3 | paste -sd' '"),
             "b/stream.rle, b/stream.rle#2,oscillator c.txt, d.cells,still gone.rle,\n");
+}
+
+// Among files that the threads cut up beforehand are some that must be streamed.
+TEST_F(BatchCommand, GivesEachOfManyFilesTheRowsThatItHasAlone) {
+  for (int i = 100; i < 400; ++i) write("in/" + std::to_string(i), std::to_string(i) + "o!");
+  write("in/150x/bad", "?");
+  out("gzip in/20?; cat in/3?? in/3?? in/3?? >in/250x; cat in/3?0 >in/260x; ln -s 100 in/270x; ln -s . "
+      "in/280x");
+  out("tilelife batch --soups 9 --board torus -g 0 -o in/290x.npy; rm in/*.resume");
+  const std::string options = " -g 1 -r B3/S23 -r B2/S -r B36/S23";
+  const std::string alone =
+      shell("for f in $(find in ! -xtype d | LC_ALL=C sort); do tilelife batch $f -t 1" + options +
+            " | tail -n +2; done")
+          .out;
+  EXPECT_EQ(std::ranges::count(alone, '\n'), 3 * (300 + 1 + 300 + 10 + 1 + 9));
+  EXPECT_EQ(shell("tilelife batch in -t 4 -o in/rows" + options + "; tail -n +2 in/rows").out, alone);
 }
 
 TEST_F(BatchCommand, LosesNoPatternBehindADamagedOne) {
@@ -72,34 +147,6 @@ TEST_F(BatchCommand, ListsEachPatternOfABoxOnceAndFiltersRows) {
   EXPECT_EQ(out("tilelife batch --all 3x3 --kind spaceship --period 4 | cut -d, -f9 | uniq"),
             "census\nxq4_153:1\n");
   EXPECT_EQ(out("tilelife batch gosper-gun acorn --limit 2000 | cut -d, -f3"), "kind\ngrowing\nunknown\n");
-}
-
-TEST_F(BatchCommand, CarriesOnAfterAKillWithNoRowLostOrDoubled) {
-  const std::string batch = "tilelife batch --soup 8x8 -o rows.csv --census census.csv --resume --soups ";
-  out(batch +
-      "1e9 &\nawait grep -qs xs4_33 rows.csv.resume; sleep 0.1; kill -9 $!; wait $! || true; printf 'soup 9' "
-      ">>rows.csv");
-  const std::string total = out("echo -n $(($(wc -l <rows.csv) + 50))");
-  expect_failure(batch + total + " --seed 2", 2, "was begun with");
-  out(batch + total + "; " + batch + total);
-  EXPECT_EQ(read("rows.csv"), out("tilelife batch --soup 8x8 --census whole.csv --soups " + total));
-  EXPECT_EQ(read("census.csv"), read("whole.csv"));
-  expect_failure("sed -i 2d rows.csv; " + batch + total, 2, "rows have been changed");
-}
-
-TEST_F(BatchCommand, CarriesOnFromAVersion1ResumeFile) {
-  out("cp \"$SOURCE\"/tests/data/version-1.csv* .; tilelife batch --soups 5 -o version-1.csv --resume "
-      "--census a.csv");
-  EXPECT_EQ(read("version-1.csv"), out("tilelife batch --soups 5 --census b.csv"));
-  EXPECT_EQ(read("a.csv"), read("b.csv"));
-}
-
-TEST_F(BatchCommand, ResumesFilesOnlyIfTheyAreTheSame) {
-  write("a.rle", "3o!");
-  write("b.rle", "4o!");
-  out("tilelife batch a.rle -o rows.csv; tilelife batch a.rle b.rle -o rows.csv --resume");
-  EXPECT_EQ(read("rows.csv"), out("tilelife batch a.rle b.rle"));
-  expect_failure("tilelife batch b.rle a.rle -o rows.csv --resume", 2, "not the same as before");
 }
 
 }  // namespace

@@ -164,7 +164,9 @@ open("expected", "w").write("bad11.pgm: generation 11 differs in 2 cells, as x y
     f"  {x} {y} should be {'dead' if a[y, x] else 'alive'}\n" for x, y in ((65, 3), (2, 40)))))");
   EXPECT_TRUE(contains(out("tilelife run ref0.pgm --board torus -f none --check 'out%d.pgm' 2>&1"),
                        "checked 12 files; all agree"));
-  EXPECT_EQ(complaint("ref0.pgm --board torus", "bad"), read("expected"));
+  const std::string said = complaint("ref0.pgm --board torus", "bad");
+  EXPECT_TRUE(said.starts_with(read("expected") + "x 54 to 69, y 0 to 9, where + should be dead")) << said;
+  EXPECT_FALSE(contains(said, "hint"));
   out("mkdir gen7; cp out7.pgm gen7/board; tilelife run ref0.pgm --board torus -f none --check "
       "'gen%d/board'");
   out("tilelife run ref0.pgm --board torus -f none -g 5 --check out5.pgm");
@@ -172,7 +174,7 @@ open("expected", "w").write("bad11.pgm: generation 11 differs in 2 cells, as x y
   const std::string check = "tilelife run ref0.pgm --board torus -f none --check ";
   expect_failure(check + "out5.pgm", 2, "say with -g");
   expect_failure(check + "'none%d.pgm'", 2, "no file is named like");
-  expect_failure(check + "'bad%d.pgm' -g 1", 2, "nothing would be checked");
+  expect_failure(check + "'bad%d.pgm' -g 1", 4, "no file for generation 1");
   expect_failure(check + "'out%d.pgm' -e 1 -o 'out%d.pgm'", 2, "both an input and an output");
   expect_failure("truncate -s 900 out4.pgm; " + check + "'out%d.pgm' --checkpoint c.tiles", 2, "out4.pgm:");
   EXPECT_TRUE(contains(out("tilelife run c.tiles -g +0 -f json"), "\"generation\":4,"));
@@ -195,6 +197,7 @@ series("late", step(a), 2)
 series("ghost", a, 2, shown=lambda a: np.pad(a, 1, "wrap"))
 series("open", np.pad(a, 9), 3, shown=lambda a: a[9:-9, 9:-9])
 series("rule", a, 2, lambda a: step(a, born=(3, 6)))
+series("halo", a, 2, lambda a: np.vstack([step(a)[:35], step(np.vstack([a[:34], 0 * a[:1], a[35:]]))[35:]]))
 save("early3.pgm", load("wrapped2.pgm")))");
   const std::pair<std::string, std::string> cases[] = {
       {"shift", "but shifted by 23 -9\n"},
@@ -213,7 +216,10 @@ save("early3.pgm", load("wrapped2.pgm")))");
     EXPECT_TRUE(contains(said, hint));
     EXPECT_EQ(said.find("hint:"), said.rfind("hint:")) << said;
   }
-  EXPECT_FALSE(contains(complaint("ref0.pgm --board torus", "rule"), "hint"));
+  EXPECT_TRUE(
+      contains(complaint("ref0.pgm --board torus", "rule"), "hint: every cell follows the rule B36/S23:"));
+  EXPECT_TRUE(contains(complaint("ref0.pgm --board torus", "halo"),
+                       "in row 35, every cell is just as if it saw only dead cells above"));
   EXPECT_TRUE(contains(complaint("ref0.pgm --board walls", "wrapped"), "a torus would give"));
   EXPECT_TRUE(contains(complaint("ref0.pgm --board walls", "open"), "the open plane"));
   EXPECT_TRUE(contains(complaint("ref0.pgm", "wrapped"), "(--board torus)"));
@@ -223,7 +229,7 @@ save("early3.pgm", load("wrapped2.pgm")))");
   numpy("series('tall', load('narrow.pgm'), 1, shown=lambda a: a.T)");
   EXPECT_TRUE(
       contains(complaint("narrow.pgm --board torus", "tall"),
-               "5 cells wide and 9 high, and the board 9 wide and 5 high\nhint: the file has the right "
+               "5 cells wide and 9 high, and the board 9 wide and 5 high\nhint: the output has the right "
                "cells, but transposed"));
 }
 
@@ -242,7 +248,7 @@ TEST_F(Boards, CheckTakesWhatTheRunItselfWritesOnAnyGrid) {
 }
 
 TEST_F(Boards, CheckTellsOneMatrixFromATable) {
-  for (const std::string start : {"glider", "block --from matrix", "blinker", "--soup 70x9 --board torus"})
+  for (const std::string start : {"glider", "block", "blinker", "--soup 70x9 --board torus"})
     out("run='tilelife run " + start + " -g 6 -f none'; $run -o one.txt; $run --check one.txt");
   write("table.txt", "0 1\n1 0\n");
   EXPECT_TRUE(contains(shell("tilelife run o! -f none --check table.txt").err, "2 rows; all agree"));

@@ -49,8 +49,7 @@ TEST_F(Cluster, GivesTheSameBatchAsOneMachine) {
 }
 
 TEST_F(Cluster, FailsABatchWhenARankDiesAndCanCarryItOn) {
-  const std::string batch =
-      on_ranks(3) + "batch -t 1 --soup 6x6 -o rows.csv --census census.csv --resume --soups ";
+  const std::string batch = on_ranks(3) + "batch -t 1 --soup 6x6 -o rows.csv --census census.csv --soups ";
   const Result killed = shell(
       batch + "1e9 &\nawait grep -qs xs4_33 rows.csv.resume; kill -9 $(pgrep -P $! | tail -n 1); wait $!");
   EXPECT_NE(killed.status, 0);
@@ -59,6 +58,25 @@ TEST_F(Cluster, FailsABatchWhenARankDiesAndCanCarryItOn) {
   out(batch + total);
   EXPECT_EQ(read("rows.csv"), out("tilelife batch --soup 6x6 --census whole.csv --soups " + total));
   EXPECT_EQ(read("census.csv"), read("whole.csv"));
+}
+
+TEST_F(Cluster, KeepsTheFinishedInputsOfAChunkThatIsStopped) {
+  const std::string batch = "batch -r B2e3i4at/S1c23cijn4a --limit 1e12 --soups ";
+  EXPECT_EQ(shell(on_ranks(2) + batch + "1000 -t 1 --max-time 1 -o r.csv").status, 3);
+  EXPECT_TRUE(read("r.csv").starts_with(out("tilelife " + batch + "1")));
+}
+
+TEST_F(Cluster, CarriesOnARunWithRowsThatRankZeroWrites) {
+  const std::string run = "run --soup 300x300 -e 50 --digest -g ";
+  const std::string files = " --rows rows.csv --checkpoint c.tiles";
+  out("tilelife " + run + "120" + files);
+  const Result result = shell("OMPI_MCA_hwloc_base_binding_policy=none " + on_ranks(3) + run + "300" + files);
+  EXPECT_TRUE(contains(result.err, "carrying on from generation 120"));
+  // Ranks that are not bound share the cores.
+  const int share = std::max(1, std::stoi(out("nproc")) / 3);
+  EXPECT_LE(std::stoi(result.err.substr(result.err.rfind(", ") + 2)), share);
+  EXPECT_EQ(read("rows.csv"), out("tilelife " + run + "300 -f csv"));
+  EXPECT_EQ(shell(on_ranks(2) + "run glider --rows /dev/full").status, 1);
 }
 
 TEST_F(Cluster, RunsOnePatternToTheSameBytes) {
@@ -122,10 +140,22 @@ TEST_F(Cluster, EndsWithAGoodCheckpointWhenARankIsKilled) {
   expect_to_carry_on("tilelife ", soup);
 }
 
-TEST_F(Cluster, BenchmarksOverRanksWithSignatures) {
-  EXPECT_EQ(out(on_ranks(2) + "bench -w guns -t 1 --repeats 1 --scaling weak -f csv | "
-                              "awk -F, '{ print $4, $15, $(NF - 3), ($NF > 0) }'"),
-            "size signature_matches ranks 1\n1 true 1 0\n2 true 2 0\n");
+TEST_F(Cluster, TestsAnotherMpiProgram) {
+  std::string launch = on_ranks(2);
+  launch.replace(launch.rfind("tilelife-mpi"), std::string::npos, "planted_mpi ");
+  const std::string test = "tilelife test --board torus --size 50x36 --keep kept -- env " + launch;
+  out(test + "none {in} {generations}");
+  EXPECT_TRUE(contains(shell(test + "one-way {in} {generations}").out,
+                       "in rows 0 and 18, every cell is just as if it saw only dead"));
+}
+
+TEST_F(Cluster, BenchmarksExchangeCellsInEveryWorkloadAndCheckSignatures) {
+  const auto rows = [&](const std::string& options) {
+    return out(on_ranks(2) + "bench -t 1 --repeats 1 -f csv " + options +
+               " | awk -F, 'NR > 1 { print $1, $4, $15, $17, ($20 > 0) }'");
+  };
+  EXPECT_EQ(rows("--ranks 2"), "dense 1 true 2 1\nsettling 1 true 2 1\nsparse 1 true 2 1\nguns 1 true 2 1\n");
+  EXPECT_EQ(rows("-w settling --scaling weak"), "settling 1 true 1 0\nsettling 2 true 2 1\n");
 }
 
 }  // namespace

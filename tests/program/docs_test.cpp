@@ -42,10 +42,8 @@ TEST_P(Documents, ShowWhatTheirCommandsReallyPrint) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Manual, Documents,
-                         testing::Values("README.md", "docs/guide.md", "docs/formats.md", "docs/rules.md",
-                                         "docs/boards.md", "docs/reference-output.md", "docs/analysis.md",
-                                         "docs/batch.md"));
-INSTANTIATE_TEST_SUITE_P(Released, Documents, testing::Values("tests/program/released_output.md"));
+                         testing::Values("README.md", "docs/guide.md", "docs/running.md", "docs/formats.md",
+                                         "docs/testing.md", "docs/reference-output.md", "docs/analysis.md"));
 
 using ReferenceCode = Shell;
 

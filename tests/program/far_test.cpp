@@ -22,7 +22,7 @@ using OnePeriod = Shell;
 TEST_F(OnePeriod, GivesTheLeast) {
   EXPECT_EQ(out("tilelife fate glider --period 5040"),
             "Spaceship from the start, with 5 cells. It moves by (1, 1) every 4 generations.\n");
-  EXPECT_EQ(out("tilelife fate 10o! -f json --period 15 | cut -d, -f1"), "{\"kind\":\"unknown\"\n");
+  EXPECT_EQ(out("tilelife fate 10o! -f json --period 15 | cut -d, -f1"), "{\"kind\":\"no\"\n");
   EXPECT_TRUE(contains(out("tilelife fate xp15_4r4z4r4 --period 900"), "Oscillator of period 15 "));
   EXPECT_TRUE(contains(out("tilelife fate block --period 1000003"), "Still life"));
   EXPECT_TRUE(contains(out("tilelife fate blinker --period 2^60 -f json"),

@@ -39,8 +39,7 @@ TEST_F(LongRun, SignalledSavesSaysHowToCarryOnAndWritesNoResult) {
                                 "await test -s rows; kill -" +
                                 name + " $!; wait $!");
     EXPECT_EQ(result.status, status);
-    EXPECT_TRUE(
-        contains(result.err, "tilelife run c.tiles -g 1000000000000 -e 1000 --format csv --output end.rle"));
+    EXPECT_TRUE(contains(result.err, "carry on with:\n  tilelife run --checkpoint c.tiles --every 1000 "));
     EXPECT_EQ(out("ls -A | paste -sd' '"), "c.tiles rows\n");
     expect_checkpoint_continues(kStart);
   }
@@ -82,10 +81,13 @@ TEST_F(LongRun, StopsAtTheEdgeOfTheCoordinates) {
 TEST_F(LongRun, LeavesTheOldFileWholeWhenAWriteFails) {
   for (const std::string option : {"-o old.rle", "-o old.rle.gz", "-o old.png", "--checkpoint old.tiles"}) {
     const std::string name = option.substr(option.find(' ') + 1);
-    write(name, "precious");
+    const std::string old =
+        name == "old.tiles" ? out("tilelife run --soup 600x600 -g 0 -f none " + option + "; cat old.tiles")
+                            : "precious";
+    write(name, old);
     expect_failure("ulimit -f 4; tilelife run --soup 600x600 -f none " + option, 1,
                    "cannot write " + name + ": File too large");
-    EXPECT_EQ(out("cat " + name + "; rm " + name + "; ls -A"), "precious");
+    EXPECT_EQ(out("cat " + name + "; rm " + name + "; ls -A"), old);
   }
 }
 

@@ -1,4 +1,5 @@
 // --max-memory and the system's own limits. Sanitizers need vast amounts themselves, so they skip these.
+#include "driver/support/system/machine.hpp"
 #include "tests/support/shell.hpp"
 
 namespace tilelife::test {
@@ -43,10 +44,23 @@ TEST_F(Memory, BoundsRunsAndReaders) {
   expect_bounded("run wide.cells", 4, 3);
 }
 
+TEST_F(Memory, GivesABatchAnErrorRowForAPatternTooLargeToHold) {
+  out("tilelife run --soup 8000x8000 -g 0 -f none -o big.rle; tr -d '\\n' < big.rle | sed 's/Gen=0/&\\n/; "
+      "s/S23/&\\n/' > line.rle");
+  const std::string batch = "tilelife batch big.rle line.rle glider -g 1 --max-memory 8M -o rows.csv";
+  EXPECT_LT(peak_megabytes(batch, 2), 8 * 1.2 + 16);
+  EXPECT_EQ(out("cut -d, -f1,4 rows.csv"), "input,population\nbig.rle,\nline.rle,\nglider,5\n");
+}
+
 TEST_F(Memory, BoundsABatchOnAnyThreadsWithTheSameRows) {
   const std::string batch = "batch boom.rle boom.rle boom.rle boom.rle boom.rle boom.rle glider -g 3500";
   expect_bounded(batch + " -t 6 -o many.csv", 20, 0);
   EXPECT_EQ(read("many.csv"), out("tilelife " + batch + " -t 1"));
+}
+
+TEST_F(Memory, BoundsManyThreadsByUsingFewer) {
+  expect_bounded("batch --soups 1e6 -t 64 --max-time 1", 24, 3);
+  expect_bounded("run --soup 8000x8000 -g 20 -f none -t 256", 24, 0);
 }
 
 TEST_F(Memory, StaysFlatWhileGlidersAreStepped) {
@@ -82,6 +96,16 @@ TEST_F(Memory, TooLittleForAllThreadsMeansFewer) {
 
 TEST_F(Memory, IsSharedOutAmongTheRanksOfAMachine) {
   expect_failure("OMPI_COMM_WORLD_LOCAL_SIZE=1000000 tilelife run --soup 9000x9000", 2, "would need");
+  const std::string slurm = "SLURM_STEP_TASKS_PER_NODE='1(x2),1000000(x3),1' SLURM_NODEID=";
+  for (const auto& [node, status] : {std::pair("0", 0), {"1", 0}, {"2", 2}, {"4", 2}, {"5", 0}})
+    EXPECT_EQ(shell(slurm + node + " tilelife run --soup 2000x2000 -g 0 -f none").status, status) << node;
+}
+
+TEST_F(Memory, AndCoresAreLimitedByControllersMountedInAnotherOrderThanListed) {
+  write("proc/self/cgroup", "5:cpuacct,cpu:/job\n");
+  write("sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_quota_us", "250000\n");
+  write("sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_period_us", "100000\n");
+  EXPECT_EQ(driver::cgroup_limits(out("ln -s cpu,cpuacct sys/fs/cgroup/cpu; printf %s \"$PWD\"")).cores, 2.5);
 }
 
 }  // namespace

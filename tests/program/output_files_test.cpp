@@ -45,13 +45,15 @@ TEST_F(OutputFiles, NothingIsWrittenOverAnInput) {
   write("a.job", "PLACE a.rle AT 0 0\n");
   write("f4.rle", "3o!");
   write("rows.svg", "0,3\n");
-  out("ln a.rle hard.rle; ln -s a.rle soft.rle; cp a.rle text.tiles");
+  out("ln a.rle hard.rle; ln -s a.rle soft.rle; ln -s a.rle link2.rle; tilelife convert a.rle c.tiles");
   for (const std::string arguments :
        {"run a.rle -o ./a.rle", "run a.rle -o hard.rle", "run soft.rle -o a.rle", "run - -o a.rle <a.rle",
         "run a.job -o a.rle", "run --scatter a.rle --count 1 --area 9x9 -o a.rle",
-        "run f4.rle -e 2 -o f%d.rle", "run a.rle --check rows.svg -o rows.svg",
-        "run text.tiles --checkpoint text.tiles", "convert a.rle soft.rle", "convert a.job a.rle",
-        "batch a.rle -o hard.rle", "batch --census a.rle <a.rle"})
+        "run f4.rle -e 2 -o f%d.rle", "run a.rle -e 2 -o link%d.rle",
+        "run a.rle --check rows.svg -o rows.svg",
+        "run --scatter c.tiles --count 1 --area 9x9 --checkpoint c.tiles", "run a.rle --rows hard.rle",
+        "convert a.rle soft.rle", "convert a.job a.rle", "batch a.rle -o hard.rle",
+        "batch --census a.rle <a.rle"})
     expect_failure("tilelife " + arguments, 2, "both an input and an output");
   expect_failure("tilelife batch . -o a.job", 2, "holds a pattern");
   write("f0.rle", "3o!");
@@ -63,6 +65,7 @@ TEST_F(OutputFiles, NoTwoOutputsShareAFile) {
   expect_failure("tilelife bench -o x.svg --svg ./x.svg", 2, "two outputs");
   expect_failure("tilelife batch a.rle -o r.csv --census r.csv.resume", 2, "two outputs");
   expect_failure("tilelife batch a.rle --census r.csv >r.csv", 2, "standard output");
+  expect_failure("tilelife run a.rle -o x.rle --rows x.rle", 2, "two outputs");
   expect_failure("tilelife run a.rle -o x.rle >x.rle", 2, "standard output");
 }
 
@@ -93,6 +96,9 @@ TEST_F(OutputFiles, AreWrittenInAReadOnlyFolder) {
                 "convert o! d/x.rle\n" + unprivileged() +
                 "batch block -o d/r.csv; chmod 755 d; tail -n 1 d/x.rle; wc -l <d/r.csv; ls -A tmp"),
             "o!\n2\n");
+  expect_failure(
+      "chmod 555 d; " + unprivileged() + "batch block -o d/r.csv; status=$?; chmod 755 d; exit $status", 2,
+      "can neither be carried on");
 }
 
 TEST_F(OutputFiles, AResultThatCannotGoWhereItShouldIsKept) {

@@ -8,27 +8,15 @@ namespace {
 
 using Caveats = Shell;
 
-TEST_F(Caveats, AreGivenOnceForACommand) {
-  out("echo '5000000000 0\n5000000001 0\n5000000002 0' | tilelife convert - far.tiles");
-  write("wordy.rle", "#N " + std::string(25'000, 'o') + "\no!");
-  write("moved.rle", "#R 5 5\nx = 3, y = 1\n3o!");
-  write("plain.rle", "x = 3, y = 1\n3o!");
-  write("leaf.mc", "[M2]\n.*$..*$***$\n");
+TEST_F(Caveats, SayWhatASaveLosesOnceForACommand) {
+  write("marked.rle", "x = 3, y = 1, rule = LifeHistory\nACE!");
   const std::pair<std::string, std::string> cases[] = {
-      {"run far.tiles -g 9 -e 1 -f rle -o %d.rle", "32 bits"},
-      {"run far.tiles -f rle", "32 bits"},
-      {"convert far.tiles - --to lif", "32 bits"},
-      {"run far.tiles -g 0 -f none -o a.cells", "position"},
-      {"convert far.tiles a.cells", "position"},
+      {"run glider -g 4 -f none -o a.cells", "position or generation,"},
       {"run glider -g 9 -e 1 -f none -o %d.lif", "generation"},
-      {"convert glider a.cells -r HighLife", "ignores the rule"},
-      {"run glider -r B0/S -f none -o a.mc -o b.mc.gz", "B0"},
-      {"convert glider a.rle -r B3/S23:T3000000000,9", "no grid"},
-      {"convert wordy.rle a.mc", "so long a comment"},
-      {"run glider -r B0/S:T9,9 -f none", "inverted"},
-      {"run plain.rle -r B3/S23:P12,12 -f none", "centred on the grid"},
-      {"batch leaf.mc leaf.mc -g 1", "lone leaf"},
-      {"batch moved.rle moved.rle moved.rle -g 1", "the position is obeyed"}};
+      {"convert glider a.pgm -r HighLife", "rule"},
+      {"convert glider a.csv -r B3/S23:K9*,9", "grid"},
+      {"convert marked.rle a.mc", "marks of the History or Super rule are lost"},
+      {"run glider -r B0/S:T9,9 -f none", "inverted"}};
   for (const auto& [command, warning] : cases) {
     const Result result = shell("tilelife " + command + " -q");
     EXPECT_EQ(result.status, 0) << command;
@@ -36,7 +24,48 @@ TEST_F(Caveats, AreGivenOnceForACommand) {
     EXPECT_EQ(std::ranges::count(result.err, '\n'), 1) << command << '\n' << result.err;
   }
   EXPECT_EQ(
-      shell("tilelife run -q far.tiles -f none -o a.mc -o a.tiles; tilelife convert glider a.cells").err, "");
+      shell("tilelife run -q glider -f none -o a.mc -o a.tiles -o a.rle; tilelife convert glider a.cells")
+          .err,
+      "");
+  EXPECT_TRUE(contains(shell("tilelife convert glider --board torus:9x9 a.txt").err, "edges"));
+  EXPECT_EQ(shell("tilelife convert -q glider --board torus:9x9 a.txt").err, "");
+}
+
+using ReadingFiles = Shell;
+
+TEST_F(ReadingFiles, KeepsTheGenerationsOfAStreamApart) {
+  for (const std::string format : {"rle", "lif", "cells", "matrix"}) {
+    out("tilelife run r-pentomino -g 6 -e 2 -f " + format + " > all");
+    EXPECT_EQ(out("tilelife batch all -g +0 | cut -d, -f1,4"),
+              "input,population\nall,5\nall#2,7\nall#3,8\nall#4,12\n");
+    EXPECT_EQ(out("tilelife run - --pick 3 -g +0 -f csv < all | cut -d, -f2"), "population\n8\n");
+    EXPECT_EQ(out("tilelife run glider -g 40 -f " + format +
+                  " > two; tilelife run - -g +0 -f csv < two | cut -d, -f2"),
+              "population\n5\n");
+  }
+}
+
+TEST_F(ReadingFiles, TakesTheNamesThatACensusPrints) {
+  EXPECT_TRUE(contains(out("tilelife fate blocker"), "period 8 from the start"));
+  EXPECT_TRUE(contains(out("tilelife convert block b.txt; tilelife fate b.txt"), "xs4_33"));
+}
+
+TEST_F(ReadingFiles, GivesAJobTheRuleOfWhatItPlaces) {
+  write("rep.rle", "x = 5, y = 5, rule = B36/S23\n2b3o$bo2bo$o3bo$o2bo$3o!");
+  write("life.rle", "x = 3, y = 1, rule = B3/S23\n3o!");
+  write("wars.rle", "x = 1, y = 1, rule = 345/2/4\nA!");
+  write("cut.rle", "bo$2bo$");
+  const auto run = [&](const std::string& job) {
+    write("a.job", job);
+    return "tilelife run a.job -g 12 -q -f csv | tail -n 1 | cut -d, -f2";
+  };
+  EXPECT_EQ(out(run("PLACE rep.rle AT 0 0")), "24\n");
+  EXPECT_EQ(out(run("PLACE block AT 50 0\nPLACE rep.rle PHASE 0")), "28\n");
+  EXPECT_EQ(out(run("PLACE rep.rle\nPLACE life.rle AT 50 0\nRULE Life")), "35\n");
+  EXPECT_TRUE(contains(shell(run("PLACE rep.rle\nPLACE life.rle AT 50 0")).err,
+                       "a.job:2:7: this has the rule B3/S23, and a file placed before it has B36/S23"));
+  EXPECT_TRUE(contains(shell(run("PLACE wars.rle")).err, "Generations"));
+  EXPECT_TRUE(contains(shell(run("PLACE cut.rle")).err, "cut.rle:1:8: warning"));
 }
 
 using StandardInput = Shell;

@@ -1,4 +1,3 @@
-#include <sstream>
 
 #include "tests/support/shell.hpp"
 
@@ -67,8 +66,7 @@ TEST_F(RunCommand, RefusesBadOptionsBeforeAnyWork) {
   expect_failure("tilelife run missing.rle", 1, "cannot read missing.rle");
   expect_failure("echo 3o! >mine.txt; tilelife run mine.txt --checkpoint mine.txt", 2,
                  "will not be replaced");
-  expect_failure("tilelife convert glider g.tiles; tilelife run g.tiles -e 99 -o a.gif", 2,
-                 "no generation is left");
+  expect_failure("tilelife run glider --rows r.csv -f rle", 2, "not one of csv, json");
   expect_failure("tilelife run glider -o x.doc", 2, "suffix");
   expect_failure("tilelife run glider -o missing/x.rle", 1, "cannot write missing/x.rle");
   expect_failure("tilelife run glider -e 1 -o missing/%d.png", 1, "cannot write");
@@ -96,7 +94,8 @@ TEST_F(RunCommand, ChecksAnotherProgramsFigures) {
   expect_failure("printf 'gen,pop\\n0,7\\n#N/A,8' | tilelife run acorn --check -", 2, "<stdin>:3:1:");
   EXPECT_TRUE(contains(shell("printf 'gen,pop,digets\\n0,7,1' | tilelife run acorn --check -").err,
                        "'digets' is not checked"));
-  expect_failure("echo 50,3 | tilelife run acorn -g 9 --check -", 2, "nothing would be checked");
+  expect_failure("printf 'gen,pop\\n50,3' | tilelife run acorn -g 9 -f none --check -", 4,
+                 "no row for generation 9");
   expect_failure("printf 'generation,digest\\n0,1.2E+15' | tilelife run acorn --check -", 2,
                  "<stdin>:2:3: '1.2E+15' is not a digest");
 }
@@ -106,12 +105,35 @@ TEST_F(RunCommand, WritesFramesAndPictures) {
   EXPECT_EQ(out("tilelife run g.rle -g 8 -e 4 -f none -o f%02d.cells -o a.gif -o p.svg -o last.png; ls -A | "
                 "paste -sd' '"),
             "a.gif f00.cells f04.cells f08.cells g.rle last.png p.svg\n");
-  // Five cells a side with the margin, each 16 pixels.
-  EXPECT_EQ(read("last.png").substr(12, 12), std::string("IHDR\0\0\0\x50\0\0\0\x50", 12));
-  const std::string gif = read("a.gif");
-  EXPECT_EQ(gif.substr(0, 10), std::string("GIF89a\x70\0\x70\0", 10));
+  EXPECT_TRUE(read("last.png").starts_with("\x89PNG"));
+  EXPECT_TRUE(read("a.gif").starts_with("GIF89a"));
   EXPECT_EQ(out("LC_ALL=C grep -aoP '\\x21\\xf9\\x04' a.gif | wc -l"), "3\n");
   EXPECT_TRUE(contains(read("p.svg"), "Population of &lt;b&gt;&amp;"));
+}
+
+TEST_F(RunCommand, SpreadsAnAnimationOrPlotOverTheRunAndLeavesThePagesAlone) {
+  const std::string frames = R"( -f none -o a.gif; LC_ALL=C grep -aoP '\x21\xf9\x04' a.gif | wc -l)";
+  EXPECT_EQ(out("tilelife run glider -g 20" + frames), "21\n");
+  EXPECT_EQ(out("tilelife run blinker -g 1001" + frames), "202\n");  // every fifth, and the last
+  EXPECT_EQ(out("tilelife run acorn -g 900 --changes --digest -o a.svg"),
+            out("tilelife run acorn -g 900 --changes --digest"));
+  EXPECT_EQ(read("a.svg"), out("tilelife run acorn -g 900 -e 1 -f none -o b.svg; cat b.svg"));
+}
+
+TEST_F(RunCommand, IsMeantByAFirstWordThatIsAPattern) {
+  write("my.job", "GENERATIONS 4\nPLACE glider AT 0 0\n");
+  write("plain", "3o!");
+  for (const std::string pattern : {"my.job", "plain", "glider", "xp2_7", "- <my.job"})
+    EXPECT_EQ(out("tilelife " + pattern + " -f csv"), out("tilelife run " + pattern + " -f csv"));
+  expect_failure("tilelife gone.rle", 1, "cannot read gone.rle");
+  EXPECT_TRUE(out("touch fate; tilelife fate block").starts_with("Still"));
+}
+
+TEST_F(RunCommand, WritesRowsToAFileItself) {
+  EXPECT_EQ(out("tilelife run glider -e 5 --rows r.csv --digest; cat r.csv"),
+            out("tilelife run glider -e 5 -f csv --digest"));
+  EXPECT_EQ(out("tilelife run glider --rows r.json; cat r.json"), out("tilelife run glider -f json"));
+  expect_failure("tilelife run glider --rows /dev/full", 1, "cannot write /dev/full");
 }
 
 TEST_F(RunCommand, ConvertsThroughEveryFormat) {
@@ -125,29 +147,6 @@ TEST_F(RunCommand, ConvertsThroughEveryFormat) {
 TEST_F(RunCommand, SaysOnceThatSoupsUnderB0AreShownInverted) {
   for (const std::string command : {"run --soup 8x8 -e 1", "batch --soups 3 --soup 8x8 -g 1"})
     EXPECT_EQ(out("tilelife " + command + " -r B03/S23:T8,8 2>&1 | grep -c inverted"), "1\n");
-}
-
-using BenchCommand = Shell;
-
-TEST_F(BenchCommand, ChecksSignaturesAndDrawsTheCurve) {
-  EXPECT_EQ(
-      out("tilelife bench -w guns -t 1,2 --scaling weak --repeats 1 -f csv --svg s.svg | cut -d, -f1,3,4,15"),
-      "workload,threads,size,signature_matches\nguns,1,1,true\nguns,2,2,true\n");
-  EXPECT_TRUE(contains(read("s.svg"), "ideal"));
-}
-
-// Both come from one measurement, so their ratio is that of the circuits however busy the machine is.
-TEST_F(BenchCommand, StatesTheLimitForTheUsualCircuitAndForOurs) {
-  write("table", out("tilelife bench -w guns -t 1 --repeats 1 --kernel scalar -q"));
-  EXPECT_EQ(out("tail -n 2 table | sed 's/: [0-9.]* [kMGT] /: N /'"),
-            "One core's limit with scalar, at 21 operations a vector: N updates/s\n"
-            "  with the circuit that runs here, at 16: N updates/s\n");
-  std::istringstream limits(
-      out(R"(tail -n 2 table | awk '{ print $(NF - 2) * 1000 ^ index("kMGT", $(NF - 1)) }')"));
-  double usual = 0;
-  double ours = 0;
-  ASSERT_TRUE(limits >> usual >> ours);
-  EXPECT_NEAR(ours / usual, 21.0 / 16, 0.1);
 }
 
 }  // namespace

@@ -1,5 +1,7 @@
 // A soup search as its users run it: Catagolue's soups, samples, merging and sweeps.
-#include "driver/patterns/common_names.hpp"
+#include "driver/patterns/known_patterns.hpp"
+#include "driver/support/errors.hpp"
+#include "driver/tasks/batch/resumable_output.hpp"
 #include "tests/support/shell.hpp"
 
 namespace tilelife::test {
@@ -89,7 +91,7 @@ TEST_F(Search, ASweepCarriesOnAndGivesTheSameBytesOnAnyThreads) {
   const std::string batch =
       "tilelife batch --soup 6x6 --rules rules --density 0.3:0.5:0.2 --samples 3 --soups ";
   const auto finds = [](const std::string& command) {
-    return command + " 2>&1 >/dev/null | grep -v inputs/s";
+    return command + " 2>&1 >/dev/null | grep -vE 'inputs/s|carrying on'";
   };
   out(batch + "7 -o rows.csv --census a.csv -t 1");
   EXPECT_EQ(out(finds(batch + "30 -o rows.csv --census a.csv --resume -t 1")),
@@ -103,13 +105,6 @@ TEST_F(Search, ASweepCarriesOnAndGivesTheSameBytesOnAnyThreads) {
   EXPECT_EQ(
       out("tilelife batch glider acorn -r B3/S23 -r B2/S -g 4 -e 2 -o files.csv --resume; cat files.csv"),
       out("tilelife batch glider acorn -r B3/S23 -r B2/S -g 4 -e 2"));
-}
-
-TEST_F(Search, CarriesOnFromAVersion2ResumeFile) {
-  const std::string batch = "tilelife batch --soups 5 --samples 2 --census ";
-  out("cp \"$SOURCE\"/tests/data/version-2.csv* .; " + batch + "a.csv -o version-2.csv --resume");
-  EXPECT_EQ(read("version-2.csv"), out(batch + "b.csv"));
-  EXPECT_EQ(read("a.csv"), read("b.csv"));
 }
 
 TEST_F(Search, KeepsTheFirstSamplesAndChoosesRowsByObject) {
@@ -165,7 +160,7 @@ TEST_F(Search, CountsEveryInputInTheCensus) {
 
 TEST_F(Search, WritesItsCensusWhenNoMoreRowsCanBe) {
   for (const std::string end : {"| head -n 1", "> /dev/full"}) {
-    out("rm -f a.csv; tilelife batch --soups 1e9 --soup 5x5 --census a.csv 2> said " + end + " || true");
+    out("rm -f a.csv*; tilelife batch --soups 1e9 --soup 5x5 --census a.csv 2> said " + end + " || true");
     EXPECT_EQ(out("tilelife batch --soup 5x5 -f none --census - --soups "
                   "$(sed -n 's/,//g; s/.*census covers \\([0-9]*\\).*/\\1/p' said)"),
               read("a.csv"));
@@ -176,7 +171,7 @@ TEST_F(Search, WritesItsCensusWhenNoMoreRowsCanBe) {
 TEST_F(Search, KnowsEachNamedObjectByItsOwnCode) {
   std::string codes;
   std::string expected;
-  for (const auto& [apgcode, name] : driver::named_objects()) {
+  for (const auto& [name, apgcode, rle] : driver::named_objects()) {
     if (apgcode.starts_with("yl")) continue;
     codes.append(" ").append(apgcode);
     expected.append(apgcode).append(",").append(name).append(",1\n");
@@ -241,7 +236,41 @@ TEST_F(Merge, RefusesWhatCannotBeAddedUp) {
   expect_failure("tilelife merge a.csv ./a.csv", 2, "given twice");
   expect_failure("tilelife merge a.csv -o a.csv", 2, "both an input and an output");
   expect_failure("tilelife batch glider > rows.csv; tilelife merge rows.csv", 2, "no census");
-  EXPECT_TRUE(contains(out("tilelife merge a.csv copy.csv 2>&1"), "some inputs count twice"));
+  expect_failure("tilelife merge a.csv copy.csv", 2, "would count twice");
+  expect_failure("cat a.csv a.csv | tilelife merge -", 2, "would count twice");
+}
+
+TEST_F(Merge, RefusesSoupsThatOverlapAndFillsAGap) {
+  for (const std::string soups : {"--seed 1", "--root k_"}) {
+    out("for range in 0+100 50+100 51+1 100+100 200+100 0+300; do tilelife batch -f none " + soups +
+        " --census $range --first ${range%+*} --soups ${range#*+}; done");
+    for (const std::string pair : {"0+100 50+100", "50+100 0+100", "0+100 51+1", "51+1 0+300"})
+      expect_failure("tilelife merge " + pair, 2, "overlap");
+    expect_failure("tilelife merge 100+100 | tilelife merge - 0+300", 2, "overlap");
+    EXPECT_EQ(out("tilelife merge 0+100 200+100 | tilelife merge - 100+100 | cut -d, -f1-3"),
+              out("cut -d, -f1-3 0+300"));
+  }
+  EXPECT_EQ(out("for name in a b; do echo 3o! | tilelife batch -f none --census $name; done; tilelife merge "
+                "a b | cut -d, -f1,3"),
+            "apgcode,count\nxp2_7,2\n");
+}
+
+using ResumeFiles = Shell;
+
+TEST_F(ResumeFiles, MatchOptionsInAnyOrderButTheValuesOfOneOnlyInTheirs) {
+  const std::string census = out("printf %s \"$PWD/c.csv\"");
+  driver::ResumableOutput first("/dev/null", census, "batch --seed 4 --rule A --rule B");
+  first.open("");
+  first.add({.totals = {.numbers_used = 3}}, 1);
+  first.close();
+  const auto numbers_done = [&](const std::string& settings) {
+    driver::ResumableOutput again("/dev/null", census, settings);
+    again.take_up_earlier_work(false, true, [](const driver::Totals&, bool) { return true; });
+    return again.totals().numbers_used;
+  };
+  EXPECT_EQ(numbers_done("batch --rule A --rule B --seed 4"), 3);
+  EXPECT_THROW(numbers_done("batch --rule B --rule A --seed 4"), driver::BadValue);
+  EXPECT_THROW(numbers_done("batch --rule A --rule B --seed 5"), driver::BadValue);
 }
 
 }  // namespace

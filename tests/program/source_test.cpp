@@ -1,12 +1,12 @@
 // Guns, puffers, rakes and replicators, and the labels that count them in a census.
 #include "driver/analysis/fate_finder.hpp"
-#include "driver/analysis/population_trend.hpp"
-#include "driver/analysis/sweep.hpp"
+#include "driver/analysis/growth/growth.hpp"
 #include "driver/patterns/generators/soup.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/support/io/hashes.hpp"
 #include "tests/support/loaded.hpp"
 #include "tests/support/shell.hpp"
+#include "tiles/engines/make_engine.hpp"
 
 namespace tilelife::test {
 namespace {
@@ -113,12 +113,12 @@ TEST(LinearGrowth, IsLabelledByItsPeriodsAndGains) {
   EXPECT_EQ(driver::linear_growth_label(populations, 12), "yl6_2_21_" + driver::md5_of("225#2457"));
 }
 
-TEST(Sweeps, MeetOnlyIfTheirPathsCross) {
+TEST(Wedges, MeetOnlyIfTheirPathsCross) {
   const tiles::Motion still = {1, {}};
   const tiles::Motion glider = {4, {1, 1}};
-  const driver::Sweep stream = {{Box::at({100, 100}, 3, 3), glider}, {Box::at({0, 0}, 3, 3), still}};
+  const tiles::Wedge stream = {{Box::at({100, 100}, 3, 3), glider}, {Box::at({0, 0}, 3, 3), still}};
   const auto misses = [&](Point corner, tiles::Motion motion) {
-    return driver::never_meet(stream, {{Box::at(corner, 2, 2), motion}});
+    return tiles::never_meet(stream, {{Box::at(corner, 2, 2), motion}});
   };
   EXPECT_FALSE(misses({5'000, 5'004}, still));
   EXPECT_TRUE(misses({5'000, 5'020}, still));
@@ -130,9 +130,9 @@ TEST(Sweeps, MeetOnlyIfTheirPathsCross) {
 }
 
 driver::Fate fate_of_soup(std::uint64_t index, const char* rule, Generation limit) {
-  TileEngine engine;
-  engine.load(driver::make_soup({.size = {16, 16}, .index = index}, driver::parse_rule(rule)));
-  return driver::FateFinder(limit, {.method = tiles::Method::kAuto}).fate_of(engine);
+  const auto engine = tiles::make_engine({.method = tiles::Method::kAuto});
+  engine->load(driver::make_soup({.size = {16, 16}, .index = index}, driver::parse_rule(rule)));
+  return driver::FateFinder(limit, {}).fate_of(*engine);
 }
 
 std::string label_of(const driver::Fate& fate) {
@@ -182,7 +182,7 @@ TEST_F(VastPeriods, AreFoundByComparingTrees) {
   EXPECT_TRUE(contains(out(fate + "gliders.mc --period 1000"), R"("period":4,"dx":1,"dy":1)"));
   EXPECT_TRUE(contains(out(fate + "blinkers.mc --period 6"), R"("period":2,)"));
   // Population and bounds are as they were, but the cells are not.
-  EXPECT_TRUE(contains(out(fate + "gliders.mc --period 2"), R"("kind":"unknown")"));
+  EXPECT_TRUE(contains(out(fate + "gliders.mc --period 2"), R"("kind":"no")"));
 }
 
 }  // namespace

@@ -83,6 +83,13 @@ TEST_F(Stopping, InTheMiddleOfABatchsInputKeepsTheRowsBeforeIt) {
   EXPECT_EQ(out("cut -d, -f1 r.csv"), "input\nblock\n");
 }
 
+// Soup 0 settles at once under this rule, and one soon after it never does.
+TEST_F(Stopping, InTheMiddleOfAGroupOfSoupsKeepsThoseBeforeIt) {
+  const std::string batch = "tilelife batch -r B2e3i4at/S1c23cijn4a --limit 1e12 --soups ";
+  EXPECT_EQ(shell(batch + "1000 -t 1 --max-time 1 -o r.csv").status, 3);
+  EXPECT_TRUE(read("r.csv").starts_with(out(batch + "1")));
+}
+
 TEST_F(Stopping, ABatchWritesTheCensusOfItsRowsSoFar) {
   EXPECT_EQ(shell("tilelife batch --soups 1e12 --max-time 0.5 --census c.csv >r.csv").status, 3);
   EXPECT_EQ(read("c.csv"), out("tilelife batch --soups $(($(wc -l <r.csv) - 1)) -f none --census -"));

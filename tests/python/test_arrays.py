@@ -7,16 +7,17 @@ from tilelife import World
 TYPES = [bool, "i1", "u1", "i2", ">u2", "i4", "i8", "u8", "f2", "f4", ">f8", np.longdouble]
 
 
-def noise(height, width):
-    return np.random.default_rng(height * width).integers(0, 2, (height, width), np.uint8)
+def noise(*shape):
+    return np.random.default_rng(shape).integers(0, 2, shape, np.uint8)
 
 
 def plainly(array, generations, board="torus", births=(3,), survivals=(2, 3)):
     cells = array != 0
-    height, width = cells.shape
+    *leading, height, width = cells.shape
+    margins = [(0, 0)] * len(leading) + [(1, 1)] * 2
     for _ in range(generations):
-        padded = np.pad(cells, 1, "wrap" if board == "torus" else "constant").astype(np.uint8)
-        around = sum(padded[y : y + height, x : x + width] for y in range(3) for x in range(3)) - cells
+        padded = np.pad(cells, margins, "wrap" if board == "torus" else "constant").astype(np.uint8)
+        around = sum(padded[..., y : y + height, x : x + width] for y in range(3) for x in range(3)) - cells
         cells = np.where(cells, np.isin(around, survivals), np.isin(around, births))
     return cells
 
@@ -31,7 +32,43 @@ def test_step_agrees_with_plain_numpy(shape, board):
         )
 
 
-def test_the_kept_engine_remembers_nothing():
+@pytest.mark.parametrize("board", ["torus", "walls"])
+@pytest.mark.parametrize(
+    "shape", [(1, 9, 9), (513, 8, 8), (1025, 3, 13), (2, 3, 50, 5, 71), (3, 90, 100), (2, 1030, 1100)]
+)
+def test_each_board_of_a_stack_goes_its_own_way(shape, board):
+    boards = noise(*shape)
+    frames = tilelife.history(boards, 5, 2, "B036/S23", board, threads=3)
+    assert frames.shape == (3, *shape)
+    for frame, generations in zip(frames, (0, 2, 4), strict=True):
+        assert np.array_equal(frame, plainly(boards, generations, board, (0, 3, 6)))
+    assert np.array_equal(tilelife.step(boards, 3, board=board), plainly(boards, 3, board))
+
+
+def test_a_stack_keeps_its_type_whatever_its_strides_and_may_be_empty():
+    boards = noise(6, 7, 40).astype("f4").T
+    frames = tilelife.history(boards, 2)
+    assert frames.dtype == boards.dtype
+    assert np.array_equal(frames, [boards, plainly(boards, 1), plainly(boards, 2)])
+    assert tilelife.history(boards[:0], 2).shape == (3, 0, 7, 6)
+    boards[30, 2, 1] = np.nan
+    with pytest.raises(ValueError, match=r"x = 1, y = 2 of board \[30\] is NaN"):
+        tilelife.step(boards)
+
+
+def test_a_history_that_would_not_fit_is_refused():
+    boards = noise(10, 10, 10)
+    assert len(tilelife.history(boards, 999, max_memory=10**6)) == 1000
+    for array, generations in [(boards, 1000), (boards.astype(float), 200)]:
+        with pytest.raises(tilelife.LimitError, match="history would need"):
+            tilelife.history(array, generations, max_memory=10**6)
+    with pytest.raises(tilelife.LimitError):
+        tilelife.history(boards, 2**64 - 1)
+    with pytest.raises(ValueError, match="every"):
+        tilelife.history(boards, 5, 0)
+
+
+def test_no_step_depends_on_the_one_before():
     rules = {"B3/S23": [(3,), (2, 3)], "B36/S23": [(3, 6), (2, 3)], "B01/S2": [(0, 1), (2,)]}
     for shape in [(40, 90), (90, 40), (7, 7)]:
         for board in ("walls", "torus"):
@@ -69,7 +106,7 @@ def test_every_value_but_zero_is_alive(dtype, dead, live):
 
 @pytest.mark.parametrize(
     "array",
-    [np.zeros(5), np.zeros((2, 3, 4)), np.array([[0, 1, 0], [0, 0, np.nan]]), np.array([[np.nan]], "f2")],
+    [np.zeros(5), np.array([[0, 1, 0], [0, 0, np.nan]]), np.array([[np.nan]], "f2")],
 )
 def test_a_bad_array_gets_the_programs_message(array, program):
     np.save("bad.npy", array)
@@ -79,13 +116,45 @@ def test_a_bad_array_gets_the_programs_message(array, program):
         assert str(error.value) in program("run bad.npy").stderr
 
 
-@pytest.mark.parametrize("array", [np.zeros((0, 4)), np.zeros((2, 2), complex), [["a"]], [[None]], 7])
+def test_a_stack_is_not_a_world():
+    with pytest.raises(ValueError, match=r"a board's is \(height, width\)"):
+        World.from_numpy(np.zeros((2, 3, 4)))
+
+
+@pytest.mark.parametrize("take", [tilelife.step, World.from_numpy])
+def test_an_array_with_no_sure_reading_is_refused(take) -> None:
+    signs = 2 * noise(9, 9).astype("i1") - 1
+    for array in (
+        signs,
+        signs.astype(int).T,
+        25 + 230 * noise(9, 9),
+        np.random.default_rng(1).random((9, 9)),
+    ):
+        with pytest.raises(ValueError, match="several values and no 0"):
+            take(array)
+    with pytest.raises(ValueError, match="list of"):
+        take(World("glider").cells())
+    for dtype in (bool, "u1", int, float):
+        assert World.from_numpy(np.full((3, 3), 7, dtype)).population == 9
+
+
+@pytest.mark.parametrize("threads", [1, 8])
+def test_a_small_step_starts_no_thread(threads: int, monkeypatch: pytest.MonkeyPatch) -> None:
+    cells = noise(32, 32)
+    expected = tilelife.step(cells)
+    monkeypatch.delattr("threading.Thread")
+    assert np.array_equal(tilelife.step(cells, threads=threads), expected)
+
+
+@pytest.mark.parametrize(
+    "array", [np.zeros((0, 4)), np.zeros((3, 4, 0)), np.zeros((2, 2), complex), [["a"]], [[None]], 7]
+)
 def test_other_things_are_not_boards(array):
     with pytest.raises(ValueError, match="shape|type"):
         tilelife.step(array)
 
 
-def test_bad_options_leave_the_kept_engine_usable(program):
+def test_bad_options_spoil_no_later_step(program):
     cells = noise(8, 8)
     with pytest.raises(ValueError) as error:
         tilelife.step(cells, rule="B9/S23")

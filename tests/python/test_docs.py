@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-PAGE = (Path(__file__).parents[2] / "docs/python.md").read_text()
+PAGE = (Path(__file__).parents[2] / "docs/install.md").read_text()
 EXAMPLES = re.findall(r"```python\n(.*?)```\s+```text\n(.*?)```", PAGE, re.DOTALL)
 
 
@@ -13,7 +13,5 @@ def test_every_example_shows_its_output():
 
 @pytest.mark.parametrize(("code", "output"), EXAMPLES, ids=range(len(EXAMPLES)))
 def test_an_example_prints_what_the_page_shows(code, output, capsys):
-    if "/usr/share/golly" in code and not Path("/usr/share/golly").is_dir():
-        pytest.skip("Golly's patterns are not installed")
     exec(code, {})
     assert capsys.readouterr().out == output

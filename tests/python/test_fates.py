@@ -15,6 +15,7 @@ from tilelife import World
         ("r-pentomino", {}),
         ("diehard", {}),
         ("lwss", {"period": 2**20}),
+        ("pulsar", {"period": 4}),
         ("gosper-gun", {"limit": 2000}),
         ("acorn", {"limit": 50}),
         ("glider", {"rule": "B36/S23", "board": "torus:8x8"}),
@@ -87,3 +88,7 @@ def test_a_search_that_runs_out_of_memory_says_so():
 def test_an_array_is_pointed_to_from_numpy():
     with pytest.raises(TypeError, match="from_numpy"):
         tilelife.fate(np.ones((2, 2)))
+
+
+def test_a_wrong_period_is_a_definite_no() -> None:
+    assert tilelife.fate("pulsar", period=4).kind == "no"

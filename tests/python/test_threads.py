@@ -62,6 +62,7 @@ def test_ctrl_c_leaves_a_whole_generation(options):
     "call",
     [
         lambda: tilelife.step(World.soup((500, 500)).to_numpy(), 2**50, "B34/S34"),
+        lambda: tilelife.step(World.soup((32, 32 * 600)).to_numpy().reshape(-1, 32, 32), 2**50, "B34/S34"),
         lambda: tilelife.fate(World.soup((500, 500), **CHAOS), limit=2**50),
         lambda: tilelife.fate(World.soup((500, 500), **CHAOS), period=2**50),
         lambda: tilelife.census(2**50),
@@ -137,5 +138,25 @@ def spin(world=tilelife.World.soup((200, 200), rule="B34/S34", board="torus")):
         world.step(10)
 threading.Thread(target=spin, daemon=True).start()
 time.sleep(0.05)
+"""
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_a_forked_process_works_on_threads_of_its_own() -> None:
+    script = """
+import os, signal, sys, tilelife
+world = tilelife.World.soup((1100, 1100), board="torus", threads=4)
+cells = world.to_numpy()
+counts = tilelife.census(40, threads=4)
+for _ in range(20):
+    after = tilelife.step(cells, threads=4)
+    if (child := os.fork()) == 0:
+        signal.alarm(120)
+        world.step()
+        assert (tilelife.step(cells, threads=4) == after).all() and (world.to_numpy() == after).all()
+        assert tilelife.census(40, threads=4) == counts
+        del world
+        sys.exit()
+    assert os.waitpid(child, 0)[1] == 0
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

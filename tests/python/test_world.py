@@ -1,9 +1,10 @@
 import ast
 import copy
+import errno
 import inspect
 import pickle
 import struct
-import zlib
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -21,13 +22,6 @@ def blocks(level):
 
 def state_of(world):
     return world.generation, world.population, world.bounds, world.rule, world.board
-
-
-def pixels_of(png):
-    assert png.startswith(b"\x89PNG\r\n\x1a\n")
-    width, height = struct.unpack(">II", png[16:24])
-    rows = np.frombuffer(zlib.decompress(png[41:-16]), np.uint8).reshape(height, width + 1)
-    return rows[:, 1:]
 
 
 @pytest.mark.parametrize("engine", ["auto", "tiles", "hash"])
@@ -151,15 +145,82 @@ def test_files_go_out_and_come_back():
         assert state_of(World(Path(name))) == state_of(world)
     assert world.to_rle() == Path("a.rle").read_text()
     assert World.parse(world.to_rle()).digest == world.digest
-    with pytest.raises(OSError, match="No such file"):
+    with pytest.raises(FileNotFoundError, match="missing.rle") as error:
         World("missing.rle")
-    with pytest.raises(OSError, match="No such file"):
+    assert error.value.errno == errno.ENOENT
+    with pytest.raises(FileNotFoundError):
         world.save("missing/a.rle")
+    with pytest.raises(NotADirectoryError):
+        world.save("a.rle/a.rle")
+    Path("folder.rle").mkdir()
+    with pytest.raises(IsADirectoryError):
+        World("folder.rle")
+
+
+def test_saving_warns_of_what_is_lost() -> None:
+    world = World("glider")
+    world.step(40)
+    with pytest.warns(UserWarning, match="a.cells: .*position") as caught:
+        world.save("a.cells")
+    assert caught[0].filename == __file__
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        world.save("a.rle")
+
+
+def test_worlds_are_equal_by_value() -> None:
+    assert World("glider") == World("glider", engine="hash", threads=1)
+    assert World() == World()
+    later, moved = World("block"), World()
+    later.step()
+    moved.place("block", 1, 0)
+    for other in (
+        later,
+        moved,
+        World("tub"),
+        World("block", rule="B36/S23"),
+        World("block", board="torus:9x9"),
+        4,
+    ):
+        assert World("block") != other
+    vast, other = blocks(40), blocks(40)
+    assert vast == other
+    other.set(0, 1, False)
+    other.set(4, 4)
+    assert vast.population == other.population
+    assert vast != other
+
+
+def test_placing_never_changes_the_rule_of_a_pattern_unasked() -> None:
+    for name, rule in ("high", "B36/S23"), ("life", "B3/S23"), ("brain", "B2/S/C3"):
+        Path(f"{name}.rle").write_text(f"x = 3, y = 1, rule = {rule}\n3o!")
+    world = World("glider", board="torus:50x50")
+    world.place("high.rle", 10, 0)
+    world.place("block", 20, 0)
+    assert (world.rule, world.board, world.population) == ("B36/S23", "torus:50x50", 12)
+    stepped = World("glider")
+    stepped.step()
+    for target, name in (
+        (world, "life"),
+        (world.copy(), "life"),
+        (World("life.rle"), "high"),
+        (stepped, "high"),
+    ):
+        before = target.copy()
+        with pytest.raises(ValueError, match="is for the rule"):
+            target.place(f"{name}.rle", 30, 0)
+        assert target == before
+    for chosen in World(rule="B3/S23"), World():
+        with pytest.raises(ValueError):
+            chosen.place("brain.rle")
+    chosen = World(rule="B3/S23")
+    chosen.place("high.rle")
+    assert (chosen.rule, chosen.population) == ("B3/S23", 3)
 
 
 def test_the_programs_warnings_are_pythons():
-    with pytest.warns(UserWarning, match="this rule replaces B36/S23") as caught:
-        World.parse("#r B36/S23\nx = 1, y = 1, rule = B3/S23\no!")
+    with pytest.warns(UserWarning, match="negative generation") as caught:
+        World.parse("#CXRLE Gen=-4\nx = 1, y = 1\no!")
     assert caught[0].filename == __file__
 
 
@@ -225,17 +286,18 @@ def test_repr_says_what_it_holds():
     )
 
 
-def test_the_picture_shows_the_cells_at_any_size():
-    glider = World("glider")
-    assert np.array_equal(pixels_of(glider._repr_png_())[::8, ::8], 255 - 255 * glider.to_numpy())
-    glider.set(999, 99)
-    pixels = pixels_of(glider.to_png(100))
-    assert np.argwhere(pixels < 255).tolist() == [[0, 0], [9, 99]]
-    assert pixels[0, 0] < pixels[9, 99]
-    glider.set_cells([(-(2**61), -(2**61)), (2**61 - 1, 2**61 - 1)])
-    assert (pixels_of(glider.to_png(4)) < 255).sum() == 3
-    assert pixels_of(blocks(40).to_png(64)).max() < 255
-    assert pixels_of(World().to_png()).min() == 255
+def test_the_picture_is_the_programs_at_any_size(program) -> None:
+    world = World("r-pentomino")
+    world.step(10**6)
+    world.save("ours.png")
+    program("run r-pentomino -g 1e6 -f none -o theirs.png")
+    assert Path("ours.png").read_bytes() == Path("theirs.png").read_bytes() == world.to_png(1600)
+    assert world._repr_png_() == world.to_png()
+    corners = World()
+    corners.set_cells([(-(2**61), -(2**61)), (2**61 - 1, 2**61 - 1)])
+    for each in (world, corners, blocks(62), World()):
+        for size in (1, 4, 100, 300):
+            assert max(struct.unpack(">II", each.to_png(size)[16:24])) <= size
 
 
 def test_all_that_is_public_has_a_docstring():

@@ -68,6 +68,9 @@ struct EightLanes {
   static Word occupied_bytes(const Vector& vector) {
     return kernel::occupied_bytes_by_lane<EightLanes>(vector);
   }
+  static Vector from_next_lane(const Vector& vector) {
+    return Vector::of([&](int i) { return vector.lanes[(i + 1) % kLanes]; });
+  }
   static Vector multiply_halves(const Vector& a, const Vector& b) {
     return Vector::of([&](int i) { return (a.lanes[i] & 0xffffffff) * (b.lanes[i] & 0xffffffff); });
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "driver/patterns/readers/load.hpp"
+#include "driver/support/errors.hpp"
 #include "tests/support/reference_life.hpp"
 
 namespace tilelife::test {
@@ -8,9 +9,13 @@ namespace tilelife::test {
 // A pattern read from bytes, as from a file named "in".
 struct Loaded {
   explicit Loaded(const std::string& bytes, const driver::LoadOptions& options = {})
-      : file(driver::read_pattern(driver::open_memory("in", bytes),
-                                  {{.memory_limit = std::size_t{1} << 30}, options.rule, options.pick})) {
+      : file(read(bytes, options)) {
     engine.load(file.pattern);
+  }
+
+  static driver::PatternFile read(const std::string& bytes, driver::LoadOptions options) {
+    options.engine.memory_limit = std::size_t{1} << 30;
+    return driver::read_pattern(driver::open_memory("in", bytes), options);
   }
 
   [[nodiscard]] Cells cells() const { return cells_of(*file.pattern); }
@@ -27,6 +32,8 @@ std::string failure_of(const Act& act) {
     act();
   } catch (const driver::Failure& failure) {
     return failure.what();
+  } catch (const tiles::MemoryLimitError&) {
+    return driver::current_failure().what();
   }
   return "(no failure)";
 }

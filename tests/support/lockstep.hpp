@@ -14,6 +14,8 @@ class Lockstep {
     int threads = 1;
     for (const kernel::Kernel* kernel : kernels_under_test()) {
       engines_.push_back(std::make_unique<TileEngine>(tiles::EngineOptions{kernel, threads++}));
+      // A small grid would otherwise never see a window.
+      if (threads % 2 == 1) engines_.back()->use_sheets(tiles::SheetUse::kNowhere);
       engines_.back()->set_rule(rule);
     }
     for (const Point cell : cells) set_cell(cell, true);

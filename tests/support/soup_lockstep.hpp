@@ -1,13 +1,14 @@
-// The engine beside the dense reference, for soups wide enough for slabs and long passes.
+// The engine beside the dense reference, for soups wide enough for sheets.
 #pragma once
 
-#include "driver/patterns/rules/grid_text.hpp"
+#include "driver/patterns/rules/rule_text.hpp"
 #include "tests/support/dense_life.hpp"
 #include "tests/support/lockstep.hpp"
 
 namespace tilelife::test {
 
 using tiles::Rule;
+using tiles::SheetUse;
 using tiles::Stop;
 using tiles::Tally;
 using tiles::Topology;
@@ -27,20 +28,29 @@ void draw_noise(Random& random, const Box& box, int percent, const Set& set) {
   }
 }
 
-// Like Lockstep, with the dense reference. The kernels take one thread and three in turn.
+// Like Lockstep, with the dense reference. The first engine chooses for itself, on 64 threads. The others
+// take turns at one thread and three, and at having sheets everywhere and nowhere.
 class SoupLockstep {
  public:
   SoupLockstep(const Rule& rule, const Box& room) : reference_(rule, room) {
-    for (const kernel::Kernel* kernel : kernels_under_test())
-      add_engine(rule, {kernel, engines_.size() % 2 == 0 ? 3 : 1});
+    add_engine(rule, {.threads = 64}, SheetUse::kWhereFaster);
+    std::uint64_t turn = tiles::mix(rule.table().count() + room.width() + room.height());
+    for (const kernel::Kernel* kernel : kernels_under_test()) {
+      add_engine(rule, {kernel, turn / 2 % 2 == 0 ? 3 : 1},
+                 turn % 2 == 0 ? SheetUse::kEverywhere : SheetUse::kNowhere);
+      ++turn;
+    }
   }
 
-  void add_engine(const Rule& rule, const tiles::EngineOptions& options) {
+  void add_engine(const Rule& rule, const tiles::EngineOptions& options, SheetUse use) {
     engines_.push_back(std::make_unique<TileEngine>(options));
+    engines_.back()->use_sheets(use);
     engines_.back()->set_rule(rule);
   }
 
   [[nodiscard]] const TileEngine& engine() const { return *engines_.front(); }
+
+  void insist_on_sheets() { engines_.front()->use_sheets(SheetUse::kEverywhere); }
 
   void fill(const Box& box, int percent = 40) {
     draw_noise(random_, box.overlap(reference_.room()), percent, [this](Point cell, bool alive) {
@@ -68,9 +78,8 @@ class SoupLockstep {
     }
     const WorkDone& after = engine().work_done();
     return {.passes = after.passes - before.passes,
-            .long_passes = after.long_passes - before.long_passes,
             .cell_updates = after.cell_updates - before.cell_updates,
-            .slab_cell_updates = after.slab_cell_updates - before.slab_cell_updates};
+            .sheet_cell_updates = after.sheet_cell_updates - before.sheet_cell_updates};
   }
 
   // Passes of each kind of length, watched in each way. That is kTourGenerations in all.
@@ -83,13 +92,7 @@ class SoupLockstep {
     }
   }
 
-  void expect_slabs_ran() const {
-    for (const auto& engine : engines_) EXPECT_GT(engine->work_done().slab_cell_updates, 0U);
-  }
-  void expect_long_passes_ran() const {
-    expect_slabs_ran();
-    for (const auto& engine : engines_) EXPECT_GT(engine->work_done().long_passes, 0U);
-  }
+  void expect_sheets_ran() const { EXPECT_GT(engine().work_done().sheet_cell_updates, 0U); }
 
  private:
   void advance_engine(TileEngine& engine, Watch watch, const std::vector<Tally>& expected) const {
@@ -142,35 +145,33 @@ inline testing::Message name_of(const Topology& grid) {
   return testing::Message() << driver::grid_name(grid) << (grid.is_board ? " board" : "");
 }
 
-// A digested pass steps nothing but slabs, so this has them run where the engine would never choose to.
-inline void expect_slabs_alone_to_match(const Rule& rule, const kernel::Kernel& kernel) {
+// Has sheets run where the engine would never choose them.
+inline void expect_sheets_alone_to_match(const Rule& rule, const kernel::Kernel& kernel) {
   SCOPED_TRACE(name_of(rule.topology()) << ", " << kernel.name);
   const Box soup = soup_on(rule.topology());
   DenseLife reference(rule, soup.grown(64));
-  TileMap map({&kernel});
-  map.set_rule(rule);
-  tiles::Stepper stepper(map, {});
+  TileEngine engine({&kernel});
+  engine.use_sheets(SheetUse::kEverywhere);
+  engine.set_rule(rule);
   Random random(1);
   draw_noise(random, soup, 50, [&](Point cell, bool alive) {
-    map.set_cell(cell, alive);
+    engine.set_cell(cell, alive);
     reference.set_cell(cell, alive);
   });
-  for (const int wanted : {3, 1, 15, 9, 7, 1, 1, 13}) {
-    ASSERT_EQ(stepper.prepare(rule, map.options().memory_limit), Stop::kArrived);
-    const int generations = std::min(wanted, stepper.longest_pass());
-    tiles::PassTallies tallies;
-    stepper.run_pass(rule, reference.generation(), generations, &tallies, true);
-    for (const Tally& tally : std::span(tallies).first(generations)) {
-      reference.step();
-      const Tally expected = reference.tally();
-      ASSERT_EQ(tally.summary, expected.summary) << reference.generation();
-      ASSERT_EQ(tally.digest, expected.digest) << reference.generation();
-    }
-    map.note_store_written();
-    ASSERT_EQ(map.digest(), tallies[generations - 1].digest);
+  const bool is_awake = !engine.asleep();
+  std::uint64_t digest = 0;
+  const auto compare = [&](Generation generation, const tiles::Summary& summary) {
+    reference.step();
+    const Tally expected = reference.tally();
+    EXPECT_EQ(summary, expected.summary) << generation;
+    EXPECT_EQ(digest, expected.digest) << generation;
+  };
+  for (const Generation stride : {3, 1, 15, 9, 7, 1, 1, 13}) {
+    ASSERT_EQ(engine.advance(stride, {.on_generation = compare, .digest = &digest}), Stop::kArrived);
+    ASSERT_EQ(engine.digest(), digest);
   }
-  EXPECT_EQ(stepper.work_done().slab_cell_updates, stepper.work_done().cell_updates);
-  EXPECT_EQ(stepper.work_done().long_passes > 0, rule.unfolds());
+  EXPECT_EQ(reference.generation(), 50U);
+  EXPECT_EQ(engine.work_done().sheet_cell_updates > 0, is_awake);
 }
 
 }  // namespace tilelife::test

@@ -24,7 +24,6 @@ class ThreadRanks {
 
   driver::Team& team() { return *team_; }
 
- private:
   struct Mailbox {
     std::mutex mutex;
     std::condition_variable news;
@@ -65,6 +64,7 @@ class ThreadRanks {
     int rank_;
   };
 
+ private:
   std::vector<Mailbox> mail_;
   std::deque<ThreadLink> links_;
   std::unique_ptr<driver::Team> team_;

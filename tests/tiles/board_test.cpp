@@ -21,7 +21,7 @@ TEST(BoardEngine, MatchesTheReferenceWithAndWithoutB0) {
         SoupLockstep run(rule, rule.topology().box());
         run.fill(Box::at({}, 20, 20));
         run.tour();
-        expect_slabs_alone_to_match(rule, kernel::best_kernel());
+        expect_sheets_alone_to_match(rule, kernel::best_kernel());
       }
     }
   }

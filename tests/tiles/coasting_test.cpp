@@ -29,7 +29,7 @@ Cells turned_at_random(Random& random, const Cells& cells, Point corner) {
 struct History {
   std::vector<tiles::Summary> summaries;
   std::vector<std::uint64_t> digests;
-  std::uint64_t ship_legs = 0;
+  std::uint64_t ship_intervals = 0;
 };
 
 // For runs too long for the reference, against which plain stepping is tested elsewhere.
@@ -45,15 +45,15 @@ std::uint64_t expect_as_if_stepped(const Rule& rule, const Cells& cells, std::in
                               }});
       history.digests.push_back(engine.digest());
     }
-    history.ship_legs = engine.ship_legs_coasted();
+    history.ship_intervals = engine.ship_intervals_coasted();
     return history;
   };
   const History stepped = history_of(false);
   const History coasted = history_of(true);
-  EXPECT_EQ(stepped.ship_legs, 0);
+  EXPECT_EQ(stepped.ship_intervals, 0);
   EXPECT_EQ(coasted.digests, stepped.digests);
   EXPECT_TRUE(coasted.summaries == stepped.summaries);
-  return coasted.ship_legs;
+  return coasted.ship_intervals;
 }
 
 class SeededCoasting : public testing::TestWithParam<int> {
@@ -68,13 +68,13 @@ TEST_P(SeededCoasting, ShipsAndOscillatorsMatchTheReference) {
     cells = united(cells, turned_at_random(random_, picture(rows), corner + Point{2048 * place++, 0}));
   Lockstep lockstep(Rule(), cells);
   lockstep.advance(kVoyage + GetParam(), GetParam() % 2 == 0);
-  EXPECT_GE(lockstep.engine().ship_legs_coasted(), 3 * 6);
+  EXPECT_GE(lockstep.engine().ship_intervals_coasted(), 3 * 6);
   lockstep.wander(random_, 20);
 }
 
 // Everything is aimed at one place, so that there are hits and near misses of every kind.
 TEST_P(SeededCoasting, ShipsLandInTimeToMeetEachOtherAndTheTiles) {
-  std::uint64_t ship_legs = 0;
+  std::uint64_t ship_intervals = 0;
   for (int round = 0; round < 6; ++round) {
     const Point target = awkward_place(random_);
     const Coord distance = pick(random_, 200, 500);
@@ -85,9 +85,9 @@ TEST_P(SeededCoasting, ShipsLandInTimeToMeetEachOtherAndTheTiles) {
                                                : picture(kGlider, miss - Point{distance, distance});
       cells = united(cells, turned_at_random(random_, inbound, target));
     }
-    ship_legs += expect_as_if_stepped(Rule(), cells, {static_cast<int>(4 * distance + 300), 1});
+    ship_intervals += expect_as_if_stepped(Rule(), cells, {static_cast<int>(4 * distance + 300), 1});
   }
-  EXPECT_GT(ship_legs, 0);
+  EXPECT_GT(ship_intervals, 0);
 }
 
 // The middle of a long line sends out a wave at a cell a generation.
@@ -116,10 +116,11 @@ TEST_P(SeededCoasting, TrafficReportsEveryShipThatComesWithinTwoCellsOfAnother) 
   }
   tiles::ThreadPool threads(1);
   const tiles::GroupStore store(threads);
-  const auto reported = tiles::CollisionCheck(threads, store).near_each_other(ships, 5, CoastingShips::kLeg);
+  const auto reported =
+      tiles::CollisionCheck(threads, store).near_each_other(ships, 5, CoastingShips::kInterval);
   EXPECT_LT(reported.size(), ships.size());
   const Rule rule;
-  for (Generation generation = 5; generation <= 5 + CoastingShips::kLeg; ++generation) {
+  for (Generation generation = 5; generation <= 5 + CoastingShips::kInterval; ++generation) {
     std::vector<Box> boxes(ships.size());
     std::ranges::transform(ships, boxes.begin(),
                            [&](const auto& ship) { return ship.at(generation, rule).box(); });
@@ -129,6 +130,38 @@ TEST_P(SeededCoasting, TrafficReportsEveryShipThatComesWithinTwoCellsOfAnother) 
       ASSERT_TRUE(near == 1 || std::ranges::count(reported, i) == 1) << "ship " << i << " at " << generation;
     }
   }
+}
+
+// The edges are worked out here for each generation, in 840ths of a cell.
+TEST_P(SeededCoasting, PathsFirstMeetWhenTheirEdgesComeWithinTwoCells) {
+  constexpr Coord kParts = 840;
+  constexpr Coord kUntil = 200;
+  const auto any_path = [&]() -> tiles::Path {
+    const auto any_point = [&](Coord most) {
+      return Point{pick(random_, -most, most), pick(random_, -most, most)};
+    };
+    const Coord period = pick(random_, 1, 8);
+    return {Box::at(any_point(15), 3, 2), {period, any_point(period / 2)}, Box::at(any_point(8), 5, 7)};
+  };
+  const auto edges = [&](const tiles::Path& path, Coord time) {
+    const Box fraction = path.fraction.moved(path.motion.shift * time);
+    const auto edge = [&](Coord Box::*side) {
+      return path.box.*side * kParts + fraction.*side * kParts / path.motion.period;
+    };
+    return Box{edge(&Box::left), edge(&Box::top), edge(&Box::right), edge(&Box::bottom)};
+  };
+  int meetings = 0;
+  for (int i = 0; i < 500; ++i) {
+    const tiles::Path a = any_path();
+    const tiles::Path b = any_path();
+    const Coord from = i % 20;
+    Coord time = from;
+    while (time < kUntil && !edges(a, time).grown(2 * kParts).meets(edges(b, time))) ++time;
+    ASSERT_EQ(first_meeting(a, b, from, kUntil), time) << i;
+    ASSERT_TRUE(time == kUntil || !tiles::never_meet({a}, {b})) << i;
+    meetings += time < kUntil ? 1 : 0;
+  }
+  EXPECT_GT(meetings, 30);
 }
 
 INSTANTIATE_TEST_SUITE_P(Engine, SeededCoasting, testing::Range(0, 8));
@@ -142,9 +175,9 @@ TEST(Coasting, ShipsSideBySideCoastOnlyIfTheyNeverTouch) {
   for (Coord gap = 3; gap < 12; ++gap) {
     for (int phase = 0; phase < 4; ++phase) {
       const Cells other = reference_run(picture(kLightweight, {0, 3 + gap}), phase);
-      const std::uint64_t legs =
+      const std::uint64_t intervals =
           expect_as_if_stepped(Rule(), united(picture(kLightweight), other), {kVoyage});
-      EXPECT_TRUE(legs > 0 || gap == 3) << gap;
+      EXPECT_TRUE(intervals > 0 || gap == 3) << gap;
     }
   }
 }
@@ -157,7 +190,7 @@ TEST(Coasting, WorksAtTheSpeedOfLightAndUnderRulesThatAlternate) {
   for (const auto& [birth, survival, rows] : ships) {
     Lockstep lockstep(Rule(kernel::totalistic_table(birth, survival), {}), picture(rows));
     for (const int stride : {kVoyage + 3, kVoyage + 2}) lockstep.advance(stride, true);
-    EXPECT_GT(lockstep.engine().ship_legs_coasted(), 7) << rows;
+    EXPECT_GT(lockstep.engine().ship_intervals_coasted(), 7) << rows;
   }
 }
 
@@ -171,7 +204,7 @@ TEST(Coasting, WorksUnderIsotropicAndMapRules) {
     table[kTopAndBottom] = isotropic;
     Lockstep lockstep(Rule(table, {}), united(picture(kGlider), picture("o.o/o.o/o.o", {3000, 0})));
     lockstep.advance(kVoyage + 5, isotropic);
-    EXPECT_GT(lockstep.engine().ship_legs_coasted(), 5);
+    EXPECT_GT(lockstep.engine().ship_intervals_coasted(), 5);
   }
 }
 
@@ -198,7 +231,7 @@ TEST(Coasting, LeavesARunThatBarelyFitsInMemoryAlone) {
   TileEngine engine({.memory_limit = 48 << 10});
   for (Coord i = 0; i < 8; ++i) add_cells(engine, picture(kGlider, {i * 2048 + 100, 100}));
   EXPECT_EQ(engine.advance(kVoyage), Stop::kArrived);
-  EXPECT_EQ(engine.ship_legs_coasted(), 0);
+  EXPECT_EQ(engine.ship_intervals_coasted(), 0);
 }
 
 class LoneGlider : public testing::Test {
@@ -206,7 +239,7 @@ class LoneGlider : public testing::Test {
   LoneGlider() { add_cells(engine_, picture(kGlider)); }
 
   void expect_whole() {
-    EXPECT_GT(engine_.ship_legs_coasted(), 0);
+    EXPECT_GT(engine_.ship_intervals_coasted(), 0);
     EXPECT_EQ(cells_of(engine_), reference_run(picture(kGlider), static_cast<int>(engine_.generation())));
     EXPECT_EQ(engine_.summary().population, 5);
     EXPECT_FALSE(engine_.asleep());
@@ -223,7 +256,7 @@ TEST_F(LoneGlider, IsNotStepped) {
 
 TEST_F(LoneGlider, LandsWhenAskedToStop) {
   EXPECT_EQ(engine_.advance(10'000, {[&] { return engine_.generation() < 500; }, {}}), Stop::kAsked);
-  EXPECT_LE(engine_.generation(), 500 + CoastingShips::kLeg);
+  EXPECT_LE(engine_.generation(), 500 + CoastingShips::kInterval);
   expect_whole();
 }
 
@@ -240,7 +273,7 @@ TEST(Coasting, StopsWholeAtTheCoordinateLimit) {
   const Cells start = picture(kGlider, {tiles::kCoordinateLimit - 1'000, 0});
   add_cells(engine, start);
   EXPECT_EQ(engine.advance(10'000), Stop::kOutOfRange);
-  EXPECT_GT(engine.ship_legs_coasted(), 0);
+  EXPECT_GT(engine.ship_intervals_coasted(), 0);
   EXPECT_GT(engine.generation(), 3'900);
   EXPECT_EQ(cells_of(engine), reference_run(start, static_cast<int>(engine.generation())));
 }
@@ -251,7 +284,7 @@ TEST(Coasting, KeepsToTheMemoryLimitAndLosesNoShip) {
   TileEngine stepped({.coasting = false});
   for (TileEngine* engine : {&limited, &stepped}) add_cells(*engine, picture(kGun));
   EXPECT_EQ(limited.advance(1'000'000), Stop::kOutOfMemory);
-  EXPECT_GT(limited.ship_legs_coasted(), 0);
+  EXPECT_GT(limited.ship_intervals_coasted(), 0);
   EXPECT_GT(limited.generation(), 10'000);
   stepped.advance(limited.generation());
   EXPECT_EQ(limited.digest(), stepped.digest());

@@ -198,6 +198,41 @@ TEST(Hashing, CarriesOnAfterAnyAllocationFails) {
   }
 }
 
+TEST(Hashing, ThreadsCarryOnAfterAllocationsFail) {
+  TileEngine stepped;
+  load_noise(stepped, Box::at({}, 600, 600));
+  const tiles::Pattern start = stepped.snapshot();
+  stepped.advance(600);
+  for (int nth = 1; nth < 200; nth += nth / 3 + 1) {
+    HashEngine hashed({.threads = 3, .memory_limit = std::size_t{3} << 20});
+    hashed.load(start);
+    {
+      const FailingAllocation failure(nth, nth % 2 == 0);
+      hashed.advance(600);
+    }
+    ASSERT_EQ(hashed.advance_to(600, {}), Stop::kArrived);
+    ASSERT_EQ(hashed.digest(), stepped.digest()) << nth;
+  }
+}
+
+TEST(Hashing, FillsItsMemoryBeforeItCollectsAndNoMore) {
+  TileEngine stepped;
+  load_noise(stepped, Box::at({}, 2'000, 2'000));
+  const tiles::Pattern start = stepped.snapshot();
+  for (const int threads : {1, 9, 64}) {
+    const std::size_t limit = static_cast<std::size_t>(std::max(threads, 5)) << 20;
+    HashEngine hashed({.threads = threads, .memory_limit = limit});
+    hashed.load(start);
+    while (hashed.work_done().collections == 0) ASSERT_EQ(hashed.advance(64), Stop::kArrived);
+    EXPECT_GT(hashed.table().bytes(), limit / 5 * 4) << threads;
+    EXPECT_LE(hashed.table().bytes(), limit);
+    ASSERT_EQ(hashed.advance(64), Stop::kArrived);
+    stepped.load(start);
+    stepped.advance(hashed.generation());
+    ASSERT_NO_FATAL_FAILURE(expect_same_cells(hashed, stepped));
+  }
+}
+
 TEST(Hashing, AnInterruptedCollectionKeepsJustTheRoot) {
   TileEngine stepped;
   load_noise(stepped, Box::at({-200, -200}, 400, 400));
@@ -220,9 +255,10 @@ TEST(Hashing, AnInterruptedCollectionKeepsJustTheRoot) {
 // The limit is so low that much of the time goes on collecting, and the flag is raised at all points of that.
 TEST(Hashing, CarriesOnAfterInterruptsAtAnyMoment) {
   TileEngine stepped;
-  load_noise(stepped, Box::at({-200, -200}, 400, 400));
+  load_noise(stepped, Box::at({-280, -280}, 560, 560));
   std::atomic<bool> stop = false;
-  HashEngine hashed({.memory_limit = 1'000'000, .interrupt = tiles::Interrupt(stop)});
+  HashEngine hashed(
+      {.threads = 2, .memory_limit = std::size_t{2} << 20, .interrupt = tiles::Interrupt(stop)});
   hashed.load(stepped.snapshot());
   for (int round = 0; round < 200; ++round) {
     stop = false;
@@ -309,6 +345,16 @@ TEST(Ledger, TriesAgainThoughThePatternGrowsAsFastAsTheTimeSpent) {
   ledger.end_trial(0);
   ledger.note_stepping(1, 10'000);
   EXPECT_TRUE(ledger.is_worth_a_trial(1e12, 1e6));
+}
+
+TEST(Ledger, KnowsThatThreadsMakeAChangeOfEngineCheaper) {
+  const auto is_tried = [](int threads) {
+    tiles::Ledger ledger(threads);
+    ledger.note_stepping(1, 1'000);
+    return ledger.is_worth_a_trial(1'000, 50'000);
+  };
+  EXPECT_FALSE(is_tried(1));
+  EXPECT_TRUE(is_tried(64));
 }
 
 TEST(Ledger, TriesASteadyPatternSoonerThanOneThatIsSettling) {

@@ -39,7 +39,7 @@ TEST(Joins, UnfoldIntoTheRingThatGollyDescribes) {
   }
 }
 
-TEST(Joins, AllowLongPassesOnlyUnderRulesThatCannotTellTheirTwist) {
+TEST(Joins, AllowSeveralGenerationsAPassOnlyUnderRulesThatCannotTellTheirTwist) {
   const Rule hexagonal = driver::parse_rule("B2/S34H");
   const Rule isotropic = driver::parse_rule("B2-a/S12");
   for (const char* grid : {"T9+2,9", "K9*,9", "K9,9*", "C9,9", "S9"}) {
@@ -58,7 +58,7 @@ TEST(Joins, AllowLongPassesOnlyUnderRulesThatCannotTellTheirTwist) {
 }
 
 // On the smallest, a halo crosses many joins.
-TEST(Joins, OfSmallGridsAreExactInWindowsAndSlabs) {
+TEST(Joins, OfSmallGridsAreExactInWindowsAndSheets) {
   Random random(2);
   const Rule rules[] = {
       {spreading_table(), {}}, {lopsided_table(), {}}, {kernel::totalistic_table(0b1101011, 0b10011010), {}}};
@@ -70,7 +70,7 @@ TEST(Joins, OfSmallGridsAreExactInWindowsAndSlabs) {
         SoupLockstep run(rule.on(grid), grid.box());
         run.fill(grid.box(), 60);
         for (const int stride : {7, 1, 2, 5}) run.advance(stride, kWatches[random() % 3]);
-        expect_slabs_alone_to_match(rule.on(grid), kernel::best_kernel());
+        expect_sheets_alone_to_match(rule.on(grid), kernel::best_kernel());
       }
     }
   }
@@ -96,16 +96,17 @@ TEST(Joins, CarryChangesToSleepingAndAbsentGroups) {
   }
 }
 
-TEST(Joins, CarryAFrontOverInLongPasses) {
+TEST(Joins, CarryAFrontOverInSheets) {
   Random random(4);
   for (const Topology& grid : joined_grids(902, 258, random)) {
     SCOPED_TRACE(name_of(grid));
     const Coord gap = pick(random, 23, 38);
     SoupLockstep run(Rule(spreading_table(), grid), grid.box());
+    run.insist_on_sheets();
     run.fill({0, grid.box().bottom - 250, grid.box().right - gap, grid.box().bottom - gap});
     run.advance(45);
     run.advance(15, Watch::kDigests);
-    run.expect_long_passes_ran();
+    run.expect_sheets_ran();
   }
 }
 
@@ -116,7 +117,7 @@ TEST(Joins, AreExactOnThreadsAndWhereTilesLineUp) {
     SoupLockstep run(Rule(kernel::conway_table(), grid), grid.box());
     run.fill(grid.box());
     run.advance(70);
-    run.expect_long_passes_ran();
+    run.expect_sheets_ran();
     EXPECT_GT(run.engine().work_done().shared_time.count(), 0);
   }
 }
@@ -127,7 +128,7 @@ TEST(Joins, LetASoupFallAsleep) {
   for (const Topology& grid : joined_grids(70, 52, random)) {
     SoupLockstep run(Rule(vote, grid), grid.box());
     run.fill(grid.box(), 50);
-    for (int round = 0; round < 20; ++round) run.advance(1 + round % 8);
+    for (int round = 0; round < 70; ++round) run.advance(1 + round % 8);
     EXPECT_TRUE(run.engine().asleep()) << name_of(grid);
   }
 }

@@ -118,10 +118,10 @@ TEST(Interrupt, AbandonsAPassOrASearchForShips) {
   add_cells(engine, run.start);
   int stops = 0;
   for (; engine.generation() < 1500; ++stops) {
-    int questions = stops % 9 + 2;
+    int checks_left = stops % 9 + 2;
     flag = false;
     engine.advance(1500 - engine.generation(), {[&] {
-                     flag = --questions < 0;
+                     flag = --checks_left < 0;
                      return true;
                    }});
     ASSERT_EQ(engine.digest(), digests.at(engine.generation()));

@@ -55,7 +55,7 @@ std::vector<std::uint64_t> history(Fill fill, int threads, Generation last_strid
 
 void expect_same_on_any_threads(Fill fill, Generation last_stride) {
   const std::vector<std::uint64_t> alone = history(fill, 1, last_stride);
-  for (const int threads : {2, 3, 8})
+  for (const int threads : {2, 3, 64})
     EXPECT_EQ(history(fill, threads, last_stride), alone) << threads << " threads";
 }
 
@@ -88,12 +88,55 @@ TEST(Threads, AgreeOnShipsThatCoastAndCollide) {
     std::vector<tiles::Summary> summaries;
     engine.advance(900,
                    {{}, [&](Generation, const tiles::Summary& summary) { summaries.push_back(summary); }});
-    EXPECT_GT(engine.ship_legs_coasted(), 8'000);
+    EXPECT_GT(engine.ship_intervals_coasted(), 8'000);
     return std::pair(summaries, engine.digest());
   };
   const auto alone = history_of_ships(1);
   EXPECT_NE(alone.first.back().population, 1'600 * 5);
   EXPECT_EQ(history_of_ships(3), alone);
+}
+
+// Moved off the tiles, so that neighbouring shares add to the same tiles and groups.
+TEST(Threads, CopyListAndCountCells) {
+  TileEngine source;
+  load_noise(source, Box::at({-700, -300}, 1300, 900));
+  for (Coord i = 0; i < 600; ++i) source.set_cell({i % 25 * 777, i / 25 * -999});
+  const auto findings = [&](int threads) {
+    TileMap map({.threads = threads});
+    map.assign(source);
+    map.clear();
+    map.add_part(source, {-650, -20'000, 15'000, 555}, {13, -27});
+    std::vector<std::uint64_t> found = {map.digest()};
+    EXPECT_TRUE(std::ranges::is_sorted(map.tiles(), std::less(), &tiles::TileView::tile));
+    EXPECT_EQ(map.tiles().size(), map.tile_count());
+    for (const tiles::Size bin : {tiles::Size{100, 1}, {37, 50}, {2000, 2000}}) {
+      tiles::DensityMap counts({-600, -290, 599, 500}, bin);
+      map.count_cells(counts);
+      found.insert(found.end(), counts.counts().begin(), counts.counts().end());
+    }
+    return found;
+  };
+  EXPECT_EQ(findings(64), findings(1));
+}
+
+TEST(Threads, StopDrawingAtTheMemoryLimit) {
+  TileEngine source;
+  for (Coord i = 0; i < 10'000; ++i) source.set_cell({i % 100 * 512, i / 100 * 512});
+  const auto needed = static_cast<std::size_t>(TileMap::bytes_to_step(10'000, 10'000));
+  EXPECT_NO_THROW(TileMap({.threads = 64, .memory_limit = needed}).assign(source));
+  EXPECT_THROW(TileMap({.threads = 64, .memory_limit = needed - 1}).assign(source), tiles::MemoryLimitError);
+  TileMap map({.threads = 64, .memory_limit = needed / 3});
+  EXPECT_THROW(map.add_part(source, tiles::kWholePlane), tiles::MemoryLimitError);
+  EXPECT_LT(map.store().used_bytes(), needed / 3);
+}
+
+TEST(Threads, CountOnlySteppingAsShared) {
+  TileEngine engine({.threads = 8});
+  add_soup(engine);
+  engine.advance(30);
+  const std::chrono::nanoseconds stepping = engine.work_done().shared_time;
+  EXPECT_NE(engine.digest(), 0U);
+  EXPECT_EQ(engine.work_done().shared_time, stepping);
 }
 
 TEST(Threads, AreLeftOutOfSmallWork) {
@@ -118,6 +161,32 @@ TEST(Threads, ShareOneTableOfNodesThroughGrowthAndCollections) {
   EXPECT_GT(roomy.table().size(), 100'000U) << "too few for the threads to have grown the index together";
   EXPECT_GT(hashed.work_done().collections, 0U);
   EXPECT_GT(hashed.work_done().shared_time.count(), 0);
+}
+
+// A new jumper calls all its threads, however few of them have had a processor so far.
+TEST(Threads, BuildJumpCollectAndDigestATreeTogether) {
+  for (const int threads : {2, 5, 64}) {
+    SCOPED_TRACE(threads);
+    Random random(threads);
+    TileEngine stepped;
+    load_noise(stepped, Box::at({pick(random, -3'000, 0), pick(random, -900, 0)}, 3'100, 1'000));
+    tiles::Tree tree({.threads = threads});
+    for (int turn = 0; turn < 4; ++turn) {
+      if (turn % 3 == 0) tree.assign(stepped.cells());
+      ASSERT_EQ(tree.digest(), stepped.digest());
+      const auto stride = static_cast<Generation>(pick(random, 20, 70));
+      int looks = 0;
+      while (tiles::Jumper(tree, {}).jump(stride, [&] { return ++looks != 5; }) == tiles::Stop::kAsked)
+        tree.collect({}, true);
+      stepped.advance(stride);
+      tree.collect({}, turn != 1);
+      ASSERT_EQ(tree.digest(), stepped.digest());
+    }
+    EXPECT_GT(tree.threads().shared_time().count(), 0);
+    tiles::TileMap map({.threads = threads});
+    map.assign(tree);
+    EXPECT_EQ(map.digest(), stepped.digest());
+  }
 }
 
 }  // namespace

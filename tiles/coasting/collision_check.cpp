@@ -3,12 +3,13 @@
 namespace tilelife::tiles {
 namespace {
 
-constexpr std::size_t kShipsToShare = 1'024;
+constexpr Nanoseconds kTimeToCheckShip = 30ns;
 
 bool any_tile_meets(const GroupStore& store, int buffer, const Box& box) {
   for (Coord y = group_of(box.top); y <= group_of(box.bottom); ++y) {
     for (Coord x = group_of(box.left); x <= group_of(box.right); ++x) {
       const Group& group = store.find({x, y});
+      if (group.in_sheet) return true;
       if (group.buffers[buffer].present == 0) continue;
       const BlockMasks blocks = BlockMasks::of(group, box);
       if ((group.buffers[buffer].present & tiles_under(blocks.columns, blocks.rows)) != 0) return true;
@@ -21,7 +22,7 @@ bool any_tile_meets(const GroupStore& store, int buffer, const Box& box) {
 
 template <class Visit>
 void CollisionCheck::share(std::size_t count, const Visit& visit) {
-  threads_.for_each_index(count >= kShipsToShare, count, visit);
+  threads_.for_each_index(kTimeToCheckShip, count, visit);
 }
 
 std::atomic<std::size_t>& CollisionCheck::bucket(Point square) {
@@ -29,38 +30,43 @@ std::atomic<std::size_t>& CollisionCheck::bucket(Point square) {
 }
 
 std::vector<std::size_t> CollisionCheck::near_each_other(std::span<const Ship> ships, Generation generation,
-                                                         Generation leg) {
+                                                         Coord span) {
   constexpr std::size_t kBucketsPerShip = 4;
   const std::size_t slots = std::bit_ceil(ships.size());
   if (buckets_.size() != slots * kBucketsPerShip) buckets_ = decltype(buckets_)(slots * kBucketsPerShip);
   entries_.resize(ships.size());
-  square_bits_ = static_cast<int>(std::bit_width(leg));
+  square_bits_ = static_cast<int>(std::bit_width(static_cast<Generation>(span)));
   share(slots, [&](int, std::size_t slot) {
     for (auto& first : std::span(buckets_).subspan(slot * kBucketsPerShip, kBucketsPerShip))
       first.store(kNobody, std::memory_order_relaxed);
   });
   share(ships.size(), [&](int, std::size_t i) {
-    const Box track = ships[i].track(generation, leg);
+    const Coord age = ships[i].age_in(generation);
+    const Box track = ships[i].track(age, span);
+    const Path path = ships[i].path_at(age);
     entries_[i] = {
-        track, ships[i].track(generation, ships[i].motion().period),
+        track, path, path.in_whole_cells(),
         bucket({square_of(track.left), square_of(track.top)}).exchange(i, std::memory_order_relaxed)};
   });
-  share(ships.size(), [&](int thread, std::size_t i) { find_meetings(ships, i, found_[thread]); });
+  share(ships.size(), [&](int thread, std::size_t i) { find_meetings(i, span, found_[thread]); });
   return take_found();
 }
 
 // Looks far enough to find any ship whose track is no larger. A larger one will find this.
-void CollisionCheck::find_meetings(std::span<const Ship> ships, std::size_t own,
-                                   std::vector<std::size_t>& found) {
+void CollisionCheck::find_meetings(std::size_t own, Coord span, std::vector<std::size_t>& found) {
   const Box reach = entries_[own].track.grown(kInteractionRange);
-  const Box period_reach = entries_[own].period_track.grown(kInteractionRange);
+  const Box start_reach = entries_[own].start.grown(kInteractionRange);
   const Coord side = std::max(reach.width(), reach.height());
   for (Coord y = square_of(reach.top - side); y <= square_of(reach.bottom); ++y) {
     for (Coord x = square_of(reach.left - side); x <= square_of(reach.right); ++x) {
       std::size_t other = bucket({x, y}).load(std::memory_order_relaxed);
       for (; other != kNobody; other = entries_[other].next) {
         if (other == own || !reach.meets(entries_[other].track)) continue;
-        if (ships[own].motion() != ships[other].motion() || period_reach.meets(entries_[other].period_track))
+        // A stream is full of ships whose tracks overlap, and which plainly keep their distance.
+        if (entries_[own].path.motion == entries_[other].path.motion &&
+            !start_reach.meets(entries_[other].start))
+          continue;
+        if (first_meeting(entries_[own].path, entries_[other].path, 0, span + 1) <= span)
           found.insert(found.end(), {own, other});
       }
     }
@@ -69,9 +75,9 @@ void CollisionCheck::find_meetings(std::span<const Ship> ships, std::size_t own,
 
 // Whatever is in the tiles may spread by a cell a generation.
 std::vector<std::size_t> CollisionCheck::near_tiles(std::span<const Ship> ships, Generation generation,
-                                                    Generation leg, int buffer) {
+                                                    Coord span, int buffer) {
   share(ships.size(), [&](int thread, std::size_t i) {
-    const Box reach = ships[i].track(generation, leg).grown(static_cast<Coord>(leg) + kInteractionRange);
+    const Box reach = ships[i].track(ships[i].age_in(generation), span).grown(span + kInteractionRange);
     if (!kWholePlane.contains(reach) || any_tile_meets(store_, buffer, reach)) found_[thread].push_back(i);
   });
   return take_found();

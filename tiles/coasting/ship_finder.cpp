@@ -1,6 +1,7 @@
 #include "tiles/coasting/ship_finder.hpp"
 
-#include "tiles/stepping/joins.hpp"
+#include "tiles/periodic/flood_fill.hpp"
+#include "tiles/store/joins.hpp"
 
 namespace tilelife::tiles {
 namespace {
@@ -10,7 +11,7 @@ constexpr int kMostTilesToSearch = 24;
 // Closer ships take longer to keep apart than to step. A gun's stream is just within these.
 constexpr std::size_t kMostShipsInTile = 10;
 constexpr std::size_t kMostShipsInGroup = 96;
-// A patch takes in every cell this near its box.
+// A patch takes in every cell this near one of its own, so that a ship keeps its sparks.
 constexpr Coord kPatchGap = 4;
 
 constexpr std::uint64_t kCostOfGroup = 500;
@@ -29,6 +30,8 @@ void ShipFinder::search(const Group& group) {
   const Buffer& buffer = group.buffers[buffer_];
   const Word awake = tiles_under(dilate(buffer.changes.columns), dilate(buffer.changes.rows));
   if ((buffer.present & ~awake) != 0 || std::popcount(buffer.present) > kMostTilesToSearch) return;
+  // A patch may reach into the next group, whose tiles must be up to date.
+  if (std::ranges::any_of(group.neighbours, &Group::in_sheet)) return;
 
   claimed_.clear();
   bool all_ships = true;
@@ -50,8 +53,8 @@ bool ShipFinder::search_tile(Point tile, TileRows rows) {
       if (!patch) return false;
       std::optional<Ship> ship = Ship::follow(*patch, rule_, generation_);
       const Box reach = patch->box().grown(1);
-      cost_ += kCostOfPatchCell * static_cast<std::uint64_t>(reach.width() * reach.height()) *
-               (ship ? ship->motion().period : Ship::kLongestPeriod);
+      cost_ += kCostOfPatchCell * static_cast<std::uint64_t>(reach.width() * reach.height() *
+                                                             (ship ? ship->period() : Ship::kLongestPeriod));
       if (!ship) return false;
       ships_.push_back(std::move(*ship));
       claimed_.push_back(patch->box());
@@ -61,26 +64,24 @@ bool ShipFinder::search_tile(Point tile, TileRows rows) {
   return true;
 }
 
-// Grows a box from a live cell until a gap surrounds it.
+// The cluster that holds a live cell. One with other cells near its box is most likely part of a machine, and
+// not worth running.
 std::optional<Patch> ShipFinder::patch_around(Point cell) const {
   const Point middle = {kTileSide / 2, kTileSide / 2};
   TileRows window;
   WrappedReader(store_, rule_.topology(), buffer_)
       .read(Box::at(cell - middle, kTileSide, kTileSide), cell.x - middle.x, window.data());
-  Box box;
-  Box found = Box::at(middle, 1, 1);
-  while (found != box) {
-    box = found;
-    const Box near = box.grown(kPatchGap);
-    if (!tile_box({}).contains(near)) return std::nullopt;
-    for (Coord y = near.top; y <= near.bottom; ++y) {
-      const Word cells = window[y] & bit_range(near.left, near.right);
-      if (cells != 0) found.include(box_of_masks({0, y}, cells, 1));
-    }
+  std::array<Word, kTileSide + 4 * kPatchGap> padded_rows;
+  Word* rows = &padded_rows[2 * kPatchGap];
+  const auto read = [&](Coord y) { return y >= 0 && y < kTileSide ? window[y] : 0; };
+  const auto [top, bottom] = flood_fill<kPatchGap>(middle, read, rows);
+  const std::optional<Patch> patch =
+      Patch::of(cell - middle + Point{0, top}, {rows + top, rows + bottom + 1});
+  const Box near = patch ? patch->box().moved(middle - cell).grown(kPatchGap) : Box{};
+  for (Coord y = near.top; y <= near.bottom; ++y) {
+    if ((read(y) & ~rows[y] & bit_range(near.left, near.right)) != 0) return std::nullopt;
   }
-  const auto rows = std::span(window).subspan(box.top, box.height());
-  for (Word& cells : rows) cells &= bit_range(box.left, box.right);
-  return Patch::of(cell - middle + Point{0, box.top}, rows);
+  return patch;
 }
 
 }  // namespace tilelife::tiles

@@ -42,8 +42,6 @@ bool fits(const Work& work) {
     return true;
   } catch (const std::bad_alloc&) {
     return false;
-  } catch (const MemoryLimitError&) {
-    return false;
   } catch (const Interrupt::Raised&) {
     return false;
   }
@@ -74,10 +72,10 @@ AutoEngine::AutoEngine(const EngineOptions& options)
     : tiles_(std::make_unique<TileEngine>(options)), options_(tiles_->options()) {}
 
 void AutoEngine::load(Pattern pattern) {
-  ledger_ = {};
+  ledger_ = Ledger(ThreadPool(options_.threads).most_threads());
   chooses_ = true;
   wants_switch_ = has_stepped_ = has_hashed_ = false;
-  if (dynamic_cast<const Tree*>(&*pattern) == nullptr || pattern->rule().topology().bounded()) {
+  if (tree_of(*pattern) == nullptr || pattern->rule().topology().bounded()) {
     if (!tiles_) tiles_ = std::make_unique<TileEngine>(options_);
     hash_.reset();
     return tiles_->load(std::move(pattern));
@@ -159,7 +157,7 @@ void AutoEngine::change_method() {
     return switch_to_tiles(options_.interrupt) ? ledger_.end_trial(meter.take(generation()).first)
                                                : ledger_.forgive();
   // Ships count, as they will in the tree, or it would seem to have grown.
-  double tiles = stepped_tiles();
+  double tiles = tiles_->stepped_tiles();
   fits([&] { tiles = static_cast<double>(tile_count()); });
   ledger_.begin_trial(tiles);
   const bool switched = switch_to_hashing();
@@ -179,10 +177,11 @@ Stop AutoEngine::step(Generation goal, const Observer& observer) {
   Meter meter(generation());
   unsigned passes = 0;
   const auto keep_going = [&] {
-    if (observer.keep_going && !observer.keep_going()) return false;
+    if (observer.asks_to_stop()) return false;
     if (passes++ % kPassesPerLookAtClock != 0) return true;
     if (passes > 1) settle(meter);
-    wants_switch_ = ledger_.is_worth_a_trial(generations_left(generation(), goal, observer), stepped_tiles());
+    wants_switch_ =
+        ledger_.is_worth_a_trial(generations_left(generation(), goal, observer), tiles_->stepped_tiles());
     return !wants_switch_;
   };
   const Stop stop = tiles_->advance_to(goal, {std::cref(keep_going), {}, observer.cells_unread_until});
@@ -199,7 +198,7 @@ Stop AutoEngine::hash(Generation goal, const Observer& observer) {
   };
   Observer watching = observer;
   watching.keep_going = [&] {
-    if (observer.keep_going && !observer.keep_going()) return false;
+    if (observer.asks_to_stop()) return false;
     settle(meter);
     if (is_overdrawn()) fits([this] { ledger_.note_size(static_cast<double>(tile_count())); });
     wants_switch_ = is_overdrawn();

@@ -7,7 +7,7 @@
 namespace tilelife::tiles {
 
 // Hands the pattern between the tile engine and the hash engine, as its ledger advises.
-class AutoEngine final : public ForwardingEngine {
+class AutoEngine final : public Engine {
  public:
   explicit AutoEngine(const EngineOptions& options = {});
 
@@ -33,8 +33,6 @@ class AutoEngine final : public ForwardingEngine {
   class Meter;
 
   [[nodiscard]] Engine& active() const { return hash_ ? static_cast<Engine&>(*hash_) : *tiles_; }
-  // Without landing the ships. The store holds two generations.
-  [[nodiscard]] double stepped_tiles() const { return static_cast<double>(tiles_->store().tile_count()) / 2; }
   bool switch_to_hashing();
   bool switch_to_tiles(Interrupt interrupt);
   void change_method();

@@ -17,20 +17,10 @@ void require_open_plane(const Rule& rule) {
     throw std::invalid_argument("the hash engine runs only on the open plane, not on a bounded grid");
 }
 
-// Editing has one exception for want of memory.
-template <class Edit>
-void edit(const Edit& work) {
-  try {
-    work();
-  } catch (const NodeTable::Full&) {
-    throw MemoryLimitError();
-  }
-}
-
 }  // namespace
 
 HashEngine::HashEngine(const EngineOptions& options) : options_(options) {
-  edit([&] { take(std::make_shared<Tree>(options)); });
+  take(std::make_shared<Tree>(options));
 }
 
 HashEngine::HashEngine(const EngineOptions& options, const CellSource& cells, std::size_t memory_to_spare,
@@ -56,11 +46,9 @@ void HashEngine::load(Pattern pattern) {
 }
 
 void HashEngine::load_copy(const CellSource& cells, std::size_t memory_to_spare, Interrupt interrupt) {
-  edit([&] {
-    take(std::make_shared<Tree>(options_));
-    limit_table(memory_to_spare);
-    tree_->assign(cells, interrupt);
-  });
+  take(std::make_shared<Tree>(options_));
+  limit_table(memory_to_spare);
+  tree_->assign(cells, interrupt);
 }
 
 Pattern HashEngine::snapshot() const {
@@ -73,9 +61,9 @@ void HashEngine::set_cell(Point cell, bool alive) {
   lift_limit();
   try {
     tree_->set_cell(cell, alive);
-  } catch (const NodeTable::Full&) {
+  } catch (const MemoryLimitError&) {
     tree_->collect({}, false);
-    edit([&] { tree_->set_cell(cell, alive); });
+    tree_->set_cell(cell, alive);
   }
 }
 
@@ -100,9 +88,7 @@ Stop HashEngine::advance_to(Generation goal, const Observer& observer) {
 
 // Makes one jump, or finds that it must be shorter.
 Stop HashEngine::jump_toward(Generation goal, const Observer& observer) {
-  const auto keep_going = [&] {
-    return !options_.interrupt.raised() && (!observer.keep_going || observer.keep_going());
-  };
+  const auto keep_going = [&] { return !observer.asks_to_stop(options_.interrupt); };
   if (!keep_going()) return Stop::kAsked;
   const bool is_out_of_step = rule().alternates() && generation() % 2 == 1;
   const Generation length = is_out_of_step ? 1 : std::min(goal - generation(), longest_jump_);

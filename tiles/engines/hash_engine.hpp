@@ -1,12 +1,12 @@
 #pragma once
 
-#include "tiles/engines/forwarding_engine.hpp"
 #include "tiles/hashing/jumper.hpp"
+#include "tiles/model/engine.hpp"
 
 namespace tilelife::tiles {
 
 // HashLife, on the open plane. load() and set_rule() throw std::invalid_argument for any other grid.
-class HashEngine final : public ForwardingEngine {
+class HashEngine final : public Engine {
  public:
   explicit HashEngine(const EngineOptions& options = {});
   // Starts with a copy of the cells, and a table that is limited to the memory to spare.

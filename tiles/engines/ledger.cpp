@@ -10,21 +10,21 @@ namespace {
 // The second is a guess, and for a soup that is settling it is far too high.
 constexpr double kShareOfPast = 0.03;
 constexpr double kShareOfFuture = 0.001;
-// That says nothing if the end is far off, so they may also lose only a multiple of the time that tiles
-// have had. Chaos hashes some twenty times slower than it steps, and gets the least; what comes within a
-// half of tiles while the table is still cold gets the most.
-constexpr double kLeastBoldness = 0.06;
-constexpr double kMostBoldness = 8;
-constexpr double kSpeedOfEvenBoldness = 0.25;
+// If the end is far off the second share is vast, so the loss is also capped at the *trial factor* times
+// the time that tiles have had. Each failed trial sets that factor by its speed against tiles: chaos hashes
+// some twenty times slower and gets the least, and a trial that came within a half gets the most.
+constexpr double kLeastTrialFactor = 0.06;
+constexpr double kMostTrialFactor = 8;
+constexpr double kSpeedForFactorOfOne = 0.25;
 // One trial may have been too short to tell, or judged by a guessed price.
-constexpr double kMostLossOfBoldness = 3;
+constexpr double kMostFallOfFactor = 3;
 
-// A pattern that may yet hash well is given more, up to this share of the whole run: a part of the time
-// that tiles have had, once that is enough to tell anything, and a multiple of what the trial has done.
-constexpr double kShareForHope = 0.06;
-constexpr double kSecondsBeforeHope = 0.04;
-constexpr double kHopeInPast = 0.5;
-constexpr double kHopeInProgress = 2;
+// A long, steady run gets an *extension*, up to this share of the whole: a part of the time that tiles have
+// had, once that is enough to tell anything, and a multiple of what the trial has earned.
+constexpr double kShareForExtension = 0.06;
+constexpr double kSecondsBeforeExtension = 0.04;
+constexpr double kExtensionForPast = 0.5;
+constexpr double kExtensionForProgress = 2;
 // Not if the price is under this share of its mean: the pattern is settling, and the run will be shorter.
 constexpr double kLeastSteadiness = 0.7;
 
@@ -33,16 +33,18 @@ constexpr double kSecondsToWarmUp = 0.025;
 constexpr double kShortestTrial = 0.002;
 constexpr double kSecondsToConvertTile = 1.5e-6;
 constexpr double kSecondsToStepTile = 2e-8;
-
-// There, back, and as long again for hashing.
-double seconds_to_try(double tiles) { return 3 * tiles * kSecondsToConvertTile; }
+constexpr double kSerialShare = 0.15;
 
 }  // namespace
 
+Ledger::Ledger(int threads)
+    : speed_up_(1 / (kSerialShare + (1 - kSerialShare) / threads)),
+      seconds_to_convert_tile_(kSecondsToConvertTile / speed_up_) {}
+
 void Ledger::assume_tiles(double tiles) {
-  tile_seconds_ = tiles * kSecondsToConvertTile;
+  tile_seconds_ = tiles * seconds_to_convert_tile_;
   balance_ = tile_seconds_ / 2;  // lost if tiles win, so only a part of what they need to begin
-  price_ = tiles * kSecondsToStepTile;
+  price_ = tiles * kSecondsToStepTile / speed_up_;
 }
 
 void Ledger::note_stepping(double seconds, double generations) {
@@ -60,12 +62,12 @@ void Ledger::note_stepping(double seconds, double generations) {
 double Ledger::allowance(double generations_left, double tiles, double progress) const {
   const double future = generations_left * price_;
   const double plain = std::min(kShareOfPast * tile_seconds_ + kShareOfFuture * future,
-                                boldness_ * tile_seconds_ + seconds_to_try(tiles) + kSecondsToWarmUp);
+                                trial_factor_ * tile_seconds_ + seconds_to_try(tiles) + kSecondsToWarmUp);
   const bool is_settling = price_ * tile_generations_ < kLeastSteadiness * tile_seconds_;
-  if (tile_seconds_ < kSecondsBeforeHope || is_settling) return plain;
-  const double hope =
-      kHopeInPast * boldness_ * tile_seconds_ + kHopeInProgress * std::min(progress, tile_seconds_);
-  return std::max(plain, std::min(hope, kShareForHope * (tile_seconds_ + future)));
+  if (tile_seconds_ < kSecondsBeforeExtension || is_settling) return plain;
+  const double extension = kExtensionForPast * trial_factor_ * tile_seconds_ +
+                           kExtensionForProgress * std::min(progress, tile_seconds_);
+  return std::max(plain, std::min(extension, kShareForExtension * (tile_seconds_ + future)));
 }
 
 // Each trial starts with an empty table, so it must be able to last as long as all that have failed.
@@ -101,8 +103,9 @@ void Ledger::end_trial(double seconds_to_leave) {
   balance_ = std::min(balance_ - seconds_to_leave, -kShortestTrial);
   recent_seconds_ = recent_generations_ = 0;
   const double speed = trial_worth_ / std::max(trial_seconds_, kShortestTrial);
-  boldness_ = std::clamp(std::pow(speed / kSpeedOfEvenBoldness, 3),
-                         std::max(kLeastBoldness, boldness_ / kMostLossOfBoldness), kMostBoldness);
+  trial_factor_ =
+      std::clamp(std::pow(speed / kSpeedForFactorOfOne, 3),
+                 std::max(kLeastTrialFactor, trial_factor_ / kMostFallOfFactor), kMostTrialFactor);
 }
 
 }  // namespace tilelife::tiles

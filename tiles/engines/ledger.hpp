@@ -4,10 +4,17 @@
 
 namespace tilelife::tiles {
 
-// Decides when to try hashing and when to give it up. A generation is worth the seconds that tiles take
-// for it, and hashing may run at a loss only up to an allowance. All times are in seconds.
+// Decides when to try hashing and when to give it up. All times are in seconds.
+//
+// The *price* of a generation is the time that tiles have lately taken for one. Hashing earns that for each
+// generation that it makes, and pays for the time that it takes, changes of engine included. The sum is the
+// *balance*, which is carried from one trial to the next. The invariant: hashing goes on only while the
+// balance is no further below zero than an *allowance*, a small share of what tiles alone would take for the
+// run. So a pattern that hashes badly loses about that share, and one that hashes well is never held back.
 class Ledger {
  public:
+  explicit Ledger(int threads = 1);
+
   // For a pattern that starts as a tree, whose speed in tiles can only be guessed.
   void assume_tiles(double tiles);
   void note_stepping(double seconds, double generations);
@@ -27,6 +34,11 @@ class Ledger {
   // `progress` is the worth of the generations that the trial has made.
   [[nodiscard]] double allowance(double generations_left, double tiles, double progress) const;
 
+  // There, back, and as long again for hashing.
+  [[nodiscard]] double seconds_to_try(double tiles) const { return 3 * tiles * seconds_to_convert_tile_; }
+
+  double speed_up_;  // a guess at what the threads give
+  double seconds_to_convert_tile_;
   double tile_seconds_ = 0;
   double tile_generations_ = 0;
   double hash_seconds_ = 0;
@@ -38,7 +50,7 @@ class Ledger {
   double priced_tiles_ = 1;
   double trial_seconds_ = 0;
   double trial_worth_ = 0;
-  double boldness_ = 1;
+  double trial_factor_ = 1;  // the most that trials may lose, as a multiple of tile_seconds_
 };
 
 }  // namespace tilelife::tiles

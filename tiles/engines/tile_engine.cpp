@@ -3,7 +3,7 @@
 namespace tilelife::tiles {
 namespace {
 
-constexpr Generation kSleepingGenerationsPerQuestion = 4'096;
+constexpr Generation kSleepingGenerationsPerStopCheck = 4'096;
 // A smaller pattern is copied, which costs less than making workers anew.
 constexpr std::size_t kBytesWorthTakingOver = std::size_t{64} << 10;
 
@@ -27,13 +27,14 @@ void TileEngine::load(Pattern pattern) {
     parts_->stepper.clear();
     parts_->map->assign(*pattern);
   }
+  parts_->stepper.sheets().set_use(sheet_use_);
   // Loading has woken only what is near life.
   if (rule().fills_empty_space()) parts_->stepper.start_over();
 }
 
 Pattern TileEngine::snapshot() const {
-  auto copy = std::make_shared<TileMap>(EngineOptions{options_.kernel});
-  copy->assign(landed());
+  auto copy = std::make_shared<TileMap>(TileMap::options_for_copy(*this));
+  copy->assign(cells());
   return Pattern(std::move(copy));
 }
 
@@ -44,25 +45,61 @@ void TileEngine::set_rule(const Rule& rule) {
   parts_->map->note_store_written();
 }
 
-TileMap& TileEngine::landed() const {
+void TileEngine::use_sheets(SheetUse use) { parts_->stepper.sheets().set_use(sheet_use_ = use); }
+
+// The store holds two generations, but only one of a sheet.
+double TileEngine::stepped_tiles() const {
+  const std::uint64_t in_sheets = parts_->stepper.sheets().cells() / kTileSide / kTileSide;
+  return static_cast<double>(store().tile_count() + in_sheets) / 2;
+}
+
+void TileEngine::land_ships() const {
   auto& [map, stepper, ships] = *parts_;
-  if (!ships.empty()) {
-    map->note_store_written();
-    map->store().leave_free(0);
-    ships.land_all(generation());
-  }
-  return *map;
+  if (ships.empty()) return;
+  map->note_store_written();
+  map->store().leave_free(0);
+  ships.land_all(generation());
+}
+
+const CellSource& TileEngine::cells() const {
+  parts_->stepper.sheets().write_tiles();
+  land_ships();
+  return *parts_->map;
+}
+
+TileMap& TileEngine::landed() const {
+  parts_->stepper.sheets().land();
+  land_ships();
+  return *parts_->map;
+}
+
+std::vector<TileView> TileEngine::read_rows(const Box& rows) const {
+  parts_->stepper.sheets().write_tiles(rows);
+  land_ships();
+  return parts_->map->tiles_in(rows);
+}
+
+void TileEngine::replace_rows(std::span<const Box> rows, std::span<const TileRecord> records) {
+  land_ships();
+  TileMap& map = *parts_->map;
+  parts_->stepper.sheets().replace_rows(rows, [&] {
+    for (const Box& box : rows) {
+      for (const TileView& view : map.tiles_in(box)) map.erase_tile(view.tile);
+    }
+    for (const auto& [tile, cells] : records) map.add_tile(tile, cells);
+  });
 }
 
 Summary TileEngine::summary() const {
   Summary total = parts_->ships.summary(generation());
-  total.include(parts_->map->summary());
+  total.include(parts_->stepper.sheets().summary());
   return total;
 }
 
 // For whatever writes to the store.
 template <class Work>
 Stop TileEngine::attempt(const Work& work) {
+  const std::chrono::nanoseconds shared_before = parts_->map->threads().shared_time();
   Stop stop = Stop::kOutOfMemory;
   try {
     stop = work();
@@ -73,27 +110,27 @@ Stop TileEngine::attempt(const Work& work) {
     parts_->stepper.start_over();
   }
   parts_->map->note_store_written();
+  parts_->stepper.note_shared_time(parts_->map->threads().shared_time() - shared_before);
   return stop;
 }
 
-bool TileEngine::is_asked_to_stop(const Observer& observer) const {
-  return options_.interrupt.raised() || (observer.keep_going && !observer.keep_going());
-}
-
 Stop TileEngine::advance_to(Generation goal, const Observer& observer) {
-  if (observer.digest != nullptr) prepare_to_be_read();
+  if (observer.digest != nullptr) land_ships();
+  const std::uint64_t lifts = parts_->stepper.sheets().lifts();
   Stop stop = coast(goal, observer);
-  if (stop == Stop::kOutOfMemory && !parts_->ships.empty()) {
-    // Memory was being kept back for the ships, and they may need less.
-    stop = attempt([this] {
-      prepare_to_be_read();
-      return Stop::kArrived;
-    });
-  }
+  if (stop == Stop::kArrived) stop = step_tiles(goal, observer);
+  const bool has_lifted = has_sheets() || parts_->stepper.sheets().lifts() != lifts;
+  if (stop != Stop::kOutOfMemory || (parts_->ships.empty() && !has_lifted)) return stop;
+  // Ships and sheets have memory kept back for them, and plain tiles may need less.
+  stop = attempt([this] {
+    parts_->stepper.sheets().set_use(SheetUse::kNowhere);
+    land_ships();
+    return Stop::kArrived;
+  });
   return stop == Stop::kArrived ? step_tiles(goal, observer) : stop;
 }
 
-// Goes on in legs for as long as ships coast, or there is time for any that are found to repay it.
+// Goes on in intervals for as long as ships coast, or there is time for any that are found to repay it.
 Stop TileEngine::coast(Generation goal, const Observer& observer) {
   CoastingShips& ships = parts_->ships;
   const auto may_lift = [&] {
@@ -102,19 +139,17 @@ Stop TileEngine::coast(Generation goal, const Observer& observer) {
   };
   Stop stop = Stop::kArrived;
   while (stop == Stop::kArrived && generation() < goal && !asleep() && (!ships.empty() || may_lift())) {
-    if (is_asked_to_stop(observer)) return Stop::kAsked;
-    const auto pass = static_cast<Generation>(parts_->stepper.longest_pass());
-    const Generation leg_end =
-        generation() + std::min(goal - generation(), CoastingShips::kLeg / pass * pass);
+    if (observer.asks_to_stop(options_.interrupt)) return Stop::kAsked;
+    const Generation interval_end = generation() + std::min(goal - generation(), CoastingShips::kInterval);
     stop = attempt([&] {
-      if (leg_end > ships.leg_end()) {
+      if (interval_end > ships.interval_end()) {
         if (may_lift()) ships.lift(generation(), options_.memory_limit);
-        ships.begin_leg(generation());
+        ships.begin_interval(generation());
       }
       if (observer.on_generation) ships.summary(generation());  // here, it may fail harmlessly
       return Stop::kArrived;
     });
-    if (stop == Stop::kArrived) stop = step_tiles(leg_end, observer);
+    if (stop == Stop::kArrived) stop = step_tiles(interval_end, observer);
   }
   return stop;
 }
@@ -125,30 +160,29 @@ Stop TileEngine::step_tiles(Generation goal, const Observer& observer) {
   CoastingShips& ships = parts_->ships;
   PassTallies tallies;
   while (generation() < goal && !stepper.asleep()) {
-    if (is_asked_to_stop(observer)) return Stop::kAsked;
+    if (observer.asks_to_stop(options_.interrupt)) return Stop::kAsked;
     const Generation first = generation();
     int steps = 0;
-    bool digested = false;
+    bool tallied = false;
     map.store().leave_free(kBytesToSave + map.store().reserved_bytes() / kShareToSave + ships.bytes());
     const Stop stop = attempt([&] {
-      const Stop ready = stepper.prepare(rule(), options_.memory_limit - ships.bytes());
+      const Stop ready =
+          stepper.prepare(rule(), options_.memory_limit - ships.bytes(), [this] { land_ships(); });
       if (ready != Stop::kArrived) return ready;
-      digested = observer.digest != nullptr && stepper.digesting_pays();
-      const int most = observer.digest != nullptr && !digested ? 1 : stepper.longest_pass();
+      const int most = stepper.longest_pass(observer.on_generation != nullptr);
       steps = (static_cast<int>(std::min<Generation>(goal - first, most)) - 1) | 1;
-      stepper.run_pass(rule(), first, steps,
-                       observer.on_generation && (steps > 1 || digested) ? &tallies : nullptr, digested);
+      // After one generation, the tiles' memos serve as well.
+      tallied = observer.on_generation && (steps > 1 || has_sheets());
+      stepper.run_pass(rule(), first, steps, tallied ? &tallies : nullptr,
+                       tallied && observer.digest != nullptr);
       return ready;
     });
     if (stop != Stop::kArrived) return stop;
     map.set_generation(first + steps);
-    if (observer.on_generation && steps == 1 && !digested) {
-      tell_present(observer);
-      continue;
-    }
-    for (int i = 0; observer.on_generation && i < steps; ++i) {
+    if (observer.on_generation && !tallied) tell_present(observer);
+    for (int i = 0; tallied && i < steps; ++i) {
       tallies[i].summary.include(ships.summary(first + i + 1));
-      if (digested) *observer.digest = tallies[i].digest;
+      if (observer.digest != nullptr) *observer.digest = tallies[i].digest;
       observer.on_generation(first + i + 1, tallies[i].summary);
     }
   }
@@ -173,7 +207,7 @@ Stop TileEngine::repeat_sleeping(Generation goal, const Observer& observer) {
     map.set_generation(goal);
   }
   while (generation() < goal) {
-    if (generation() % kSleepingGenerationsPerQuestion == 0 && is_asked_to_stop(observer))
+    if (generation() % kSleepingGenerationsPerStopCheck == 0 && observer.asks_to_stop(options_.interrupt))
       return Stop::kAsked;
     map.store().flip();
     map.set_generation(generation() + 1);

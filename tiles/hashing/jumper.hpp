@@ -13,8 +13,8 @@ struct HashingDone {
   std::chrono::nanoseconds shared_time{};
 };
 
-// Moves a tree on by any number of generations at once, on all threads. Growing the table, collecting it
-// and asking whether to go on are all done in the same way: the solvers pause, and then begin again.
+// Moves a tree on by any number of generations at once, on as many threads as can help. To grow the table,
+// collect it or change the number of threads, the solvers pause, and then begin again.
 class Jumper {
  public:
   Jumper(Tree& tree, Interrupt interrupt);
@@ -26,16 +26,35 @@ class Jumper {
   [[nodiscard]] const HashingDone& work_done() const { return work_done_; }
 
  private:
+  using Clock = std::chrono::steady_clock;
   enum class Outcome { kDone, kPaused, kFull };
 
-  Outcome work_on(Generation generations, bool parallel);
+  Stop make_jump(Generation generations);
+  Outcome work_on(Generation generations);
+  std::optional<Id> solve(Square root, Generation generations);
+  void give_up_work();
+  bool goes_on();
+  void judge_threads(Clock::time_point now);
   // False if the jump must be given up.
-  bool collect(const std::vector<Id>& working, int& cramps);
+  bool collect(NodeTable::Lists working, int& early_collections);
 
   Tree& tree_;
-  ThreadPool threads_;
+  Interrupt interrupt_;
   std::vector<std::unique_ptr<Solver>> solvers_;
   Jump jump_;
+  const std::function<bool()>* keep_going_ = nullptr;
+  bool is_asked_to_stop_ = false;
+  Clock::time_point last_look_;
+  bool is_long_ = false;  // the jump, or at first the one before
+
+  // How many threads there is room for, and how many can help.
+  int most_threads_ = 1;
+  int useful_threads_;
+  std::chrono::nanoseconds shared_time_judged_{};
+  std::optional<double> busy_threads_;  // in the period that ended then
+  Clock::time_point end_of_rest_;
+  int failures_ = 0;
+
   std::size_t kept_by_last_collection_ = 0;
   HashingDone work_done_;
 };

@@ -4,8 +4,9 @@
 #include <array>
 #include <atomic>
 
+#include <algorithm>
 #include "kernel/leaf_bundle.hpp"
-#include "tiles/model/geometry.hpp"
+#include "tiles/model/pattern.hpp"
 
 namespace tilelife::tiles {
 
@@ -13,12 +14,7 @@ using Id = std::uint32_t;
 inline constexpr Id kBlank = 0;  // of any size
 inline constexpr Id kLeafBit = Id{1} << 30;
 
-// A square of level n has a side of 2^n.
-inline constexpr int kLeafLevel = 5;
 inline constexpr int kTileLevel = 6;
-
-using Leaf = std::array<Word, kernel::kLeafWords>;
-using Quarters = std::array<Id, 4>;  // in reading order
 
 // The middle half of a node, some generations on, if that is known.
 class Future {
@@ -34,11 +30,13 @@ class Future {
   void forget() { atomic().store(kUnknown, std::memory_order_relaxed); }
   // Tells the collector that it is worth keeping.
   void note_reuse(Id word) { atomic().store(word | kReused, std::memory_order_release); }
-  // True for the first to ask. A claim is only advice: anyone may work a future out, with the same result.
-  bool claim() {
+  // True for the first to ask, who must see that it is set or forgotten.
+  bool claim(bool is_shared) {
     Id unknown = kUnknown;
-    return load() == kUnknown &&
-           atomic().compare_exchange_strong(unknown, kClaimed, std::memory_order_relaxed);
+    if (load() != kUnknown) return false;
+    if (is_shared) return atomic().compare_exchange_strong(unknown, kClaimed, std::memory_order_relaxed);
+    word_ = kClaimed;
+    return true;
   }
 
  private:
@@ -52,25 +50,34 @@ class Future {
   Id word_ = kUnknown;
 };
 
-// A node's own future is a quarter of its side away. Any nearer one belongs to a *question*: a node whose
-// quarters are the square, the number of generations and a mark. So futures outlast a change of stride.
+// A node's own future is a quarter of its side in generations away. A nearer one is kept in a *short-step
+// node*, whose quarters are the square, the number of generations and a mark. So futures outlast a change of
+// stride.
 struct Node {
   Quarters quarters;
   Future future;
 };
 
-inline constexpr Id kQuestionMark = ~Id{1};
+inline constexpr Id kShortStepMark = ~Id{1};
 
-constexpr Quarters question(Id square, Generation generations, bool from_odd_generation) {
+constexpr Quarters short_step_key(Id square, Generation generations, bool from_odd_generation) {
   return {square, static_cast<Id>(generations), static_cast<Id>(generations >> 32),
-          kQuestionMark | static_cast<Id>(from_odd_generation)};
+          kShortStepMark | static_cast<Id>(from_odd_generation)};
 }
 
 // How many of a node's quarters are Ids.
-constexpr int ids_among(const Quarters& quarters) { return quarters[3] >= kQuestionMark ? 1 : 4; }
+constexpr int ids_among(const Quarters& quarters) { return quarters[3] >= kShortStepMark ? 1 : 4; }
 
-constexpr Word row_of(const Leaf& leaf, int y) {
-  return leaf[y / 2] >> (y % 2 * kernel::kLeafSide) & 0xffffffff;
+// Calls visit(i) for each i below `count` that passes a test whose outcome cannot be predicted. The tests
+// are made 64 at a time with no branch, so that their reads of memory overlap.
+template <class Test, class Visit>
+[[gnu::always_inline]] inline void for_each_where(std::size_t count, const Test& test, const Visit& visit) {
+  for (std::size_t first = 0; first < count; first += kernel::kWordBits) {
+    Word passed = 0;
+    for (std::size_t i = std::min<std::size_t>(count, first + kernel::kWordBits); i-- > first;)
+      passed = 2 * passed + static_cast<Word>(test(i));
+    for_each_bit(passed, [&](int bit) { visit(first + static_cast<unsigned>(bit)); });
+  }
 }
 
 }  // namespace tilelife::tiles

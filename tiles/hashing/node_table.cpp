@@ -1,10 +1,8 @@
 #include "tiles/hashing/node_table.hpp"
 
-#include <sys/mman.h>
-
 #include <cstring>
 
-#include "tiles/hashing/for_each_where.hpp"
+#include "tiles/hashing/node.hpp"
 
 namespace tilelife::tiles {
 namespace {
@@ -13,10 +11,16 @@ constexpr std::size_t kFirstSlots = 8'192;
 constexpr std::size_t kSlotsToGrowSlowly = std::size_t{1} << 20;
 // Any more would let an Id run into kLeafBit.
 constexpr std::size_t kMostSlots = std::size_t{kLeafBit} / 5 * 7;
-constexpr std::size_t kSlotsPerShare = kHugePageBytes / sizeof(Word);  // of the work of growing
-constexpr std::size_t kIndexShareOfLimit = 4;
+constexpr double kIndexBytesPerItem = 1.5 * sizeof(Word);
 constexpr std::size_t kLimitForHugePages = std::size_t{24} << 20;
 constexpr std::size_t kBytesPerThread = std::size_t{1} << 20;
+constexpr std::size_t kSmallPageBytes = 4'096;
+constexpr Nanoseconds kTimeToTouchByte = 0.1ns;
+constexpr Nanoseconds kTimeToMoveSlot = 4ns;
+
+int threads_with_room(std::size_t memory_limit, int threads) {
+  return static_cast<int>(std::clamp<std::size_t>(memory_limit / kBytesPerThread, 1, threads));
+}
 
 template <class Key>
 std::array<Word, sizeof(Key) / sizeof(Word)> words_of(const Key& key) {
@@ -83,10 +87,10 @@ std::size_t after(std::size_t slot, std::size_t slots) { return slot + 1 == slot
 }  // namespace
 
 NodeTable::NodeTable(std::size_t memory_limit, int threads)
-    : cursors_(std::clamp<std::size_t>(memory_limit / kBytesPerThread, 1, static_cast<std::size_t>(threads))),
+    : cursors_(threads_with_room(memory_limit, threads)),
       memory_limit_(memory_limit),
-      pool_(kPageBytes, headroom_, memory_limit >= kLimitForHugePages) {
-  resize_index(kFirstSlots, alone_, {});
+      threads_(static_cast<int>(cursors_.size())) {
+  resize_index(kFirstSlots, {});
   add_page(nodes_, cursors_[0].nodes);
   add_page(leaves_, cursors_[0].leaves);
   nodes_[cursors_[0].nodes.next++] = {};
@@ -109,7 +113,7 @@ inline Id NodeTable::find(const Key& key, Id hash, Cursor& cursor) {
   constexpr bool kIsLeaf = kKindOf<Key> != 0;
   if (are_equal(key, Key{})) return kBlank;
   for (std::size_t slot = slot_of(hash, slots_);;) {
-    const Word entry = read(index_[slot]);
+    const Word entry = read(index()[slot]);
     if (entry != 0) {
       const auto id = static_cast<Id>(entry);
       if (entry >> 32 == hash && are_equal(stored<Key>(id), key)) return id;
@@ -121,7 +125,7 @@ inline Id NodeTable::find(const Key& key, Id hash, Cursor& cursor) {
       stored<Key>(cursor.next) = key;
       if constexpr (!kIsLeaf) node(cursor.next).future.forget();
       const Word mine = Word{hash} << 32 | kKindOf<Key> | cursor.next;
-      if (put(index_[slot], mine, use_ == Use::kJumpingShared)) return kKindOf<Key> | cursor.next++;
+      if (put(index()[slot], mine, use_ == Use::kShared)) return kKindOf<Key> | cursor.next++;
     }
   }
 }
@@ -147,7 +151,7 @@ void NodeTable::find_all(std::span<const Key> keys, Id* ids, Cursor& cursor) {
         lookup.key = &keys[i];
         lookup.place = static_cast<Id>(i);
         lookup.hash = hash_of(keys[i]);
-        __builtin_prefetch(lookup.bucket = &index_[slot_of(lookup.hash, slots_)]);
+        __builtin_prefetch(lookup.bucket = &index()[slot_of(lookup.hash, slots_)]);
       });
   for (Lookup& lookup : std::span(lookups).first(count)) {
     lookup.guess = &stored<Key>(ids[lookup.place] = guess_among(lookup.bucket, lookup.hash));
@@ -168,40 +172,98 @@ void NodeTable::keep(std::span<const Leaf> squares, Id* ids, int thread) {
   find_all(squares, ids, cursors_[thread].leaves);
 }
 
-Id NodeTable::join(const Quarters& square) { return find(square, hash_of(square), cursors_[0].nodes); }
+Id NodeTable::join(const Quarters& square, int thread) {
+  return find(square, hash_of(square), cursors_[thread].nodes);
+}
+
 Id NodeTable::keep(const Leaf& square) { return find(square, hash_of(square), cursors_[0].leaves); }
 
-// A huge page holds a whole number of ours, and the pool takes one at a time.
-std::size_t NodeTable::room_for_pages() const {
-  const std::size_t room = memory_limit_ - std::min(memory_limit_, slots_ * sizeof(Word));
-  if (memory_limit_ < kLimitForHugePages) return room / kPageBytes;
-  return room / kHugePageBytes * (kHugePageBytes / kPageBytes);
+int NodeTable::most_threads() const { return threads_with_room(memory_limit_, threads_.most_threads()); }
+
+double NodeTable::bytes_per_item() const {
+  return static_cast<double>(pages_taken() * kPageBytes) / static_cast<double>(size());
 }
 
 template <class Item>
-void NodeTable::add_page(Shelf<Item>& shelf, Cursor& cursor) {
-  const std::scoped_lock lock(mutex_);
-  const std::size_t pages = 1 + nodes_.end / Shelf<Node>::kPerPage + leaves_.end / Shelf<Leaf>::kPerPage;
-  if (pages > std::max(most_pages_, room_for_pages())) throw Full();
-  if (size() + shelf.kPerPage > capacity()) {
-    index_is_full_ = true;
-    if (use_ != Use::kEditing || !grow(alone_, {}) || size() + shelf.kPerPage > capacity()) throw Full();
-  }
-  std::array<void*, 1> page{};
-  pool_.lend(page);
-  most_pages_ = std::max(most_pages_, pages);
-  shelf.pages[shelf.end / shelf.kPerPage] = static_cast<Item*>(page[0]);
-  cursor.next = shelf.end;
-  cursor.end = shelf.end += shelf.kPerPage;
+void NodeTable::add_page(PagedArray<Item>& items, Cursor& cursor) {
+  if (use_ == Use::kShared) platform->will_write(&taken_);
+  Word taken = taken_;
+  do {
+    const auto fits = [&] { return static_cast<Id>(taken) + items.kPerPage <= capacity(); };
+    if (!(fits() || (use_ == Use::kEditing && grow_index({}) && fits())) ||
+        !(taken / kOnePage < pages_.size() || (use_ != Use::kShared && add_extent()))) {
+      items_refused_ = items.kPerPage;
+      throw MemoryLimitError();
+    }
+  } while (!taken_.compare_exchange_strong(taken, taken + kOnePage + items.kPerPage));
+  cursor.next = items.end.fetch_add(items.kPerPage);
+  cursor.end = cursor.next + items.kPerPage;
+  items.pages[cursor.next / items.kPerPage] = reinterpret_cast<Item*>(pages_[taken / kOnePage]);
 }
 
-bool NodeTable::grow(ThreadPool& threads, Interrupt interrupt) {
-  const std::size_t slots = std::min({slots_ < kSlotsToGrowSlowly ? slots_ * 4 : slots_ / 4 * 7, kMostSlots,
-                                      memory_limit_ / kIndexShareOfLimit / sizeof(Word),
-                                      (memory_limit_ - std::min(memory_limit_, bytes())) / sizeof(Word)});
-  if (!std::exchange(index_is_full_, false) || slots < slots_ + slots_ / 8) return false;
+// A small table takes a page at a time, so that small runs start fast.
+bool NodeTable::add_extent() {
+  const bool is_huge =
+      memory_limit_ >= kLimitForHugePages && std::min(extent_bytes_, bytes_left()) >= kHugePageBytes;
+  const std::size_t bytes = is_huge ? kHugePageBytes : kPageBytes;
+  if (bytes > bytes_left()) return false;
+  pages_.reserve(std::bit_ceil(pages_.size() + bytes / kPageBytes));
+  std::byte* start = extents_.emplace_back(bytes).data();
+  for (std::size_t i = 0; i < bytes / kPageBytes; ++i) pages_.push_back(start + i * kPageBytes);
+  extent_bytes_ += bytes;
+  return true;
+}
+
+// A thread that met fresh memory in a jump would hold up all that wait for it, so they touch it beforehand.
+// Pages that the index has no room for would only be in the way of its growth.
+void NodeTable::stock_pages() {
+  const auto threads = static_cast<std::size_t>(most_threads());
+  const auto usable = static_cast<std::size_t>(static_cast<double>(capacity() - size()) * bytes_per_item());
+  const std::size_t wanted = std::min({std::max(threads * kHugePageBytes, extent_bytes_ / 16),
+                                       2 * threads * kPageBytes + extent_bytes_ / 2, usable});
+  const std::size_t old_extents = extents_.size();
+  while ((pages_.size() - pages_taken()) * kPageBytes <= wanted && add_extent()) continue;
+  const std::span fresh = std::span(extents_).subspan(old_extents);
+  threads_.for_each_index(kTimeToTouchByte * extents_.back().bytes(), fresh.size(), [&](int, std::size_t i) {
+    for (std::size_t at = 0; at < fresh[i].bytes(); at += kSmallPageBytes) fresh[i].data()[at] = {};
+  });
+}
+
+bool NodeTable::grow(Interrupt interrupt) {
+  const Id items = items_refused_.exchange(0);
+  if (items == 0 || (size() + items > capacity() && !grow_index(interrupt))) return false;
   try {
-    resize_index(slots / kBucketSlots * kBucketSlots, threads, interrupt);
+    if (most_threads() > 1) stock_pages();
+    return pages_taken() < pages_.size() || add_extent();
+  } catch (const std::bad_alloc&) {
+    return pages_taken() < pages_.size();
+  }
+}
+
+void NodeTable::share(int threads, const std::function<void(int)>& add) {
+  while (true) {
+    try {
+      const auto end_sharing = [](NodeTable* table) { table->use_ = Use::kEditing; };
+      const std::unique_ptr<NodeTable, decltype(end_sharing)> sharing(this, end_sharing);
+      if (threads > 1) use_ = Use::kShared;
+      return threads_.run(threads, add);
+    } catch (const MemoryLimitError&) {
+      if (!grow({})) throw;
+    }
+  }
+}
+
+// The index should end at the size at which it and the pages fill the memory together. It grows beside its
+// old self, for which there is no room once it is past 5/8 of that, so the last step is a long one.
+bool NodeTable::grow_index(Interrupt interrupt) {
+  const double items = static_cast<double>(memory_limit_) / (bytes_per_item() + kIndexBytesPerItem);
+  const auto last = static_cast<std::size_t>(items * kIndexBytesPerItem / sizeof(Word));
+  const std::size_t next = slots_ < kSlotsToGrowSlowly ? slots_ * 4 : slots_ / 4 * 7;
+  const std::size_t slots =
+      std::min({next > last / 5 * 3 ? last : next, kMostSlots, bytes_left() / sizeof(Word)});
+  if (slots < slots_ + slots_ / 8) return false;
+  try {
+    resize_index(slots / kBucketSlots * kBucketSlots, interrupt);
   } catch (const std::bad_alloc&) {
     return false;
   } catch (const Interrupt::Raised&) {
@@ -210,29 +272,34 @@ bool NodeTable::grow(ThreadPool& threads, Interrupt interrupt) {
   return true;
 }
 
+bool NodeTable::clear(const Pages& index, Interrupt interrupt) {
+  const std::size_t each = std::min(index.bytes(), kHugePageBytes);
+  std::atomic<bool> is_whole = true;
+  threads_.for_each_index(
+      kTimeToTouchByte * each, (index.bytes() + each - 1) / each, [&](int, std::size_t i) {
+        if (interrupt.raised()) is_whole = false;
+        if (is_whole) std::memset(index.data() + i * each, 0, std::min(each, index.bytes() - i * each));
+      });
+  return is_whole;
+}
+
 // Slots are in the order of hashes, so this reads and writes memory in order.
-void NodeTable::resize_index(std::size_t slots, ThreadPool& threads, Interrupt interrupt) {
-  nodes_.pages.resize(slots / Shelf<Node>::kPerPage + 1);
-  leaves_.pages.resize(slots / Shelf<Leaf>::kPerPage + 1);
-  const std::size_t bytes = slots * sizeof(Word);
-  const std::align_val_t alignment{bytes >= kHugePageBytes ? kHugePageBytes : alignof(Cursors)};
-  decltype(index_) index(static_cast<Word*>(::operator new(bytes, alignment)), {alignment});
-  if (bytes >= kHugePageBytes) madvise(index.get(), bytes, MADV_HUGEPAGE);
-  const bool parallel = threads.size() > 1 && slots > kSlotsPerShare;
-  const auto for_each_share = [&](std::span<Word> entries, const auto& visit) {
-    threads.for_each_index(parallel, entries.size() / kSlotsPerShare + 1, [&](int, std::size_t share) {
+void NodeTable::resize_index(std::size_t slots, Interrupt interrupt) {
+  nodes_.pages.resize(slots / PagedArray<Node>::kPerPage + 1);
+  leaves_.pages.resize(slots / PagedArray<Leaf>::kPerPage + 1);
+  Pages larger(slots * sizeof(Word));
+  if (!clear(larger, interrupt)) throw Interrupt::Raised();
+  const std::span entries(reinterpret_cast<Word*>(larger.data()), slots);
+  const int threads = threads_.threads_for(kTimeToMoveSlot * slots_);
+  threads_.for_each_share(threads, slots_, [&](int, std::size_t first, std::size_t end) {
+    for (; first < end; first += kFirstSlots) {
       interrupt.throw_if_raised();
-      const std::span rest = entries.subspan(share * kSlotsPerShare);
-      visit(rest.first(std::min(rest.size(), kSlotsPerShare)));
-    });
-  };
-  for_each_share({index.get(), slots}, [](std::span<Word> entries) { std::ranges::fill(entries, 0); });
-  for_each_share({index_.get(), slots_}, [&](std::span<Word> entries) {
-    for (const Word entry : entries) {
-      if (entry != 0) enter({index.get(), slots}, entry, parallel);
+      for (const Word entry : std::span(index() + first, std::min(kFirstSlots, end - first))) {
+        if (entry != 0) enter(entries, entry, threads > 1);
+      }
     }
   });
-  index_ = std::move(index);
+  index_ = std::move(larger);
   slots_ = slots;
 }
 
@@ -246,31 +313,20 @@ std::size_t NodeTable::unused() const {
   return count;
 }
 
-// The collector has packed so many at the start of the shelves. False if the index was left unfinished.
-bool NodeTable::restart_after(Id nodes, Id leaves, Interrupt interrupt) {
-  std::ranges::fill(cursors_, Cursors{});
-  std::memset(index_.get(), 0, slots_ * sizeof(Word));
-  bool is_whole = true;
-  const auto restart = [&](auto& shelf, Cursor& cursor, Id count, const auto& entry_of) {
-    for (; shelf.end >= count + shelf.kPerPage; shelf.end -= shelf.kPerPage)
-      pool_.take_back(std::array<void*, 1>{shelf.pages[shelf.end / shelf.kPerPage - 1]});
-    cursor = {count, shelf.end};
-    std::array<Word, 64> entries{};
-    for (Id first = 1; first < count && is_whole; first += entries.size()) {
-      is_whole = !interrupt.raised();
-      const auto some = std::span(entries).first(std::min<std::size_t>(entries.size(), count - first));
-      for (Id index = first; Word & entry : some) {
-        entry = entry_of(index++);
-        __builtin_prefetch(&index_[slot_of(static_cast<Id>(entry >> 32), slots_)]);
-      }
-      for (const Word entry : some) enter({index_.get(), slots_}, entry, false);
+bool NodeTable::enter_all(Id first, Id end, Interrupt interrupt) {
+  const bool is_shared = threads_.most_threads() > 1;
+  std::array<Word, 64> entries{};
+  for (Id id = first + ((first & ~kLeafBit) == kBlank ? 1 : 0); id < end;) {
+    if (interrupt.raised()) return false;
+    const auto some = std::span(entries).first(std::min<std::size_t>(entries.size(), end - id));
+    for (Word& entry : some) {
+      const Id hash = (id & kLeafBit) != 0 ? hash_of(leaf(id)) : hash_of(quarters(id));
+      entry = Word{hash} << 32 | id++;
+      __builtin_prefetch(&index()[slot_of(hash, slots_)]);
     }
-  };
-  restart(nodes_, cursors_[0].nodes, nodes, [this](Id id) { return Word{hash_of(quarters(id))} << 32 | id; });
-  restart(leaves_, cursors_[0].leaves, leaves,
-          [this](Id index) { return Word{hash_of(leaf(index))} << 32 | kLeafBit | index; });
-  index_is_full_ = false;
-  return is_whole;
+    for (const Word entry : some) enter({index(), slots_}, entry, is_shared);
+  }
+  return true;
 }
 
 }  // namespace tilelife::tiles

@@ -1,14 +1,12 @@
 #include "tiles/hashing/solver.hpp"
 
-#include "tiles/hashing/for_each_where.hpp"
+#include "tiles/hashing/node.hpp"
 
 namespace tilelife::tiles {
 namespace {
 
-// From here up, a thread leaves some of the squares that it finds unsolved for the others to claim.
-constexpr int kLowestSharedLevel = 9;
-// Some tens of microseconds: time for another thread to step a batch of leaves, unless it has been held up.
-constexpr int kLooksAtClaimedLeaves = 30'000;
+// A piece must be worth handing over: so many squares of leaves, and half as many for each level above.
+constexpr std::size_t kLeastPiece = 16;
 constexpr unsigned kBatchesPerLookAtClock = 64;
 
 // Whether so many generations are all that a square of the level can tell of its middle.
@@ -29,37 +27,49 @@ void copy_middle(const NodeTable& table, const Quarters& square, Leaf& middle) {
 
 }  // namespace
 
-Id Solver::advance(Id square, int level, Generation generations) {
-  while (std::ssize(frames_) <= level) frames_.push_back(std::make_unique_for_overwrite<Frame>());
-  find_futures({&square, 1}, level, generations);
-  return square;
+std::optional<Id> Solver::advance(Id square, int level, Generation generations) {
+  if (is_shared()) busy_since_ = std::chrono::steady_clock::now();
+  return find_futures({&square, 1}, level, generations) ? std::optional(square) : std::nullopt;
 }
 
-void Solver::list_work(std::vector<Id>& working) const {
-  for (const auto& frame : frames_)
-    working.insert(working.end(), frame->asked.begin(),
-                   frame->asked.begin() + static_cast<std::ptrdiff_t>(frame->asked_count));
+void Solver::help(int level) {
+  busy_since_ = std::chrono::steady_clock::now();
+  work_until(level, [] { return false; });
 }
 
-std::uint64_t Solver::give_up_work() {
+void Solver::list_work(std::vector<std::span<const Id>>& working) const {
   for (const auto& frame : frames_) {
-    for (const Id id : std::span(frame->asked).first(std::exchange(frame->asked_count, 0))) {
+    if (frame) working.emplace_back(frame->asked.data(), frame->asked_count);
+  }
+}
+
+void Solver::give_up_work() {
+  for (std::atomic<Word>& offers : offers_) offers.store(0, std::memory_order_relaxed);
+  for (const auto& frame : frames_) {
+    if (!frame) continue;
+    frame->asked_count = 0;
+    for (const Id id : std::span(frame->claimed).first(std::exchange(frame->claimed_count, 0))) {
       if (Future& future = table_.node(id).future; !Future::is_known(future.load())) future.forget();
     }
   }
-  return std::exchange(cell_updates_, 0);
+}
+
+Solver::Frame& Solver::frame_at(int level) {
+  std::unique_ptr<Frame>& frame = frames_[level - kTileLevel];
+  if (!frame) frame = std::make_unique_for_overwrite<Frame>();
+  return *frame;
 }
 
 // Replaces each square with its middle, so many generations on.
-void Solver::find_futures(std::span<Id> squares, int level, Generation generations) {
-  Frame& frame = *frames_[level];
+bool Solver::find_futures(std::span<Id> squares, int level, Generation generations) {
+  Frame& frame = frame_at(level);
   const std::span asked(frame.asked.data() + frame.asked_count, squares.size());
   if (is_whole_reach(level, generations)) {
     std::ranges::copy(squares, asked.begin());
   } else {
     for (std::size_t i = 0; i < squares.size(); ++i)
-      keys_[i] =
-          squares[i] == kBlank ? Quarters{} : question(squares[i], generations, jump_.from_odd_generation);
+      keys_[i] = squares[i] == kBlank ? Quarters{}
+                                      : short_step_key(squares[i], generations, jump_.from_odd_generation);
     table_.join(std::span(keys_).first(squares.size()), asked.data(), thread_);
   }
   frame.asked_count += asked.size();
@@ -76,45 +86,123 @@ void Solver::find_futures(std::span<Id> squares, int level, Generation generatio
         frame.missing[missing] = asked[i];
         frame.places[missing++] = static_cast<Id>(i);
       });
-  if (missing != 0) solve_missing(std::span(frame.missing).first(missing), level, generations);
+  if (missing != 0 && !solve_missing(std::span(frame.missing).first(missing), level, generations))
+    return false;
   for (std::size_t i = 0; i < missing; ++i)
     squares[frame.places[i]] = table_.node(frame.missing[i]).future.load();
   for (Id& square : squares) square = Future::id_of(square);
+  return true;
 }
 
-// Every thread starts from the root. It takes first what nobody has claimed, and then goes down into
-// what others are still solving, to find unclaimed work there. Leaves have none below them, so it waits
-// a little for those, and then steps them itself: no thread can hold up another.
-void Solver::solve_missing(std::span<const Id> missing, int level, Generation generations) {
-  std::size_t most = jump_.batch;
-  if (level >= kLowestSharedLevel) most = std::clamp<std::size_t>(missing.size() / jump_.threads, 1, most);
-  std::array<Id, kBatch> batch;
-  std::size_t size = 0;
-  const auto solve_those = [&](const auto& is_mine) {
-    for (const Id id : missing) {
-      if (!is_mine(id)) continue;
-      batch[size++] = id;
-      if (size == most) solve(std::span(batch).first(std::exchange(size, 0)), level, generations);
-    }
-    if (size != 0) solve(std::span(batch).first(std::exchange(size, 0)), level, generations);
-  };
-  solve_those([this](Id id) { return table_.node(id).future.claim(); });
-  int looks = level == kTileLevel ? kLooksAtClaimedLeaves : 0;
-  solve_those([&](Id id) {
-    while (!Future::is_known(table_.node(id).future.load())) {
-      if (--looks < 0) return true;
-    }
-    return false;
-  });
+// Whole batches are the quickest, so one is cut in two only for a thread that has asked.
+bool Solver::solve_missing(std::span<const Id> missing, int level, Generation generations) {
+  Frame& frame = frame_at(level);
+  const bool shares = is_shared();
+  if (shares) platform->will_read(&offers_, 0);
+  std::size_t count = 0;
+  for (const Id id : missing) {
+    frame.claimed[count] = id;
+    count += static_cast<std::size_t>(table_.node(id).future.claim(shares));
+  }
+  frame.claimed_count = count;
+  frame.generations = generations;
+  frame.piece_size = kBatch;
+  const std::size_t least = std::max<std::size_t>(1, kLeastPiece >> (level - kTileLevel));
+  if (shares && count >= 2 * least && level_wanted_.load(std::memory_order_relaxed) >= level) {
+    level_wanted_.store(0, std::memory_order_relaxed);
+    frame.piece_size = std::min(kBatch, (count + 1) / 2);
+  }
+  if (count > frame.piece_size) {
+    if (shares) platform->will_write(&offers_);
+    const int place = level - kTileLevel;
+    offers_[place / kLevelsPerWord].fetch_add(
+        (count - 1) / frame.piece_size << place % kLevelsPerWord * kOfferBits, std::memory_order_release);
+  }
+  if (!solve_piece(piece_at(level, 0))) return false;
+  const bool is_solved = (!shares && count <= kBatch) || work_until(level, [&] {
+                           while (!missing.empty() && Future::is_known(table_.node(missing[0]).future.load()))
+                             missing = missing.subspan(1);
+                           return missing.empty();
+                         });
+  if (is_solved) frame.claimed_count = 0;
+  return is_solved;
 }
 
-void Solver::solve(std::span<const Id> nodes, int level, Generation generations) {
-  pause_if_due();
-  std::array<Id, kBatch> ids;
-  const std::span squares(ids.data(), nodes.size());
-  const bool are_questions = !is_whole_reach(level, generations);
+template <class IsDone>
+bool Solver::work_until(int level, const IsDone& is_done) {
+  while (!is_done()) {
+    Piece piece = give_piece(level);
+    if (piece.nodes.empty()) {
+      note_busy_time();
+      wait_until([&] {
+        platform->will_read(&offers_, 0);
+        return is_done() || must_pause(true) || !(piece = find_piece(level)).nodes.empty();
+      });
+      busy_since_ = std::chrono::steady_clock::now();
+    }
+    if (must_pause(false) || !solve_piece(piece)) return false;
+  }
+  return true;
+}
+
+// The frame stays as it is until the piece has been solved, since its owner waits for that.
+Solver::Piece Solver::piece_at(int level, std::size_t number) {
+  const Frame& frame = *frames_[level - kTileLevel];
+  const std::span rest =
+      std::span(frame.claimed).first(frame.claimed_count).subspan(number * frame.piece_size);
+  return {rest.first(std::min(rest.size(), frame.piece_size)), level, frame.generations, this};
+}
+
+// To any thread: one of the highest level that it can take, if there is one.
+Solver::Piece Solver::give_piece(int highest_level) {
+  const int place = highest_level - kTileLevel;
+  Word allowed = bit_range(0, (place % kLevelsPerWord + 1) * kOfferBits - 1);
+  for (int word = place / kLevelsPerWord; word >= 0; --word, allowed = ~Word{0}) {
+    for (Word offers = offers_[word].load(std::memory_order_relaxed); (offers & allowed) != 0;) {
+      if (is_shared()) platform->will_write(&offers_);
+      const int field = highest_bit(offers & allowed) / kOfferBits;
+      if (offers_[word].compare_exchange_strong(offers, offers - (Word{1} << field * kOfferBits),
+                                                std::memory_order_acquire))
+        return piece_at(kTileLevel + word * kLevelsPerWord + field, (offers & allowed) >> field * kOfferBits);
+    }
+  }
+  return {};
+}
+
+Solver::Piece Solver::find_piece(int highest_level) {
+  const std::array others = {jump_.solvers.subspan(thread_ + 1), jump_.solvers.first(thread_)};
+  for (const auto& some : others) {
+    for (const auto& other : some) {
+      if (const Piece piece = other->give_piece(highest_level); !piece.nodes.empty()) return piece;
+    }
+  }
+  for (const auto& other : jump_.solvers) {
+    if (other.get() != this && other->level_wanted_.load(std::memory_order_relaxed) < highest_level)
+      other->level_wanted_.store(highest_level, std::memory_order_relaxed);
+  }
+  return {};
+}
+
+bool Solver::solve_piece(const Piece& piece) {
+  for (std::span rest = piece.nodes; !rest.empty();) {
+    const std::span batch = rest.first(std::min(rest.size(), jump_.batch));
+    std::array<Id, kBatch> futures;
+    if (!solve(batch, piece.level, piece.generations, futures.data())) return false;
+    if (is_shared()) platform->will_write(&piece.owner->offers_);
+    for (std::size_t i = 0; i < batch.size(); ++i) table_.node(batch[i]).future.set(futures[i]);
+    rest = rest.subspan(batch.size());
+  }
+  return true;
+}
+
+bool Solver::solve(std::span<const Id> nodes, int level, Generation generations, Id* futures) {
+  const bool looks_at_clock = ++batches_ % kBatchesPerLookAtClock == 0;
+  if (looks_at_clock && is_shared()) note_busy_time();
+  if (must_pause(looks_at_clock)) return false;
+  const std::span squares(futures, nodes.size());
+  const bool are_short_steps = !is_whole_reach(level, generations);
   for (std::size_t i = 0; i < nodes.size(); ++i) {
-    squares[i] = are_questions ? table_.quarters(nodes[i])[0] : nodes[i];
+    squares[i] = are_short_steps ? table_.quarters(nodes[i])[0] : nodes[i];
     for (const Id quarter : table_.quarters(squares[i])) {
       if (level == kTileLevel) {
         __builtin_prefetch(&table_.leaf(quarter).front());
@@ -125,12 +213,9 @@ void Solver::solve(std::span<const Id> nodes, int level, Generation generations)
       }
     }
   }
-  if (level == kTileLevel) {
-    step_leaves(squares, static_cast<int>(generations), ids.data());
-  } else {
-    step_nodes(squares, level, generations, ids.data());
-  }
-  for (std::size_t i = 0; i < nodes.size(); ++i) table_.node(nodes[i]).future.set(ids[i]);
+  if (level > kTileLevel) return step_nodes(squares, level, generations, futures);
+  step_leaves(squares, static_cast<int>(generations), futures);
+  return true;
 }
 
 void Solver::step_leaves(std::span<const Id> squares, int generations, Id* futures) {
@@ -152,9 +237,9 @@ void Solver::step_leaves(std::span<const Id> squares, int generations, Id* futur
 
 // Nine overlapping squares of half the side go as far as they can, if the generations are more than
 // that, and otherwise nowhere. Four squares made of their middles go the rest of the way.
-void Solver::step_nodes(std::span<const Id> squares, int level, Generation generations, Id* futures) {
+bool Solver::step_nodes(std::span<const Id> squares, int level, Generation generations, Id* futures) {
   const std::size_t count = squares.size();
-  Frame& below = *frames_[level - 1];
+  Frame& below = frame_at(level - 1);
   Id* parts = below.futures.data();
   // By kind: the five squares between the quarters, and then the quarters.
   for (std::size_t i = 0; i < count; ++i) {
@@ -172,7 +257,7 @@ void Solver::step_nodes(std::span<const Id> squares, int level, Generation gener
   const Generation half = level - 3 < kernel::kWordBits ? Generation{1} << (level - 3) : generations;
   if (generations > half) {
     table_.join(std::span(keys_).first(5 * count), parts, thread_);
-    find_futures({parts, 9 * count}, level - 1, half);
+    if (!find_futures({parts, 9 * count}, level - 1, half)) return false;
     generations -= half;
   } else {
     for (std::size_t i = 5 * count; i < 9 * count; ++i) keys_[i] = table_.quarters(parts[i]);
@@ -187,10 +272,11 @@ void Solver::step_nodes(std::span<const Id> squares, int level, Generation gener
     keys_[4 * i + 3] = {between[2], between[3], between[4], corners[3]};
   }
   table_.join(std::span(keys_).first(4 * count), parts, thread_);
-  find_futures({parts, 4 * count}, level - 1, generations);
+  if (!find_futures({parts, 4 * count}, level - 1, generations)) return false;
   for (std::size_t i = 0; i < count; ++i) std::copy_n(parts + 4 * i, 4, keys_[i].begin());
   table_.join(std::span(keys_).first(count), futures, thread_);
   below.asked_count = 0;
+  return true;
 }
 
 // Of the squares of that level whose quarters are the first of keys_.
@@ -209,12 +295,15 @@ void Solver::find_middles(std::size_t count, int level, Id* middles) {
   table_.join(std::span(keys_).first(count), middles, thread_);
 }
 
-void Solver::pause_if_due() {
-  if (++batches_ % kBatchesPerLookAtClock == 0 &&
-      (jump_.interrupt.raised() || std::chrono::steady_clock::now() > jump_.deadline)) {
-    throw Paused();
-  }
-  if (jump_.paused.load(std::memory_order_relaxed)) throw Paused();
+void Solver::note_busy_time() {
+  const auto now = std::chrono::steady_clock::now();
+  busy_time_ += std::chrono::nanoseconds(now - std::exchange(busy_since_, now)).count();
+}
+
+bool Solver::must_pause(bool may_ask) {
+  if (jump_.paused.load(std::memory_order_relaxed)) return true;
+  if (!may_ask || thread_ != 0 || jump_.goes_on()) return false;
+  return jump_.paused = true;
 }
 
 }  // namespace tilelife::tiles

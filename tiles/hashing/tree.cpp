@@ -8,11 +8,25 @@ namespace {
 
 // The plane lies a row off the tree, and so needs a root of twice its side.
 constexpr int kHighestRoot = 63;
+constexpr Nanoseconds kTimeToKeepTile = 500ns;
+// Each thread that adds to the table takes pages, which fewer would not repay.
+constexpr std::size_t kLeastTilesPerThread = 256;
+
+const TileRows& rows_among(std::span<const TileView> tiles, Point tile) {
+  const auto found = std::partition_point(tiles.begin(), tiles.end(),
+                                          [&](const TileView& view) { return view.tile < tile; });
+  return found != tiles.end() && found->tile == tile ? *found->rows : kBlankTile;
+}
 
 }  // namespace
 
 Tree::Tree(const EngineOptions& options) : table_(options.memory_limit, options.threads), options_(options) {
   if (options_.kernel == nullptr) options_.kernel = &kernel::best_kernel();
+}
+
+const Tree* tree_of(const CellSource& pattern) {
+  const auto* engine = dynamic_cast<const Engine*>(&pattern);
+  return dynamic_cast<const Tree*>(engine != nullptr ? &engine->cells() : &pattern);
 }
 
 Square Tree::padded(Square square) {
@@ -47,13 +61,13 @@ void Tree::set_root(Square root) {
   if (!tiles_.empty()) tiles_ = decltype(tiles_)();
 }
 
-void Tree::collect(std::span<const Id> working, bool keeps_more) {
+void Tree::collect(NodeTable::Lists working, bool keeps_more) {
   weights_ = decltype(weights_)();
   tiles_ = decltype(tiles_)();
   root_.id = table_.collect(root_.id, working, keeps_more, options_.interrupt);
 }
 
-Id Tree::id_of(const TileRows& rows) {
+Id Tree::id_of(const TileRows& rows, int thread) {
   std::array<Leaf, 4> leaves{};
   for (std::size_t y = 0; y < rows.size(); y += 2) {
     const std::size_t west = y / kernel::kLeafSide * 2;
@@ -61,39 +75,68 @@ Id Tree::id_of(const TileRows& rows) {
     leaves[west + 1][y / 2 % kernel::kLeafWords] = rows[y] >> 32 | rows[y + 1] >> 32 << 32;
   }
   Quarters quarters{};
-  table_.keep(leaves, quarters.data(), 0);
-  return table_.join(quarters);
+  table_.keep(leaves, quarters.data(), thread);
+  return table_.join(quarters, thread);
 }
 
 void Tree::assign(const CellSource& other, Interrupt interrupt) {
-  if (const auto* tree = dynamic_cast<const Tree*>(&other)) {
+  if (const auto* tree = tree_of(other)) {
     std::unordered_map<Id, Id> copies;
     set_root({copy(tree->table_, tree->root_.id, copies), tree->root_.level});
   } else {
-    std::vector<PlacedSquare> squares;
-    Box reach = Box::at(kCentre, 1, 1);
-    const auto add = [&](Point tile, const TileRows& upper, const TileRows& lower) {
-      TileRows rows;
-      *std::copy(upper.begin() + 1, upper.end(), rows.begin()) = lower[0];
-      squares.push_back({tile_box(tile).corner() + kCentre, id_of(rows)});
-      reach.include(squares.back().corner);
-    };
-    for (const auto& [tile, rows] : other.tiles()) {
-      interrupt.throw_if_raised();
-      add(tile, *rows, other.tile(tile + Point{0, 1}));
-      const Point above = tile - Point{0, 1};
-      if ((*rows)[0] != 0 && other.tile(above) == kBlankTile) add(above, kBlankTile, *rows);
-    }
-    const Coord furthest =
-        std::max({reach.right, reach.bottom, -reach.left, 1 - reach.top, Coord{kTileSide}});
-    const int level = highest_bit(static_cast<Word>(furthest)) + 2;
-    set_root({build(squares, level, corner_of_root(level)), level});
+    set_root(build(other.tiles(), interrupt));
   }
   rule_ = other.rule();
   generation_ = other.generation();
 }
 
-Id Tree::build(std::span<PlacedSquare> squares, int level, Point corner) {
+// Each thread makes a tree of a run of the tiles, and to unite those takes work only along their seams.
+Square Tree::build(std::span<const TileView> tiles, Interrupt interrupt) {
+  Coord furthest = kTileSide;
+  for (const TileView& view : tiles) {
+    const Point corner = tile_box(view.tile).corner();
+    furthest = std::max({furthest, std::abs(corner.x), std::abs(corner.y) + kTileSide});
+  }
+  const int level = highest_bit(static_cast<Word>(furthest)) + 2;
+  struct alignas(64) Part {
+    std::size_t tiles_done = 0;
+    std::vector<PlacedSquare> squares;
+    Id root = kBlank;
+  };
+  const int threads =
+      std::min(table_.most_threads(), table_.threads().threads_for(kTimeToKeepTile * tiles.size()));
+  std::vector<Part> parts(std::clamp<std::size_t>(tiles.size() / kLeastTilesPerThread, 1, threads));
+  table_.share(static_cast<int>(parts.size()), [&](int thread) {
+    Part& part = parts[thread];
+    const auto add = [&](Point tile, const TileRows& upper, const TileRows& lower) {
+      TileRows rows;
+      *std::copy(upper.begin() + 1, upper.end(), rows.begin()) = lower[0];
+      part.squares.push_back({tile_box(tile).corner() + kCentre, id_of(rows, thread)});
+    };
+    const std::size_t first = tiles.size() * thread / parts.size();
+    for (; first + part.tiles_done < tiles.size() * (thread + 1) / parts.size(); ++part.tiles_done) {
+      interrupt.throw_if_raised();
+      const auto& [tile, rows] = tiles[first + part.tiles_done];
+      add(tile, *rows, rows_among(tiles, tile + Point{0, 1}));
+      const Point above = tile - Point{0, 1};
+      if ((*rows)[0] != 0 && &rows_among(tiles, above) == &kBlankTile) add(above, kBlankTile, *rows);
+    }
+    if (part.root == kBlank) part.root = build(part.squares, level, corner_of_root(level), thread);
+  });
+  Id root = kBlank;
+  for (const Part& part : parts) root = united(root, part.root);
+  return {root, level};
+}
+
+// No square at kTileLevel may have life in both.
+Id Tree::united(Id a, Id b) {
+  if (a == kBlank || b == kBlank) return a | b;
+  Quarters quarters = table_.quarters(a);
+  for (int i = 0; i < 4; ++i) quarters[i] = united(quarters[i], table_.quarters(b)[i]);
+  return table_.join(quarters);
+}
+
+Id Tree::build(std::span<PlacedSquare> squares, int level, Point corner, int thread) {
   if (squares.empty()) return kBlank;
   if (level == kTileLevel) return squares[0].id;
   const Point middle = corner_of_quarter(corner, level, 3);
@@ -103,10 +146,10 @@ Id Tree::build(std::span<PlacedSquare> squares, int level, Point corner) {
     const auto others = std::partition(squares.begin(), squares.end(), [&](const PlacedSquare& square) {
       return (square.corner.x >= middle.x) == (i % 2 == 1) && (square.corner.y >= middle.y) == (i / 2 == 1);
     });
-    quarters[i] = build({squares.begin(), others}, level - 1, corner_of_quarter(corner, level, i));
+    quarters[i] = build({squares.begin(), others}, level - 1, corner_of_quarter(corner, level, i), thread);
     squares = {others, squares.end()};
   }
-  return table_.join(quarters);
+  return table_.join(quarters, thread);
 }
 
 Id Tree::copy(const NodeTable& from, Id id, std::unordered_map<Id, Id>& copies) {

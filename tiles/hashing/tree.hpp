@@ -21,7 +21,7 @@ class Tree final : public CellSource {
   static constexpr Point kCentre = {0, 1};
 
   // An engine with the same options can take the tree over without copying it. This and all that adds
-  // cells, here or in the table, throws std::bad_alloc at the memory limit.
+  // cells, here or in the table, throws MemoryLimitError at the limit.
   explicit Tree(const EngineOptions& options = {});
 
   [[nodiscard]] const Rule& rule() const override { return rule_; }
@@ -31,9 +31,13 @@ class Tree final : public CellSource {
   [[nodiscard]] const TileRows& tile(Point tile) const override;
   // Throws MemoryLimitError, at once, if they would not fit.
   [[nodiscard]] std::vector<TileView> tiles_in(const Box& box) const override;
-  void for_each_square(const VisitSquare& visit) const override;
+  void for_each_square(const VisitSquare& visit) const override { share_squares(0, 1, visit); }
+  void share_squares(std::size_t share, std::size_t shares, const VisitSquare& visit) const override;
   void count_cells(DensityMap& map) const override;
   [[nodiscard]] std::size_t tile_count() const override;
+  [[nodiscard]] int quadtree_level() const override { return root_.id == kBlank ? 0 : root_.level; }
+  void visit_quadtree(const QuadtreeVisitor& visitor) const override;
+  [[nodiscard]] ThreadPool& threads() const override { return table_.threads(); }
   [[nodiscard]] double group_count() const;
   // About what stepping it in tiles takes. It lies a row off them, so that may come to twice as much.
   [[nodiscard]] double bytes_as_tiles() const;
@@ -51,10 +55,10 @@ class Tree final : public CellSource {
   // The same cells with a blank border, a level higher.
   [[nodiscard]] Square padded(Square square);
   // The Id at kTileLevel of 64x64 cells, and the reverse.
-  [[nodiscard]] Id id_of(const TileRows& rows);
+  [[nodiscard]] Id id_of(const TileRows& rows, int thread = 0);
   [[nodiscard]] TileRows rows_of(Id id) const;
   // As NodeTable::collect.
-  void collect(std::span<const Id> working, bool keeps_more);
+  void collect(NodeTable::Lists working, bool keeps_more);
 
   [[nodiscard]] NodeTable& table() { return table_; }
   [[nodiscard]] const NodeTable& table() const { return table_; }
@@ -82,7 +86,9 @@ class Tree final : public CellSource {
   [[nodiscard]] const TileRows& cached_tile(Point tile) const;
   template <class Enter, class Visit>
   void walk(Square square, Point corner, const Enter& enter, const Visit& visit) const;
-  Id build(std::span<PlacedSquare> squares, int level, Point corner);
+  Square build(std::span<const TileView> tiles, Interrupt interrupt);
+  Id build(std::span<PlacedSquare> squares, int level, Point corner, int thread);
+  Id united(Id a, Id b);
   Id copy(const NodeTable& from, Id id, std::unordered_map<Id, Id>& copies);
   Id with_cell(Square square, Point offset, bool alive);
 
@@ -96,6 +102,9 @@ class Tree final : public CellSource {
   mutable std::unordered_map<Id, Weight> weights_;
   mutable std::unordered_map<Point, TileRows, PointHash> tiles_;
 };
+
+// For work on the nodes themselves: the tree that holds a pattern's or an engine's cells, if one does.
+const Tree* tree_of(const CellSource& pattern);
 
 // Where a quarter of a square starts. The level must be below 64.
 constexpr Point corner_of_quarter(Point corner, int level, int quarter) {

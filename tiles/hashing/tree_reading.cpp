@@ -1,4 +1,5 @@
 // Figures of a tree, which cost time for each distinct square, and its cells, which cost time for each.
+#include <unordered_set>
 #include "tiles/hashing/tree.hpp"
 #include "tiles/store/measure.hpp"
 #include "tiles/store/tile_map.hpp"
@@ -8,6 +9,8 @@ namespace {
 
 constexpr int kGroupLevel = std::countr_zero(Word{kGroupSide});
 constexpr std::size_t kBytesPerListedTile = sizeof(TileRows) + 96;
+constexpr std::size_t kSquaresPerShare = 16;
+constexpr Nanoseconds kTimeToDigestTile = 150ns;
 
 // How far in from the near or far edge of a square, along an axis, its first live cell lies. All the
 // squares that are nearest to that edge are followed down together.
@@ -112,16 +115,63 @@ void Tree::walk(Square square, Point corner, const Enter& enter, const Visit& vi
          visit);
 }
 
-void Tree::for_each_square(const VisitSquare& visit) const {
-  walk(
-      root_, corner(), [](Square, const Box&) { return true; },
-      [&](Id id, Point at) { visit(at, rows_of(id)); });
+// The tree is cut into squares of one level, enough for each share to have several.
+void Tree::share_squares(std::size_t share, std::size_t shares, const VisitSquare& visit) const {
+  std::vector<PlacedSquare> squares = {{corner(), root_.id}};
+  int level = root_.level;
+  for (; level > kTileLevel && squares.size() <= kSquaresPerShare * (shares - 1); --level) {
+    for (const PlacedSquare& square : std::exchange(squares, {})) {
+      for (int i = 0; i < 4; ++i) {
+        if (const Id quarter = table_.quarters(square.id)[i]; quarter != kBlank)
+          squares.push_back({corner_of_quarter(square.corner, level, i), quarter});
+      }
+    }
+  }
+  for (std::size_t i = squares.size() * share / shares; i < squares.size() * (share + 1) / shares; ++i) {
+    walk(
+        {squares[i].id, level}, squares[i].corner, [](Square, const Box&) { return true; },
+        [&](Id id, Point at) { visit(at, rows_of(id)); });
+  }
+}
+
+void Tree::visit_quadtree(const QuadtreeVisitor& visitor) const {
+  std::vector<std::vector<Id>> levels(root_.level + 1);
+  levels.back() = {root_.id};
+  for (int level = root_.level; level > kLeafLevel; --level) {
+    std::unordered_set<Id> seen = {kBlank};
+    for (const Id id : levels[level]) {
+      for (const Id quarter : table_.quarters(id)) {
+        if (seen.insert(quarter).second) levels[level - 1].push_back(quarter);
+      }
+    }
+  }
+  visitor.begin_level(kLeafLevel, levels[kLeafLevel].size());
+  for (const Id id : levels[kLeafLevel]) visitor.leaf(table_.leaf(id));
+  for (int level = kLeafLevel + 1; level <= root_.level; ++level) {
+    std::vector<std::pair<Id, Id>> numbers = {{kBlank, 0}};
+    for (const Id id : levels[level - 1]) numbers.emplace_back(id, static_cast<Id>(numbers.size()));
+    std::ranges::sort(numbers);
+    visitor.begin_level(level, levels[level].size());
+    for (const Id id : levels[level]) {
+      Quarters quarters = table_.quarters(id);
+      for (Id& quarter : quarters)
+        quarter = std::ranges::lower_bound(numbers, std::pair<Id, Id>(quarter, 0))->second;
+      visitor.node(quarters);
+    }
+  }
 }
 
 std::uint64_t Tree::digest() const {
-  std::uint64_t sum = 0;
-  for_each_square([&](Point at, const TileRows& rows) { sum += digest_square(at, rows); });
-  return sum;
+  const int shares = threads().size() == 1
+                         ? 1
+                         : threads().threads_for(kTimeToDigestTile * static_cast<double>(tile_count()));
+  std::atomic<std::uint64_t> total = 0;
+  threads().run(shares, [&](int share) {
+    std::uint64_t sum = 0;
+    share_squares(share, shares, [&](Point at, const TileRows& rows) { sum += digest_square(at, rows); });
+    total += sum;
+  });
+  return total;
 }
 
 Id Tree::square_at(Point cell) const {

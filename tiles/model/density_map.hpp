@@ -7,14 +7,17 @@
 
 namespace tilelife::tiles {
 
+class ThreadPool;
+
 // How many live cells lie in each bin of a grid laid over a box. The cost follows the live tiles
 // and the number of bins, never the area.
 class DensityMap {
  public:
   DensityMap(const Box& box, Size bin);
 
-  void add(std::span<const TileView> views);
-  void add(Point corner, const TileRows& rows);
+  // In reading order.
+  void add(std::span<const TileView> views, ThreadPool& pool);
+  void add(Point corner, const TileRows& rows) { add_within(box_, corner, rows); }
   // A bin stops counting at the largest number that it can hold.
   void add(Point cell, Population count) {
     std::uint64_t& total = counts_[index_of(cell)];
@@ -30,6 +33,7 @@ class DensityMap {
   [[nodiscard]] std::uint64_t largest_count() const { return *std::ranges::max_element(counts_); }
 
  private:
+  void add_within(const Box& clip, Point corner, const TileRows& rows);
   [[nodiscard]] std::size_t index_of(Point cell) const {
     return static_cast<std::size_t>((cell.y - box_.top) / bin_.height * columns_ +
                                     (cell.x - box_.left) / bin_.width);

@@ -6,12 +6,15 @@
 #include <stdexcept>
 #include <string_view>
 
+#include <new>
+#include <string>
 #include "kernel/kernel.hpp"
 #include "tiles/model/pattern.hpp"
 
 namespace tilelife::tiles {
 
-// A flag that any thread may raise to have long work abandoned.
+// The one token for stopping: a view of a flag that any thread may raise to have long work abandoned. It
+// travels in EngineOptions, beside the memory limit.
 class Interrupt {
  public:
   struct Raised {};
@@ -44,10 +47,18 @@ struct EngineOptions {
   }
 };
 
-// Thrown when cells are added that could not be stepped within the memory limit.
-class MemoryLimitError : public std::runtime_error {
- public:
-  MemoryLimitError() : std::runtime_error("the pattern does not fit in the memory limit") {}
+// The one error for cells that would not fit the memory limit. It refuses work, and harms nothing. An
+// allocation that fails in the middle of work is a plain bad_alloc, so to recover from either, catch that.
+struct MemoryLimitError : std::bad_alloc {
+  explicit MemoryLimitError(std::string need_text = "", std::string place_text = "")
+      : need(std::move(need_text)), place(std::move(place_text)) {}
+
+  [[nodiscard]] const char* what() const noexcept override {
+    return need.empty() ? "the pattern does not fit in the memory limit" : need.c_str();
+  }
+
+  std::string need;   // a sentence with the figures, where they are known
+  std::string place;  // in the file that asked for the cells, if one did
 };
 
 // How a caller follows and ends a run. Either function may be left empty. Neither may look at the
@@ -55,7 +66,7 @@ class MemoryLimitError : public std::runtime_error {
 struct Observer {
   using OnGeneration = std::function<void(Generation, const Summary&)>;
 
-  // Asked between passes; stepping stops at a whole generation once it says no.
+  // Asked between passes. Once it says no, stepping pauses at a whole generation, and abandons no work.
   std::function<bool()> keep_going;
   // Told of every generation after the first, in order.
   OnGeneration on_generation;
@@ -63,6 +74,10 @@ struct Observer {
   Generation cells_unread_until = 0;
   // If set, this is given each generation's digest just before on_generation is called.
   std::uint64_t* digest = nullptr;
+
+  [[nodiscard]] bool asks_to_stop(Interrupt interrupt = {}) const {
+    return interrupt.raised() || (keep_going && !keep_going());
+  }
 };
 
 // Why stepping ended.
@@ -88,7 +103,7 @@ class Engine : public CellSource {
   // True once it is known that every cell repeats with period 2.
   [[nodiscard]] virtual bool asleep() const = 0;
   // After this and until the next change, another thread may take tiles() while this one reads.
-  virtual void prepare_to_be_read() const = 0;
+  void prepare_to_be_read() const { static_cast<void>(cells()); }
 
   // With the kernel filled in.
   [[nodiscard]] virtual const EngineOptions& options() const = 0;
@@ -96,6 +111,25 @@ class Engine : public CellSource {
   [[nodiscard]] virtual std::string_view methods_used() const = 0;
   // What holds the cells at present, valid until the next change.
   [[nodiscard]] virtual const CellSource& cells() const = 0;
+
+  // An engine is read through those.
+  [[nodiscard]] std::uint64_t digest() const override { return cells().digest(); }
+  [[nodiscard]] const TileRows& tile(Point tile) const override { return cells().tile(tile); }
+  [[nodiscard]] std::vector<TileView> tiles_in(const Box& box) const override {
+    return cells().tiles_in(box);
+  }
+  void for_each_band(const Box& box, const VisitBand& visit) const override {
+    cells().for_each_band(box, visit);
+  }
+  void for_each_square(const VisitSquare& visit) const override { cells().for_each_square(visit); }
+  [[nodiscard]] std::size_t tile_count() const override { return cells().tile_count(); }
+  void count_cells(DensityMap& map) const override { cells().count_cells(map); }
+  [[nodiscard]] int quadtree_level() const override { return cells().quadtree_level(); }
+  void visit_quadtree(const QuadtreeVisitor& visitor) const override { cells().visit_quadtree(visitor); }
+  void share_squares(std::size_t share, std::size_t shares, const VisitSquare& visit) const override {
+    cells().share_squares(share, shares, visit);
+  }
+  [[nodiscard]] ThreadPool& threads() const override { return cells().threads(); }
 };
 
 }  // namespace tilelife::tiles

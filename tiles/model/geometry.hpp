@@ -11,6 +11,7 @@
 namespace tilelife::tiles {
 
 using kernel::kStripRows;
+using kernel::mix;
 using kernel::Word;
 using Coord = std::int64_t;
 using Generation = std::uint64_t;
@@ -40,14 +41,6 @@ struct Point {
   friend constexpr Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
   friend constexpr Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
 };
-
-// One step of the SplitMix64 generator: a bijection in which every bit affects every other.
-constexpr std::uint64_t mix(std::uint64_t value) {
-  value += 0x9e3779b97f4a7c15;
-  value = (value ^ (value >> 30)) * 0xbf58476d1ce4e5b9;
-  value = (value ^ (value >> 27)) * 0x94d049bb133111eb;
-  return value ^ (value >> 31);
-}
 
 struct PointHash {
   std::size_t operator()(Point point) const noexcept {

@@ -7,18 +7,16 @@
 namespace tilelife::tiles {
 
 // Sorts targets by height until there is one for each lane, since a bundle takes as long as its tallest.
-// Heights are multiples of kUnit strips. `run` gets each bundle with its tallest last.
-template <int kUnit, int kMostStrips, int kStripsWorthSplitting>
+// `run` gets each bundle with its tallest last.
 class LaneQueues {
  public:
   explicit LaneQueues(int lanes) : lanes_(static_cast<std::size_t>(lanes)) {}
 
   template <class Run>
   [[gnu::always_inline]] void add(const Target& target, const Run& run) {
-    const int height = target.strips / kUnit;
-    auto& [targets, size] = queues_[height];
+    auto& [targets, size] = queues_[target.strips];
     targets[size++] = target;
-    used_ |= Word{1} << height;
+    used_ |= Word{1} << target.strips;
     if (size == lanes_) run(std::span(targets).first(std::exchange(size, 0)));
   }
 
@@ -26,7 +24,7 @@ class LaneQueues {
   template <class Run>
   void flush(const Run& run) {
     if (used_ == 0) return;
-    std::array<Target, kernel::kMaxLanes * kMostStrips / kUnit> rest;
+    std::array<Target, kernel::kMaxLanes * kernel::kMaxTargetStrips> rest;
     std::size_t count = 0;
     for_each_bit(std::exchange(used_, 0), [&](int height) {
       for (auto& [targets, size] = queues_[height]; size > 0; --size) rest[count++] = targets[size - 1];
@@ -38,7 +36,7 @@ class LaneQueues {
     };
     while ((count & (lanes_ - 1)) != 0 && rest[count - 1].strips >= kStripsWorthSplitting) {
       const auto [group, column, width, top, strips] = rest[--count];
-      const int half = strips / kUnit / 2 * kUnit;
+      const int half = strips / 2;
       insert({group, column, width, top, half});
       insert({group, column, width, top + half, strips - half});
     }
@@ -49,13 +47,15 @@ class LaneQueues {
   }
 
  private:
+  static constexpr int kStripsWorthSplitting = 5;
+
   struct Queue {
     std::array<Target, kernel::kMaxLanes> targets;
     std::size_t size;
   };
 
   std::size_t lanes_;
-  std::array<Queue, kMostStrips / kUnit + 1> queues_{};
+  std::array<Queue, kernel::kMaxTargetStrips + 1> queues_{};
   Word used_ = 0;
 };
 

@@ -16,24 +16,24 @@ struct Pass {
   // A one-generation pass finds changes by comparing with the buffer that it overwrites. Unless that
   // holds the generation just before, the old changes have to be kept as well.
   bool keeps_changes = false;
-  bool tallied = false;     // summarise each generation on the way,
-  bool digested = false;    // with its digest, which takes slabs for everything that is stepped
-  bool uses_slabs = false;  // where they pay
-  bool prefetches = false;  // fetch each group's tiles while the one before is stepped
-  int next_reach = 1;       // the greatest that the next pass may have
+  bool tallied = false;         // summarise each generation on the way,
+  bool digested = false;        // with its digest
+  bool prefetches = false;      // fetch each group's tiles while the one before is stepped
+  bool creates_groups = false;  // as changes reach them, so that the time is shared out with the rest
 
-  // How many blocks a change can travel in the pass, and so how deep halos are.
-  [[nodiscard]] int reach() const { return kernel::halo_for(generations) / kBlockSide; }
   [[nodiscard]] int to() const { return from ^ 1; }
   // The buffer in which a sleeping cell has its state after so many generations.
   [[nodiscard]] int buffer_after(int steps) const { return from ^ (steps & 1); }
 };
 
-// One for each generation of a pass.
-using PassTallies = std::array<Tally, kernel::kMaxGenerations>;
+// What the windows of a pass came to.
+struct WindowWork {
+  std::uint64_t cells = 0;   // of their targets
+  std::uint64_t strips = 0;  // halos included. A narrow target takes as long as a wide one.
+};
 
 // The blocks [column, column + width) of the strips [top, top + strips) of one group, less any beyond its
-// edge: what a window or a slab is to step.
+// edge: what a window is to step.
 struct Target {
   Group* group;
   int column;

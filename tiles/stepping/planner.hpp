@@ -6,54 +6,49 @@
 
 namespace tilelife::tiles {
 
-// Covers with disjoint targets all the blocks of a group that are within kReach blocks of a change:
-// with slabs the rows of tiles that are busy, and the rest with windows.
-template <int kReach>
+// Decides which parts of one group a pass must step.
+//
+// A group is 64x64 blocks of 8x8 cells, and a *strip* is one row of its blocks, so a word has a bit for each
+// block of a strip. In one pass a change spreads by at most a block, so only the blocks next to a
+// change of the last pass, here or in a neighbouring group, are *wanted*. The invariant: every wanted block
+// on the grid lies in just one of the targets that are emitted. A target may also cover blocks that are not
+// wanted, which costs only time. A digested pass has targets of whole tiles.
 class Planner {
  public:
-  // Returns how many rows of tiles are busy enough for a slab.
-  template <class EmitWindow, class EmitSlab>
-  int plan(Group& group, const Pass& pass, const BlockMasks& on_grid, const EmitWindow& emit_window,
-           const EmitSlab& emit_slab) {
+  template <class Emit>
+  void plan(Group& group, const Pass& pass, const BlockMasks& on_grid, const Emit& emit) {
     // Most groups on a sparse plane hold one small thing, which needs no search.
     const ChangeBoard& own = group.buffers[pass.from].changes;
     if (!pass.digested && !touched_by_neighbours(group, pass.from)) {
-      const Word columns = spread(own.columns) & on_grid.columns;
-      const Word rows = spread(own.rows) & on_grid.rows;
-      if (columns == 0 || rows == 0) return 0;
+      const Word columns = dilate(own.columns) & on_grid.columns;
+      const Word rows = dilate(own.rows) & on_grid.rows;
+      if (columns == 0 || rows == 0) return;
       const Target lone = {&group, lowest_bit(columns), kWindowBlocks, lowest_bit(rows),
                            std::countr_one(rows >> lowest_bit(rows))};
       if ((columns & ~lone.blocks()) == 0 && lone.strips <= kernel::kMaxTargetStrips && rows == lone.rows()) {
-        emit_window(lone);
-        return 0;
+        return emit(lone);
       }
     }
     const Word wanted_rows = find_wanted(group, pass.from);
     const Word rows = wanted_rows & on_grid.rows;
-    const Word busy = pass.uses_slabs ? busy_tile_rows(rows, on_grid.columns) : 0;
-    const Word slab_rows = (pass.digested ? occupied_bytes(rows) : busy) * 0xff;
-    for_each_run(slab_rows, kBlocksPerGroupSide, [&](int top, int strips) {
-      emit_slab(Target{&group, 0, kBlocksPerGroupSide, top, strips});
-    });
-    for_each_run(rows & ~slab_rows, kernel::kMaxTargetStrips, [&](int top, int strips) {
-      cover_band(Target{&group, 0, kWindowBlocks, top, strips}, on_grid.columns, emit_window);
-    });
+    if (pass.digested) {
+      cover_tiles(group, rows, on_grid.columns, emit);
+    } else {
+      for_each_run(rows, kernel::kMaxTargetStrips, [&](int top, int strips) {
+        cover_strips(Target{&group, 0, kWindowBlocks, top, strips}, on_grid.columns, emit);
+      });
+    }
     for_each_bit(wanted_rows, [this](int strip) { wanted(strip) = 0; });
-    return sum_of_bytes(busy);
   }
 
  private:
   static constexpr int kLast = kBlocksPerGroupSide - 1;
   // A window is a word wide, with a halo on each side.
-  static constexpr int kWindowBlocks = kernel::kWordBits / kBlockSide - 2 * kReach;
-  // Windows over so many of the 64 blocks of a strip take as long as a slab over all.
-  static constexpr int kBlocksWorthASlab = kReach == 1 ? 48 : 32;
+  static constexpr int kWindowBlocks = kernel::kWordBits / kBlockSide - 2;
 
-  static int sum_of_bytes(Word bytes) { return static_cast<int>(bytes * 0x0101010101010101 >> 56); }
-  static Word spread(Word blocks) { return kReach == 1 ? dilate(blocks) : dilate(dilate(blocks)); }
   // What the blocks of a neighbour spread to here.
-  static Word from_west(Word blocks) { return (blocks >> kLast) | (blocks >> (kLast + 1 - kReach)); }
-  static Word from_east(Word blocks) { return (blocks << kLast) | (blocks << (kLast + 1 - kReach)); }
+  static Word from_west(Word blocks) { return blocks >> kLast; }
+  static Word from_east(Word blocks) { return blocks << kLast; }
 
   template <class Visit>
   static void for_each_run(Word bits, int longest, const Visit& visit) {
@@ -65,10 +60,10 @@ class Planner {
     }
   }
 
-  Word& wanted(int strip) { return wanted_[strip + kReach]; }
+  Word& wanted(int strip) { return wanted_[strip + 1]; }
 
   void want_around(int strip, Word blocks) {
-    for (int offset = -kReach; offset <= kReach; ++offset) wanted(strip + offset) |= blocks;
+    for (int offset = -1; offset <= 1; ++offset) wanted(strip + offset) |= blocks;
   }
 
   static bool touched_by_neighbours(const Group& group, int buffer) {
@@ -87,7 +82,7 @@ class Planner {
     };
     const ChangeBoard& own = group.buffers[buffer].changes;
     Word rows = own.rows;
-    for_each_bit(own.rows, [&](int strip) { want_around(strip, spread(own.strips[strip])); });
+    for_each_bit(own.rows, [&](int strip) { want_around(strip, dilate(own.strips[strip])); });
 
     const auto pull_side = [&](const ChangeBoard& side, const auto& reaching) {
       if (reaching(side.columns) == 0) return;
@@ -99,71 +94,67 @@ class Planner {
     };
     pull_side(changes(kWest), [](Word blocks) { return from_west(blocks); });
     pull_side(changes(kEast), [](Word blocks) { return from_east(blocks); });
-    rows = spread(rows);
+    rows = dilate(rows);
 
-    // Our strips further from the edge are reached by fewer of theirs.
-    const auto pull_end = [&](int middle, int their_edge, int inward) {
-      Word blocks = 0;
-      for (int depth = 0; depth < kReach; ++depth) {
-        const int theirs = their_edge - inward * depth;
-        blocks |= from_west(changes(middle - 1).strips[theirs]) | spread(changes(middle).strips[theirs]) |
-                  from_east(changes(middle + 1).strips[theirs]);
-        const int ours = kLast - their_edge + inward * (kReach - 1 - depth);
-        wanted(ours) |= blocks;
-        rows |= static_cast<Word>(blocks != 0) << ours;
-      }
+    const auto pull_end = [&](int middle, int theirs) {
+      const Word blocks = from_west(changes(middle - 1).strips[theirs]) |
+                          dilate(changes(middle).strips[theirs]) |
+                          from_east(changes(middle + 1).strips[theirs]);
+      wanted(kLast - theirs) |= blocks;
+      rows |= static_cast<Word>(blocks != 0) << (kLast - theirs);
     };
-    pull_end(kNorth, kLast, 1);
-    pull_end(kSouth, 0, -1);
+    pull_end(kNorth, kLast);
+    pull_end(kSouth, 0);
     return rows;
   }
 
-  // Bit 0 of a byte for each, judged by two of its strips.
-  Word busy_tile_rows(Word rows, Word columns) {
-    Word busy = 0;
-    for_each_bit(occupied_bytes(rows), [&](int top) {
-      const Word upper = wanted(top + 2) & columns;
-      const Word lower = wanted(top + 6) & columns;
-      // Whole tiles are quicker to count, and nearly always too few.
-      if (sum_of_bytes(occupied_bytes(upper | lower)) * 8 < kBlocksWorthASlab) return;
-      busy |= static_cast<Word>(std::popcount(upper) + std::popcount(lower) >= 2 * kBlocksWorthASlab) << top;
-    });
-    // Stepping a gap costs little more than the halos that it would make.
-    return busy | ((busy << kernel::kTileStrips) & (busy >> kernel::kTileStrips));
+  template <class Emit>
+  void cover_tiles(Group& group, Word rows, Word columns, const Emit& emit) {
+    constexpr int kSide = kernel::kTileStrips;
+    Word tiles = 0;
+    for_each_bit(rows,
+                 [&](int strip) { tiles |= occupied_eighths(wanted(strip) & columns) << (strip & ~7); });
+    for (int column = 0; column < kSide; ++column) {
+      const Word strips = (tiles >> column & 0x0101010101010101) * 0xff;
+      for_each_run(strips, kernel::kMaxTargetStrips, [&](int top, int count) {
+        emit(Target{&group, column * kSide, kSide, top, count});
+      });
+    }
   }
 
   // Lays windows from west to east over a run of strips, and cuts each to the strips that want it.
   template <class Emit>
-  void cover_band(Target band, Word allowed_columns, const Emit& emit) {
-    const Word* strips = &wanted(band.top);
+  void cover_strips(Target window, Word allowed_columns, const Emit& emit) {
+    const Word* strips = &wanted(window.top);
     Word columns = 0;
     Word solid_columns = ~Word{0};
-    for (int strip = 0; strip < band.strips; ++strip) {
+    for (int strip = 0; strip < window.strips; ++strip) {
       columns |= strips[strip];
       solid_columns &= strips[strip];
     }
-    for (columns &= allowed_columns; columns != 0; columns &= ~band.blocks()) {
-      band.column = lowest_bit(columns);
-      const Word blocks = band.blocks();
+    for (columns &= allowed_columns; columns != 0; columns &= ~window.blocks()) {
+      window.column = lowest_bit(columns);
+      const Word blocks = window.blocks();
       if ((solid_columns & blocks) != 0) {
-        emit(band);
+        emit(window);
         continue;
       }
       Word rows = 0;
-      for (int strip = 0; strip < band.strips; ++strip)
+      for (int strip = 0; strip < window.strips; ++strip)
         rows |= static_cast<Word>((strips[strip] & blocks) != 0) << strip;
       // Stepping a gap of one strip costs less than a second window's halo.
       rows |= (rows << 1) & (rows >> 1);
       while (rows != 0) {
         const int first = lowest_bit(rows);
-        emit(Target{band.group, band.column, band.width, band.top + first, std::countr_one(rows >> first)});
+        emit(Target{window.group, window.column, window.width, window.top + first,
+                    std::countr_one(rows >> first)});
         rows &= rows + (Word{1} << first);
       }
     }
   }
 
   // Zero between calls, but for the spare ends, which are never read.
-  std::array<Word, kBlocksPerGroupSide + 2 * kReach> wanted_{};
+  std::array<Word, kBlocksPerGroupSide + 2> wanted_{};
 };
 
 }  // namespace tilelife::tiles

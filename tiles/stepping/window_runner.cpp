@@ -3,7 +3,14 @@
 namespace tilelife::tiles {
 namespace {
 
+using kernel::kHalo;
 using kernel::WindowLane;
+
+// The column and the row of tiles, -1 to 7, in which the halo begins.
+int west_tile_column(const Target& window) { return (window.column - 1) >> 3; }
+int top_tile_row(const Target& window) { return (window.top - 1) >> 3; }
+// The cell in the top left corner of the halo.
+Point origin_of(const Target& window) { return window.corner() - Point{kHalo, kHalo}; }
 
 // A choice that the processor could not predict, made without a branch.
 template <class T>
@@ -19,7 +26,6 @@ WindowRunner::WindowRunner(const kernel::Kernel& kernel, GroupStore& store, int 
 
 void WindowRunner::begin_pass(const Pass& pass, const Rule& rule) {
   pass_ = pass;
-  reach_ = pass.reach();
   grid_ = rule.topology();
   bundle_->programs[0] = &rule.program_from(pass.generation);
   bundle_->programs[1] = &rule.program_from(pass.generation + 1);
@@ -27,7 +33,9 @@ void WindowRunner::begin_pass(const Pass& pass, const Rule& rule) {
   bundle_->walled = !grid_.wraps;
   bundle_->tallied = pass.tallied;
   if (pass.tallied) tallies_ = {};
-  cells_stepped_ = 0;
+  if (pass.digested) halves_.resize(kernel::kHalfWords);
+  bundle_->halves = halves_.data();
+  work_ = {};
 }
 
 void WindowRunner::expect(const Group& group) {
@@ -40,15 +48,19 @@ void WindowRunner::expect(const Group& group) {
   bundle_->upcoming_count = count;
 }
 
-void WindowRunner::run(std::span<const Target> windows) {
+void WindowRunner::run(std::span<const Target> windows, kernel::Half half) {
+  bundle_->half = half;
   bundle_->strips = windows.back().strips;
   bundle_->clipped = false;
   joined_tiles_.clear();
-  tile_rows_ = (bundle_->strips + 2 * reach_ + 2 * kernel::kTileStrips - 2) / kernel::kTileStrips;
+  tile_rows_ = (bundle_->strips + 2 * kernel::kTileStrips) / kernel::kTileStrips;
   for (std::size_t i = 0; i < windows.size(); ++i) {
     aim_sources(windows[i], bundle_->lanes[i]);
     if (pass_.generations == 1) aim_earlier(windows[i], bundle_->lanes[i]);
     if (grid_.bounded()) clip_to_grid(windows[i], i);
+    if (half != kernel::Half::kEast) continue;
+    bundle_->lanes[i].key = mix(static_cast<Word>(tile_of(windows[i].corner().x)));
+    bundle_->lanes[i].top = static_cast<Word>(origin_of(windows[i]).y);
   }
   for (auto i = windows.size(); i < static_cast<std::size_t>(kernel_.lanes); ++i) {
     WindowLane& unused = bundle_->lanes[i];
@@ -75,19 +87,19 @@ void WindowRunner::run(std::span<const Target> windows) {
 
 inline void WindowRunner::aim_sources(const Target& window, WindowLane& lane) {
   const int blocks = std::min(window.width, kBlocksPerGroupSide - window.column);
-  const int shift = ((window.column - reach_) & 7) * kBlockSide;
-  const int halo = reach_ * kBlockSide;
+  const int shift = ((window.column - 1) & 7) * kBlockSide;
   lane.shift = shift;
-  lane.first_strip = (window.top - reach_) & 7;
+  lane.first_strip = (window.top - 1) & 7;
   lane.strips = window.strips;
-  lane.target = {((Word{1} << blocks * kBlockSide) - 1) << halo, halo, halo + window.strips * kStripRows};
-  cells_stepped_ += static_cast<std::uint64_t>(blocks * window.strips) * kBlockSide * kBlockSide;
+  lane.target = {((Word{1} << blocks * kBlockSide) - 1) << kHalo, kHalo, kHalo + window.strips * kStripRows};
+  work_.strips += window.strips + 2;
+  work_.cells += static_cast<std::uint64_t>(blocks * window.strips) * kBlockSide * kBlockSide;
 
   const int west = west_tile_column(window);
   const int east = west + 1;
   const int from = pass_.from;
   for (int i = 0, count = tile_rows_, row = top_tile_row(window); i < count; ++i, ++row) {
-    Group* const* level = &window.group->neighbours[kSelf + 3 * (row >> 3)];
+    const Link* level = &window.group->neighbours[kSelf + 3 * (row >> 3)];
     const Tile* west_tile = level[west >> 3]->buffers[from].tiles[(row & 7) * 8 + (west & 7)];
     const Tile* east_tile = level[east >> 3]->buffers[from].tiles[(row & 7) * 8 + (east & 7)];
     lane.sources[i] = {west_tile->rows.data(), choose(shift != 0, east_tile, &empty_tile)->rows.data()};
@@ -110,7 +122,7 @@ void WindowRunner::clip_to_grid(const Target& window, std::size_t lane_index) {
   const Point origin = origin_of(window);
   const Box grid = grid_.box().moved(Point{} - origin);
   const auto row = [](Coord y) { return static_cast<int>(std::clamp<Coord>(y, 0, kernel::kMaxWindowRows)); };
-  const int rows = lane.target.end_row + reach_ * kBlockSide;
+  const int rows = lane.target.end_row + kHalo;
   lane.grid = {bit_range(grid.left, grid.right), row(grid.top), row(grid.bottom + 1)};
   if (grid.contains(Box::at({}, kernel::kWordBits, rows))) return;
 
@@ -145,7 +157,7 @@ inline void WindowRunner::mark_changes(const Target& window, std::size_t lane_in
   Word* marked = &board.strips[top];
   Word columns = 0;
   for (long i = 0; i < strips; ++i) {
-    const Word changed = Word{blocks[i * sizeof(Word)]} >> reach_ << column;
+    const Word changed = Word{blocks[i * sizeof(Word)]} >> 1 << column;
     marked[i] |= changed;
     columns |= changed;
   }
@@ -182,9 +194,10 @@ inline Word WindowRunner::aim_sinks(const Target& window, std::size_t lane_index
 }
 
 void WindowRunner::add_tallies(const Target& window, std::size_t lane_index) {
-  const Point origin = origin_of(window) + Point{0, Coord{reach_} * kBlockSide};
+  const Point origin = origin_of(window) + Point{0, kHalo};
   for (int generation = 0; generation < pass_.generations; ++generation) {
     const kernel::LaneTallies& tallies = bundle_->tallies[generation];
+    if (pass_.digested) tallies_[generation].digest += tallies.digest[lane_index];
     const Word columns = tallies.columns[lane_index];
     if (columns == 0) continue;
     const Word upper = tallies.rows[0][lane_index];

@@ -3,8 +3,8 @@
 #include <memory>
 #include <span>
 
-#include "tiles/stepping/joins.hpp"
 #include "tiles/stepping/pass.hpp"
+#include "tiles/store/joins.hpp"
 
 namespace tilelife::tiles {
 
@@ -19,24 +19,18 @@ class WindowRunner {
   // Has the coming runs fetch the tiles of a group that this worker has taken.
   void expect(const Group& group);
 
+  void will_run() const { platform->will_work_in(bundle_.get(), sizeof *bundle_); }
   // The last window must be the tallest.
-  void run(std::span<const Target> windows);
+  void run(std::span<const Target> windows, kernel::Half half);
 
   // The block columns and strips of the changes that the latest run found in each window.
   [[nodiscard]] const BlockMasks& changes(std::size_t lane) const { return changes_[lane]; }
 
-  // Since begin_pass: the cells of all targets in each generation, if tallied, and their area.
+  // Since begin_pass: the cells of all targets in each generation, if tallied, and what they took.
   [[nodiscard]] const PassTallies& tallies() const { return tallies_; }
-  [[nodiscard]] std::uint64_t cells_stepped() const { return cells_stepped_; }
+  [[nodiscard]] const WindowWork& work() const { return work_; }
 
  private:
-  // The column and the row of tiles, -1 to 7, in which the halo begins.
-  [[nodiscard]] int west_tile_column(const Target& window) const { return (window.column - reach_) >> 3; }
-  [[nodiscard]] int top_tile_row(const Target& window) const { return (window.top - reach_) >> 3; }
-  // The cell in the top left corner of the halo.
-  [[nodiscard]] Point origin_of(const Target& window) const {
-    return window.corner() - Point{Coord{reach_} * kBlockSide, Coord{reach_} * kBlockSide};
-  }
   void aim_sources(const Target& window, kernel::WindowLane& lane);
   void aim_earlier(const Target& window, kernel::WindowLane& lane);
   void clip_to_grid(const Target& window, std::size_t lane_index);
@@ -50,12 +44,12 @@ class WindowRunner {
   int thread_;
   Pass pass_;
   Topology grid_;
-  int reach_ = 1;
   int tile_rows_ = 0;  // as many as any window of this bundle's height can span
   std::unique_ptr<kernel::WindowBundle> bundle_;
+  std::vector<Word> halves_;  // made on first use
   std::array<BlockMasks, kernel::kMaxLanes> changes_{};
   PassTallies tallies_;
-  std::uint64_t cells_stepped_ = 0;
+  WindowWork work_;
   JoinedTiles joined_tiles_;
   // For each lane, a tile for unwanted output.
   alignas(64) std::array<TileRows, kernel::kMaxLanes> spare_{};

@@ -12,22 +12,14 @@ Box reachable_box(const Topology& grid) {
 }
 
 Worker::Worker(const kernel::Kernel& kernel, GroupStore& store, WorkLists& lists, int thread)
-    : windows_(kernel, store, thread),
-      slabs_(kernel, store, thread),
-      kernel_(kernel),
-      store_(store),
-      lists_(lists),
-      window_queues_(kernel.lanes),
-      slab_queues_(kernel.lanes) {}
+    : windows_(kernel, store, thread), kernel_(kernel), store_(store), lists_(lists), queues_(kernel.lanes) {}
 
 void Worker::begin_pass(const Pass& pass, const Rule& rule) {
   pass_ = pass;
   grid_ = rule.topology();
   reachable_ = reachable_box(grid_);
   resting_ = {};
-  busy_tile_rows_ = 0;
   windows_.begin_pass(pass, rule);
-  slabs_.begin_pass(pass, rule);
 }
 
 void Worker::take(Group& group) {
@@ -55,44 +47,51 @@ void Worker::visit(Group& group) {
   BlockMasks on_grid = {~Word{0}, ~Word{0}};
   if (grid_.bounded()) {
     on_grid = BlockMasks::of(group, grid_.box());
-    if (grid_.wraps && !grid_.box().contains(group.box().grown(kernel::kMaxHalo)))
-      near_joins_.push_back(&group);
+    if (grid_.wraps && !grid_.box().contains(group.box().grown(kernel::kHalo))) near_joins_.push_back(&group);
   }
-  const auto add_window = [this](const Target& window) { enqueue(window, window_queues_, windows_); };
-  const auto add_slab = [this](const Target& slab) { enqueue(slab, slab_queues_, slabs_); };
-  busy_tile_rows_ += pass_.reach() == 1 ? near_planner_.plan(group, pass_, on_grid, add_window, add_slab)
-                                        : far_planner_.plan(group, pass_, on_grid, add_window, add_slab);
+  planner_.plan(group, pass_, on_grid, [this](const Target& target) { enqueue(target); });
 
   if (!pass_.tallied) return;
   for (const int buffer : {0, 1}) {
-    if (pass_.digested)
-      resting_[buffer].digest += digest(group, buffer, ~(occupied_bytes(covered_.rows) * 0xff));
+    if (pass_.digested) resting_[buffer].digest += digest(group, buffer, ~covered_tiles_);
   }
   add_summaries_except(kernel_, group, covered_, resting_);
   covered_.clear();
+  covered_tiles_ = 0;
 }
 
-template <class Queues, class Runner>
-inline void Worker::enqueue(const Target& target, Queues& queues, Runner& runner) {
+inline void Worker::enqueue(const Target& target) {
   for (int strip = target.top; pass_.tallied && strip < target.top + target.strips; ++strip)
     covered_.mark(strip, target.blocks());
-  queues.add(target, [&](std::span<const Target> targets) { run(runner, targets); });
+  if (pass_.digested) covered_tiles_ |= tiles_under(target.blocks(), target.rows());
+  queues_.add(target, [this](std::span<const Target> targets) { run(targets); });
 }
 
 void Worker::end_pass() {
   if (Group* last = std::exchange(waiting_, nullptr)) visit(*last);
-  slab_queues_.flush([this](std::span<const Target> targets) { run(slabs_, targets); });
-  window_queues_.flush([this](std::span<const Target> targets) { run(windows_, targets); });
-  for (const Group* group : near_joins_)
-    lists_.reach_across_joins(*group, pass_.to(), pass_.next_reach, grid_, store_);
+  queues_.flush([this](std::span<const Target> targets) { run(targets); });
+  for (const Group* group : near_joins_) lists_.reach_across_joins(*group, pass_.to(), grid_, store_);
   near_joins_.clear();
+  lists_.stepped = windows_.work();
 }
 
-template <class Runner>
-void Worker::run(Runner& runner, std::span<const Target> targets) {
-  runner.run(targets);
+void Worker::run(std::span<const Target> targets) {
+  if (!pass_.digested) return run_windows(targets, kernel::Half::kNeither);
+  std::array<Target, kernel::kMaxLanes> halves;
+  for (const kernel::Half half : {kernel::Half::kWest, kernel::Half::kEast}) {
+    std::ranges::transform(targets, halves.begin(), [half](Target target) {
+      target.width /= 2;
+      if (half == kernel::Half::kEast) target.column += target.width;
+      return target;
+    });
+    run_windows(std::span(halves).first(targets.size()), half);
+  }
+}
+
+void Worker::run_windows(std::span<const Target> targets, kernel::Half half) {
+  windows_.run(targets, half);
   for (std::size_t lane = 0; lane < targets.size(); ++lane) {
-    if (runner.changes(lane).rows != 0) announce(*targets[lane].group, runner.changes(lane));
+    if (windows_.changes(lane).rows != 0) announce(*targets[lane].group, windows_.changes(lane));
   }
 }
 
@@ -102,14 +101,13 @@ void Worker::announce(Group& group, const BlockMasks& changes) {
     if (!lists_itself) lists_.enlist(woken, pass_.number + 1);
   };
   wake(group);
-  lists_.reach_neighbours(group, changes, pass_.next_reach, reachable_, wake);
+  lists_.reach_neighbours(group, changes, reachable_, wake);
 }
 
 void Worker::add_tallies(PassTallies& tallies) const {
   for (int step = 0; step < pass_.generations; ++step) {
-    for (const Tally& part :
-         {windows_.tallies()[step], slabs_.tallies()[step], resting_[pass_.buffer_after(step + 1)]})
-      tallies[step].include(part);
+    tallies[step].include(windows_.tallies()[step]);
+    tallies[step].include(resting_[pass_.buffer_after(step + 1)]);
   }
 }
 

@@ -18,6 +18,9 @@ struct Tally {
   }
 };
 
+// One for each generation of a pass that is tallied. Only sheets take so many at a time.
+using PassTallies = std::array<Tally, 15>;
+
 // One generation of a tile, 576 bytes.
 struct alignas(64) Tile {
   TileRows rows{};
@@ -94,19 +97,31 @@ constexpr Box group_box(Point key) {
   return Box::at({key.x * kGroupSide, key.y * kGroupSide}, kGroupSide, kGroupSide);
 }
 
+// A new group may be linked in during a pass, since it reads the same as empty_group.
+class Link {
+ public:
+  void set(Group* group) { group_.store(group, std::memory_order_release); }
+  operator Group*() const {
+    return group_.load(std::memory_order_acquire);
+  }  // NOLINT(google-explicit-constructor)
+  Group* operator->() const { return *this; }
+
+ private:
+  std::atomic<Group*> group_ = &empty_group;
+};
+
 // 512x512 cells: the unit of scheduling. During a pass everybody reads one buffer, and only the
 // worker that took the group writes the other.
 struct alignas(64) Group {
   Point key;
-  std::array<Group*, kDirections> neighbours{};
+  std::array<Link, kDirections> neighbours;
   // The latest pass whose work lists hold the group.
   std::atomic<std::uint64_t> listed_for = 0;
   bool edited = false;    // in the list of groups whose surroundings are yet to be woken
   bool idle = false;      // in a list of groups to consider for retirement
-  bool unlinked = false;  // being created or retired, so neighbours must not write its links
+  bool in_sheet = false;  // its cells are a sheet's, and its tiles may be out of date
+  bool retiring = false;  // so that neighbours that go with it must not write its links
   std::array<Buffer, 2> buffers;
-
-  constexpr Group() { neighbours.fill(&empty_group); }
 
   [[nodiscard]] Box box() const { return group_box(key); }
   [[nodiscard]] Point tile_at(int index) const { return {key.x * 8 + index % 8, key.y * 8 + index / 8}; }

@@ -7,14 +7,23 @@ constexpr std::size_t kShardsPerThread = 8;
 
 }  // namespace
 
-GroupStore::GroupStore(ThreadPool& threads)
-    : threads_(threads),
-      shards_(threads.size() == 1 ? 1 : kShardsPerThread * static_cast<std::size_t>(threads.size())) {
-  free_lists_.reserve(threads.size());
-  for (int thread = 0; thread < threads.size(); ++thread) {
-    free_lists_.push_back({FreeList<Tile>(tile_pool_), FreeList<Group>(group_pool_), {}});
+void GroupStore::BriefLock::lock() {
+  platform->will_write(this);
+  while (is_held_.exchange(true, std::memory_order_acquire)) {
+    wait_until([&] {
+      platform->will_read(this, 0);
+      return !is_held_.load(std::memory_order_relaxed);
+    });
   }
 }
+
+void GroupStore::BriefLock::unlock() {
+  platform->will_write(this);
+  is_held_.store(false, std::memory_order_release);
+}
+
+GroupStore::GroupStore(ThreadPool& threads)
+    : threads_(threads), shards_(threads.size() == 1 ? 1 : kShardsPerThread * threads.most_threads()) {}
 
 Group& GroupStore::find(Point key) const {
   const auto& groups = shards_[shard_of(key)].groups;
@@ -23,91 +32,80 @@ Group& GroupStore::find(Point key) const {
 }
 
 Group& GroupStore::obtain(Point key) {
-  if (Group& existing = find(key); &existing != &empty_group) return existing;
-  Group& group = *insert(0, key);
-  link(group);
-  group.unlinked = false;
-  return group;
+  Group& existing = find(key);
+  return &existing != &empty_group ? existing : *create(0, key);
 }
 
-// Returns null if the key is taken.
-Group* GroupStore::insert(int thread, Point key) {
-  Shard& shard = shards_[shard_of(key)];
-  const std::scoped_lock lock(shard.mutex);
-  const auto [entry, is_new] = shard.groups.try_emplace(key);
-  if (!is_new) return nullptr;
-  try {
-    entry->second = free_lists_[thread].groups.make();
-  } catch (...) {
-    shard.groups.erase(entry);
-    throw;
+// Of two new neighbours, at least the later finds the other. If both do, they write the same links.
+Group* GroupStore::create(int thread, Point key) {
+  Group* group = nullptr;
+  {
+    Shard& shard = shards_[shard_of(key)];
+    const std::scoped_lock lock(shard.mutex);
+    const auto [entry, is_new] = shard.groups.try_emplace(key);
+    if (!is_new) return nullptr;
+    try {
+      group = entry->second = new (groups_.take(thread)) Group;
+    } catch (...) {
+      shard.groups.erase(entry);
+      throw;
+    }
+    group->key = key;
   }
-  Group* group = entry->second;
-  group->key = key;
-  group->unlinked = true;
-  return group;
-}
-
-// Each link has one writer: its own group if that is new, else the new group that it points to.
-void GroupStore::link(Group& group) const {
   for (int direction = 0; direction < kDirections; ++direction) {
-    Group& neighbour = direction == kSelf ? group : find(group.key + offset_of(direction));
-    group.neighbours[direction] = &neighbour;
-    if (&neighbour != &empty_group && !neighbour.unlinked) neighbour.neighbours[opposite(direction)] = &group;
+    const Point beside = key + offset_of(direction);
+    const std::scoped_lock lock(shards_[shard_of(beside)].mutex);
+    Group& neighbour = find(beside);
+    if (&neighbour == &empty_group) continue;
+    group->neighbours[direction].set(&neighbour);
+    neighbour.neighbours[opposite(direction)].set(group);
+  }
+  return group;
+}
+
+// Memory is first touched with no lock held, as that is most of the work.
+void GroupStore::merge(int thread, Point tile, const TileRows& rows, Word strips, Additions& additions) {
+  const auto give_back = [&](Tile* unused) { tiles_.give_back(thread, unused); };
+  std::unique_ptr<Tile, decltype(give_back)> made(new (tiles_.take(thread)) Tile{rows}, give_back);
+  const Point key = group_of_tile(tile);
+  std::unique_lock lock(shards_[shard_of(key)].mutex);
+  Group* group = &find(key);
+  if (group == &empty_group) {
+    lock.unlock();
+    groups_.give_back(thread, new (groups_.take(thread)) Group);
+    if (create(thread, key) != nullptr) ++additions.groups;
+    lock.lock();
+    group = &find(key);
+  }
+  if (!group->edited) additions.edited.push_back(group);
+  group->edited = true;
+  Buffer& buffer = group->buffers[front_];
+  const int index = index_in_group(tile);
+  buffer.mark_edited(index, strips);
+  if (buffer.tiles[index] == &empty_tile) {
+    buffer.tiles[index] = made.release();
+    buffer.present |= Word{1} << index;
+    ++additions.tiles;
+  } else {
+    for (int row = 0; row < kTileSide; ++row) buffer.tiles[index]->rows[row] |= rows[row];
   }
 }
 
-void GroupStore::create_groups(bool parallel, const Lists<Point>& keys,
-                               const std::function<void(int, Group&)>& on_created) {
-  threads_.for_each_index(parallel, free_lists_.size(), [&](int thread, std::size_t list) {
-    for (const Point key : keys(list)) {
-      if (Group* group = insert(thread, key)) free_lists_[list].created.push_back(group);
-    }
-  });
-  threads_.for_each_index(parallel, free_lists_.size(), [&](int, std::size_t list) {
-    for (Group* group : free_lists_[list].created) link(*group);
-  });
-  threads_.for_each_index(parallel, free_lists_.size(), [&](int thread, std::size_t list) {
-    for (Group* group : free_lists_[list].created) {
-      group->unlinked = false;
-      on_created(thread, *group);
-    }
-    free_lists_[list].created.clear();
-  });
-}
-
-void GroupStore::retire_groups(bool parallel, const Lists<Group*>& groups) {
-  threads_.for_each_index(parallel, free_lists_.size(), [&](int, std::size_t list) {
-    for (Group* group : groups(list)) group->unlinked = true;
-  });
-  threads_.for_each_index(parallel, free_lists_.size(), [&](int thread, std::size_t list) {
-    for (Group* group : groups(list)) retire_group(thread, *group);
-  });
-}
-
-void GroupStore::retire_group(int thread, Group& group) {
+void GroupStore::retire(int thread, Group& group) {
   for (int direction = 0; direction < kDirections; ++direction) {
     Group& neighbour = *group.neighbours[direction];
-    if (&neighbour != &empty_group && !neighbour.unlinked)
-      neighbour.neighbours[opposite(direction)] = &empty_group;
+    if (&neighbour != &empty_group && !neighbour.retiring)
+      neighbour.neighbours[opposite(direction)].set(&empty_group);
   }
   Shard& shard = shards_[shard_of(group.key)];
   const std::scoped_lock lock(shard.mutex);
   shard.groups.erase(group.key);
-  // Its flags stay readable, since nothing is made before this call ends.
-  free_lists_[thread].groups.retire(&group);
-}
-
-void GroupStore::relink() {
-  for (FreeLists& lists : free_lists_) lists.created.clear();
-  for_each_group(false, [this](int, Group& group) {
-    link(group);
-    group.unlinked = false;
-  });
+  // Its flags stay readable, since nothing is made meanwhile.
+  groups_.give_back(thread, &group);
 }
 
 void GroupStore::retire_tile(int thread, Buffer& buffer, int index) {
-  free_lists_[thread].tiles.retire(buffer.tiles[index]);
+  tiles_.give_back(thread, buffer.tiles[index]);
   buffer.tiles[index] = &empty_tile;
   buffer.present &= ~(Word{1} << index);
 }
@@ -118,32 +116,25 @@ void GroupStore::retire_tile_if_empty(int thread, Buffer& buffer, int index) {
   if (cells == 0) retire_tile(thread, buffer, index);
 }
 
+void GroupStore::empty_buffer(int thread, Buffer& buffer) {
+  for_each_bit(buffer.present, [&](int index) { retire_tile(thread, buffer, index); });
+  buffer.forget_memos(~Word{0});
+  buffer.changes.clear();
+}
+
 void GroupStore::clear() {
   edited_.clear();
   for (Shard& shard : shards_) {
     for (const auto& [key, group] : shard.groups) {
-      for (Buffer& buffer : group->buffers)
-        for_each_bit(buffer.present, [&](int index) { retire_tile(0, buffer, index); });
-      free_lists_[0].groups.retire(group);
+      for (Buffer& buffer : group->buffers) empty_buffer(0, buffer);
+      groups_.give_back(0, group);
     }
     shard.groups.clear();
   }
 }
 
-std::size_t GroupStore::tile_count() const {
-  std::ptrdiff_t count = 0;
-  for (const FreeLists& lists : free_lists_) count += lists.tiles.balance();
-  return static_cast<std::size_t>(count);
-}
-
-std::size_t GroupStore::group_count() const {
-  std::ptrdiff_t count = 0;
-  for (const FreeLists& lists : free_lists_) count += lists.groups.balance();
-  return static_cast<std::size_t>(count);
-}
-
 std::size_t GroupStore::reserved_bytes() const {
-  return tile_pool_.reserved_bytes() + group_pool_.reserved_bytes() / sizeof(Group) * kGroupBytes;
+  return tiles_.reserved_bytes() + groups_.reserved_bytes() / sizeof(Group) * kGroupBytes;
 }
 
 }  // namespace tilelife::tiles

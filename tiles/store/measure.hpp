@@ -3,8 +3,12 @@
 
 #include "kernel/kernel.hpp"
 #include "tiles/store/group.hpp"
+#include "tiles/threads/platform.hpp"
 
 namespace tilelife::tiles {
+
+// Roughly, for each tile of both buffers.
+inline constexpr Nanoseconds kTimeToTallyTile = 10ns;
 
 const Summary& summarise(const kernel::Kernel& kernel, const Group& group, int buffer);
 

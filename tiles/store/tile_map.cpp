@@ -6,14 +6,60 @@
 namespace tilelife::tiles {
 namespace {
 
-constexpr std::size_t kTilesToShareQueries = 1'024;
+constexpr Nanoseconds kTimeToDrawTile = 800ns;  // with the first touch of its memory
+constexpr Nanoseconds kTimeToListGroup = 100ns;
 
 EngineOptions with_kernel(EngineOptions options) {
   if (options.kernel == nullptr) options.kernel = &kernel::best_kernel();
   return options;
 }
 
+// Some tiles of a group.
+struct ListedGroup {
+  Point key;
+  const Group* group;
+  Word tiles;
+
+  friend bool operator<(const ListedGroup& a, const ListedGroup& b) { return a.key < b.key; }
+};
+
+// In reading order. Each thread sorts what it has found, and then the lists are merged in pairs.
+std::vector<ListedGroup> list_groups(const GroupStore& store, const Box& box, ThreadPool& pool, int threads) {
+  struct alignas(64) List : std::vector<ListedGroup> {};
+  std::vector<List> lists(threads > 1 ? pool.most_threads() : 1);
+  const Nanoseconds work = threads > 1 ? store.group_count() * kTimeToListGroup : 0ns;
+  store.share_groups(work, [&](int thread, const Group& group) {
+    const BlockMasks blocks = BlockMasks::of(group, box);
+    if (const Word tiles = group.buffers[store.front()].present & tiles_under(blocks.columns, blocks.rows))
+      lists[thread].push_back({group.key, &group, tiles});
+  });
+  std::erase_if(lists, [](const List& list) { return list.empty(); });
+  if (lists.empty()) return {};
+  pool.run(static_cast<int>(lists.size()), [&](int i) { std::sort(lists[i].begin(), lists[i].end()); });
+  for (std::size_t left = lists.size(); left > 1; left -= left / 2) {
+    pool.run(static_cast<int>(left / 2), [&](int i) {
+      const List first = std::move(lists[i]);
+      const List second = std::move(lists[left - 1 - i]);
+      lists[i].resize(first.size() + second.size());
+      std::merge(first.begin(), first.end(), second.begin(), second.end(), lists[i].begin());
+    });
+  }
+  return std::move(lists[0]);
+}
+
 }  // namespace
+
+struct TileMap::Team {
+  alignas(64) std::vector<GroupStore::Additions> additions;
+  // Threads take from it now and then, so it only stops them going far past the limit.
+  alignas(64) std::atomic<double> bytes_free;
+};
+
+EngineOptions TileMap::options_for_copy(const Engine& engine) {
+  constexpr std::size_t kMostTilesAlone = 4096;
+  const bool is_large = engine.options().threads > 1 && engine.tile_count() > kMostTilesAlone;
+  return {engine.options().kernel, is_large ? engine.options().threads : 1};
+}
 
 TileMap::TileMap(const EngineOptions& options)
     : options_(with_kernel(options)), threads_(options.threads), store_(threads_) {}
@@ -25,6 +71,11 @@ void TileMap::set_rule(const Rule& rule) {
 }
 
 void TileMap::clear() {
+  if (const Nanoseconds work = store_.tile_count() * kTimeToTallyTile; threads_.threads_for(work) > 1) {
+    store_.share_groups(work, [&](int thread, Group& group) {
+      for (Buffer& buffer : group.buffers) store_.empty_buffer(thread, buffer);
+    });
+  }
   store_.clear();
   note_store_written();
 }
@@ -34,15 +85,23 @@ void TileMap::assign(const CellSource& other, Interrupt interrupt) {
   check_room_for(static_cast<double>(other.tile_count()), 0);
   rule_ = other.rule();
   generation_ = other.generation();
-  other.for_each_square([&](Point corner, const TileRows& rows) {
-    interrupt.throw_if_raised();
-    add_square(corner, rows);
-  });
+  if (other.quadtree_level() == 0) return add_part(other, kWholePlane, {}, interrupt);
+  const std::size_t squares = other.tile_count();
+  const int shares = threads_to_draw(2 * kTimeToDrawTile * squares);
+  draw_shares(2 * kTimeToDrawTile * squares / shares, shares,
+              [&](int thread, std::size_t first, std::size_t end) {
+                for (std::size_t share = first; share < end; ++share) {
+                  other.share_squares(share, shares, [&](Point corner, const TileRows& rows) {
+                    interrupt.throw_if_raised();
+                    add_square(corner, rows, thread);
+                  });
+                }
+              });
 }
 
 void TileMap::note_store_written() {
   last_edited_ = nullptr;
-  tiles_when_stepped_ = store_.tile_count();
+  tiles_when_stepped_.reset();
   forget_totals();
 }
 
@@ -56,12 +115,16 @@ void TileMap::check_on_grid(const Box& cells) const {
 }
 
 // A tile added since the last pass will soon have a twin in the other buffer; the rest already have.
-void TileMap::check_room_for(double tiles, double groups) const {
-  const auto single =
-      static_cast<double>(std::max(store_.tile_count(), tiles_when_stepped_) - tiles_when_stepped_);
-  const double bytes =
-      static_cast<double>(store_.used_bytes()) + single * sizeof(Tile) + bytes_to_step(tiles, groups);
-  if (bytes > static_cast<double>(options_.memory_limit)) throw MemoryLimitError();
+double TileMap::bytes_free() {
+  const std::size_t now = store_.tile_count();
+  if (!tiles_when_stepped_) tiles_when_stepped_ = now;
+  const auto single = static_cast<double>(now - std::min(now, *tiles_when_stepped_));
+  return static_cast<double>(options_.memory_limit) - static_cast<double>(store_.used_bytes()) -
+         single * sizeof(Tile);
+}
+
+void TileMap::check_room_for(double tiles, double groups) {
+  if (bytes_to_step(tiles, groups) > bytes_free()) throw MemoryLimitError();
 }
 
 Group& TileMap::group_to_edit(Point tile) {
@@ -104,25 +167,69 @@ void TileMap::add_word(Coord tile_x, Coord y, Word cells) {
   rows_to_edit({tile_x, tile_of(y)}, Word{1} << within_tile(y) / kStripRows)[within_tile(y)] |= cells;
 }
 
-void TileMap::add_tile(Point tile, const TileRows& rows) {
+void TileMap::add_tile(Point tile, const TileRows& rows, int thread) {
   const Summary added = summarise_rows(*options_.kernel, tile, rows);
   if (added.population == 0) return;
   check_on_grid(added.bounds);
   const Word strips =
       bit_range(within_tile(added.bounds.top) / kStripRows, within_tile(added.bounds.bottom) / kStripRows);
-  TileRows& target = rows_to_edit(tile, strips);
-  for (int row = 0; row < kTileSide; ++row) target[row] |= rows[row];
+  if (team_ == nullptr) {
+    TileRows& target = rows_to_edit(tile, strips);
+    for (int row = 0; row < kTileSide; ++row) target[row] |= rows[row];
+    return;
+  }
+  GroupStore::Additions& own = team_->additions[thread];
+  store_.merge(thread, tile, rows, strips, own);
+  if (own.tiles < kTilesPerGroup) return;
+  const double bytes = bytes_to_step(static_cast<double>(std::exchange(own.tiles, 0)),
+                                     static_cast<double>(std::exchange(own.groups, 0)));
+  platform->will_write(&team_->bytes_free);
+  if ((team_->bytes_free -= bytes) < 0) throw MemoryLimitError();
 }
 
-void TileMap::add_bits(Point start, Word cells) {
-  const int shift = within_tile(start.x);
-  add_word(tile_of(start.x), start.y, cells << shift);
-  if (shift != 0) add_word(tile_of(start.x) + 1, start.y, cells >> (kTileSide - shift));
+void TileMap::add_square(Point corner, const TileRows& rows, int thread) {
+  if (within_tile(corner.x | corner.y) == 0)
+    return add_tile({tile_of(corner.x), tile_of(corner.y)}, rows, thread);
+  for (const auto& [tile, part] : split_among_tiles(corner, rows)) add_tile(tile, part, thread);
 }
 
-void TileMap::add_square(Point corner, const TileRows& rows) {
-  if (within_tile(corner.x | corner.y) == 0) return add_tile({tile_of(corner.x), tile_of(corner.y)}, rows);
-  for (const auto& [tile, part] : split_among_tiles(corner, rows)) add_tile(tile, part);
+int TileMap::threads_to_draw(Nanoseconds work) const {
+  if (empty_) return 1;
+  return static_cast<int>(
+      std::clamp<std::size_t>(options_.memory_limit / kBytesForEachDrawer, 1, threads_.threads_for(work)));
+}
+
+void TileMap::draw_side_by_side(int threads, std::size_t count,
+                                const std::function<void(int, std::size_t, std::size_t)>& draw) {
+  Team team = {std::vector<GroupStore::Additions>(threads), bytes_free()};
+  std::vector<std::exception_ptr> failures(threads);
+  forget_totals();
+  team_ = &team;
+  threads_.for_each_share(threads, count, [&](int thread, std::size_t first, std::size_t end) {
+    try {
+      draw(thread, first, end);
+    } catch (...) {
+      failures[thread] = std::current_exception();
+    }
+  });
+  team_ = nullptr;
+  for (const GroupStore::Additions& own : team.additions)
+    store_.edited().insert(store_.edited().end(), own.edited.begin(), own.edited.end());
+  for (const std::exception_ptr& failure : failures) {
+    if (failure) std::rethrow_exception(failure);
+  }
+  check_room_for(0, 0);
+}
+
+void TileMap::add_part(const CellSource& other, const Box& box, Point offset, Interrupt interrupt) {
+  other.for_each_band(box, [&](std::span<const TileView> views) {
+    draw_shares(kTimeToDrawTile, views.size(), [&](int thread, std::size_t first, std::size_t end) {
+      for (const TileView& view : views.subspan(first, end - first)) {
+        interrupt.throw_if_raised();
+        add_square(tile_box(view.tile).corner() + offset, view.within(box), thread);
+      }
+    });
+  });
 }
 
 void TileMap::add_area(const Box& area, const std::function<void(Point, TileRows&)>& draw) {
@@ -135,25 +242,20 @@ void TileMap::add_area(const Box& area, const std::function<void(Point, TileRows
   };
   check_room_for(size(tiles), size(keys));
 
-  std::vector<Group*> groups;
-  for (Coord y = keys.top; y <= keys.bottom; ++y) {
-    for (Coord x = keys.left; x <= keys.right; ++x) groups.push_back(&group_to_edit({x * 8, y * 8}));
-  }
-  threads_.for_each_index(size(tiles) >= kTilesToShareQueries, groups.size(), [&](int thread, std::size_t i) {
-    Buffer& buffer = groups[i]->buffers[store_.front()];
-    for (int index = 0; index < kTilesPerGroup; ++index) {
-      const Point tile = groups[i]->tile_at(index);
-      if (!tiles.contains(tile)) continue;
-      TileRows drawn{};
-      draw(tile, drawn);
-      const Box part = area.overlap(tile_box(tile)).moved(Point{} - tile_box(tile).corner());
-      TileRows& rows =
-          store_.edit_tile(thread, buffer, index, bit_range(part.top / kStripRows, part.bottom / kStripRows));
-      const Word columns = bit_range(part.left, part.right);
-      for (Coord row = part.top; row <= part.bottom; ++row) rows[row] |= drawn[row] & columns;
-      store_.retire_tile_if_empty(thread, buffer, index);
+  const auto draw_groups = [&](int thread, std::size_t first, std::size_t end) {
+    for (auto i = static_cast<Coord>(first); i < static_cast<Coord>(end); ++i) {
+      const Point key = keys.corner() + Point{i % keys.width(), i / keys.width()};
+      const Box part = tiles.overlap(Box::at({key.x * 8, key.y * 8}, 8, 8));
+      for (Point tile = part.corner(); tile.y <= part.bottom; ++tile.y) {
+        for (tile.x = part.left; tile.x <= part.right; ++tile.x) {
+          TileRows drawn{};
+          draw(tile, drawn);
+          add_tile(tile, TileView{tile, &drawn}.within(area), thread);
+        }
+      }
     }
-  });
+  };
+  draw_shares(kTimeToDrawTile * size(tiles) / size(keys), static_cast<std::size_t>(size(keys)), draw_groups);
 }
 
 const TileRows& TileMap::tile(Point tile) const {
@@ -163,31 +265,44 @@ const TileRows& TileMap::tile(Point tile) const {
 std::vector<TileView> TileMap::tiles_in(const Box& box) const {
   std::vector<TileView> views;
   if (box.empty()) return views;
-  if (box == kWholePlane) views.reserve(tile_count());
-  store_.for_each_group(false, [&](int, const Group& group) {
-    const Buffer& buffer = group.buffers[store_.front()];
-    const BlockMasks blocks = BlockMasks::of(group, box);
-    for_each_bit(buffer.present & tiles_under(blocks.columns, blocks.rows), [&](int index) {
-      views.push_back({group.tile_at(index), &buffer.tiles[index]->rows});
+  std::vector<ListedGroup> groups;
+  try {
+    groups =
+        list_groups(store_, box, threads_, threads_.threads_for(store_.group_count() * kTimeToListGroup));
+  } catch (const std::bad_alloc&) {
+    // What is kept back for saving a pattern is for this thread alone.
+    groups = list_groups(store_, box, threads_, 1);
+  }
+  std::size_t count = 0;
+  for (const ListedGroup& listed : groups) count += static_cast<std::size_t>(std::popcount(listed.tiles));
+  views.reserve(count);
+  for (auto first = groups.begin(), end = first; first != groups.end(); first = end) {
+    Word in_any = 0;
+    for (; end != groups.end() && end->key.y == first->key.y; ++end) in_any |= end->tiles;
+    for_each_bit(occupied_bytes(in_any), [&](int row_start) {
+      for (const ListedGroup& listed : std::span(first, end)) {
+        for_each_bit(listed.tiles & Word{0xff} << row_start, [&](int index) {
+          const Group& group = *listed.group;
+          views.push_back({group.tile_at(index), &group.buffers[store_.front()].tiles[index]->rows});
+        });
+      }
     });
-  });
-  std::ranges::sort(views, [](const TileView& a, const TileView& b) { return a.tile < b.tile; });
+  }
   return views;
 }
 
 std::size_t TileMap::tile_count() const {
-  std::size_t count = 0;
-  store_.for_each_group(false, [&](int, const Group& group) {
-    count += static_cast<std::size_t>(std::popcount(group.buffers[store_.front()].present));
-  });
-  return count;
+  return store_.reduce<std::size_t>(
+      store_.group_count() * kTimeToListGroup,
+      [this](const Group& group) { return std::popcount(group.buffers[store_.front()].present); },
+      [](std::size_t& total, std::size_t part) { total += part; });
 }
 
 Summary TileMap::summary() const {
   std::optional<Summary>& known = summaries_[store_.front()];
   if (!known) {
     known = store_.reduce<Summary>(
-        store_.tile_count() >= kTilesToShareQueries,
+        store_.tile_count() * kTimeToTallyTile,
         [this](const Group& group) { return summarise(*options_.kernel, group, store_.front()); },
         [](Summary& total, const Summary& part) { total.include(part); });
   }
@@ -198,7 +313,7 @@ std::uint64_t TileMap::digest() const {
   std::optional<std::uint64_t>& known = digests_[store_.front()];
   if (!known) {
     known = store_.reduce<std::uint64_t>(
-        store_.tile_count() >= kTilesToShareQueries,
+        store_.tile_count() * kTimeToTallyTile,
         [this](const Group& group) { return tiles::digest(group, store_.front()); },
         [](std::uint64_t& total, std::uint64_t part) { total += part; });
   }

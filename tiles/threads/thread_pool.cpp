@@ -1,67 +1,73 @@
 #include "tiles/threads/thread_pool.hpp"
 
 #include <pthread.h>
-#include <tbb/global_control.h>
-#include <tbb/info.h>
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 
-#include <mutex>
-#include <optional>
-#include <vector>
+#include <cmath>
+
+#include "tiles/threads/crew.hpp"
 
 namespace tilelife::tiles {
 namespace {
 
-// oneTBB aborts the process if it cannot start a thread, so we try first. The stacks are several times
-// as large as its own, to leave address space for the work.
-int threads_to_be_had(int wanted) {
-  constexpr std::size_t kStackBytes = std::size_t{16} << 20;
-  std::vector<pthread_t> others(static_cast<std::size_t>(wanted) - 1);
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, kStackBytes);
-  const auto pass_gate = [](void* mutex) -> void* {
-    const std::scoped_lock lock(*static_cast<std::mutex*>(mutex));
-    return nullptr;
-  };
-  std::mutex gate;
-  gate.lock();
-  int started = 0;
-  while (started < wanted - 1 && pthread_create(&others[started], &attributes, pass_gate, &gate) == 0)
-    ++started;
-  gate.unlock();
-  for (int i = 0; i < started; ++i) pthread_join(others[i], nullptr);
-  pthread_attr_destroy(&attributes);
-  return started == wanted - 1 ? wanted : 1 + started / 2;
+// A few times what it takes to hand a share over, and to fetch what other threads wrote.
+constexpr Nanoseconds kLeastShare = 3us;
+// Threads take chunks from one counter, each in its turn.
+constexpr Nanoseconds kTimeBetweenChunks = 500ns;
+constexpr double kMostChunksPerThread = 16;
+
+// A forked child has no helpers, whatever its crew remembers.
+int count_forks() {
+  static std::atomic<int> forks = 0;
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, [] { pthread_atfork(nullptr, nullptr, [] { ++forks; }); });
+  return forks;
 }
 
 }  // namespace
 
-struct ThreadPool::Threads {
-  // More threads than cores takes both a raised global limit and an arena of that size.
-  explicit Threads(int size) : arena(size) {
-    if (size > tbb::info::default_concurrency()) {
-      limit.emplace(tbb::global_control::max_allowed_parallelism, static_cast<std::size_t>(size));
-    }
-  }
-
-  std::optional<tbb::global_control> limit;
-  tbb::task_arena arena;
-};
-
-ThreadPool::ThreadPool(int size) : size_(size) {}
-
-ThreadPool::~ThreadPool() = default;
-
-void ThreadPool::host(const std::function<void()>& work) {
-  if (!threads_) threads_ = std::make_unique<Threads>(threads_to_be_had(size_));
-  threads_->arena.execute(work);
+ThreadPool::~ThreadPool() {
+  if (crew_) crew_->dismiss();
 }
 
-// The static partitioner hands a number to the same thread each time, where its cache is warm.
-void ThreadPool::run_all(const std::function<void(int)>& work) {
-  host([&] { tbb::parallel_for(0, size_, work, tbb::static_partitioner()); });
+int ThreadPool::most_threads() const {
+  if (most_threads_ == 0) most_threads_ = size_ == 1 ? 1 : std::clamp(platform->processors(), 1, size_);
+  return most_threads_;
+}
+
+int ThreadPool::weigh(Nanoseconds work) {
+  if (work < 2 * kLeastShare) return 1;
+  const double enough = platform->work_worth_hiring().count();
+  if (nanoseconds_seen_ < enough && (nanoseconds_seen_ += work.count()) < enough) return 1;
+  return static_cast<int>(std::min<double>(work / kLeastShare, most_threads()));
+}
+
+std::size_t ThreadPool::chunk_size(Nanoseconds each, std::size_t count, int threads) {
+  const double turns = std::floor(each * count / threads / (kTimeBetweenChunks * threads));
+  const double chunks = threads * std::clamp(turns, 1.0, kMostChunksPerThread);
+  return static_cast<std::size_t>(std::ceil(static_cast<double>(count) / chunks));
+}
+
+void ThreadPool::run_shares(int threads, const std::function<void(int)>& work) {
+  const auto run_in_turn = [&] {
+    for (int thread = 0; thread < threads; ++thread) work(thread);
+  };
+  // Several threads may read one map at once, and so may the shares of a job.
+  if (is_busy_.exchange(true, std::memory_order_acquire)) return run_in_turn();
+  const auto release = [start = std::chrono::steady_clock::now()](ThreadPool* pool) {
+    pool->shared_time_ += std::chrono::steady_clock::now() - start;
+    pool->is_busy_.store(false, std::memory_order_release);
+  };
+  const std::unique_ptr<ThreadPool, decltype(release)> held(this, release);
+  if (const int forks = count_forks(); !crew_ || forks != forks_when_hired_) {
+    try {
+      start_ = platform->hire(std::max(most_threads(), threads) - 1);
+      crew_ = std::make_shared<Crew>(size_);
+      forks_when_hired_ = forks;
+    } catch (const std::bad_alloc&) {
+      return run_in_turn();
+    }
+  }
+  crew_->run(threads, work, start_);
 }
 
 }  // namespace tilelife::tiles

@@ -11,19 +11,19 @@ constexpr Coord kLongestSide = 256;
 constexpr Coord kLargestArea = 4096;
 // What is still awake by then most likely has a period that is not dealt with.
 constexpr Coord kLongestRun = 20'000;
-constexpr Coord kGlance = 3 * Run::kStride;
+constexpr Coord kDigestStride = 3 * Run::kStride;
 
-// Compares a digest with those of one glance ago, and of five, which covers kCommonPeriod.
-class Glances {
+// Compares a digest with the last, and with the fifth last. Those spans hold all the common periods.
+class RecentDigests {
  public:
   // The generations since it was seen, or 0. A digest of 0 is like none.
   Coord span_since(std::uint64_t digest) {
-    const Coord glances = digest == digests_.front()  ? 1
+    const Coord strides = digest == digests_.front()  ? 1
                           : digest == digests_.back() ? std::ssize(digests_)
                                                       : 0;
     std::shift_right(digests_.begin(), digests_.end(), 1);
     digests_[0] = digest;
-    return digest == 0 ? 0 : glances * kGlance;
+    return digest == 0 ? 0 : strides * kDigestStride;
   }
 
  private:
@@ -34,8 +34,8 @@ class Glances {
 }  // namespace arena
 
 ArenaFinder::ArenaFinder(Generation limit, const tiles::EngineOptions& options)
-    : run_(options.kernel != nullptr ? *options.kernel : kernel::best_kernel(), book_),
-      book_(options),
+    : run_(options.kernel != nullptr ? *options.kernel : kernel::best_kernel(), shapes_),
+      shapes_(options),
       limit_(static_cast<Coord>(std::min<Generation>(limit, 1U << 30U))),
       interrupt_(options.interrupt) {}
 
@@ -51,22 +51,22 @@ std::optional<Fate> ArenaFinder::fate_of(const CellSource& start, const FateTest
   if (bounds.empty() || !tiles::kWholePlane.grown(-tiles::kCoordinateLimit / 2).contains(bounds) ||
       !takes({bounds.width(), bounds.height()}))
     return std::nullopt;
-  book_.begin_pattern(start.rule());
+  shapes_.begin_pattern(start.rule());
   run_.begin(start, bounds);
-  if (!wait_for_pieces() || !is_plain_by_the_limit()) return std::nullopt;
-  Fate fate = verdict();
+  if (!wait_for_pieces() || settled_by_ > limit_) return std::nullopt;
+  copies_.clear();
+  for (const Piece& piece : pieces_) copies_.emplace_back(piece.shape, 1);
+  Fate fate = shapes_.cache().fate_of(copies_);
   if (wants_settling && wants_settling(fate) && !add_settling(start, bounds, fate)) return std::nullopt;
   return fate;
-} catch (const tiles::MemoryLimitError&) {
-  return std::nullopt;
 } catch (const std::bad_alloc&) {
   return std::nullopt;
 }
 
 // Digests only say when to look. That of the cells is dearer, so it waits for the strips to repeat.
 bool ArenaFinder::wait_for_pieces() {
-  arena::Glances strips;
-  arena::Glances cells;
+  arena::RecentDigests strips;
+  arena::RecentDigests cells;
   for (bool was_asleep = false; run_.age() < std::min(limit_, arena::kLongestRun) && !interrupt_.raised();) {
     const std::uint64_t landings = run_.landings();
     if (!run_.stride()) return false;
@@ -74,7 +74,7 @@ bool ArenaFinder::wait_for_pieces() {
     was_asleep = run_.asleep();
     if (was_asleep) {
       if (run_.ships_have_left()) return take_apart_sleeping();
-    } else if (run_.age() % arena::kGlance == 0) {
+    } else if (run_.age() % arena::kDigestStride == 0) {
       const bool may_repeat = strips.span_since(run_.digest_of_awake_strips()) != 0;
       const Coord span = cells.span_since(may_repeat ? run_.digest_of_activity() : 0);
       if (span != 0 && run_.ships_have_left()) return take_apart_waking(span);
@@ -88,7 +88,7 @@ bool ArenaFinder::wait_for_pieces() {
 bool ArenaFinder::take_apart_sleeping() {
   const auto by_range = [this](Coord range) {
     clear_planes();
-    expose();
+    add_to_envelope();
     return find_pieces(run_.cells(), run_.age(), range, 2);
   };
   return by_range(1) || by_range(kInteractionRange);
@@ -99,18 +99,18 @@ bool ArenaFinder::take_apart_waking(Coord span) {
   const auto traffic = [&] { return std::pair(run_.ships().size(), run_.landings()); };
   const auto traffic_before = traffic();
   clear_planes();
-  expose();
+  add_to_envelope();
   arena::copy(run_.cells(), copy_, dirty_);
   while (run_.age() < seen_at + span) {
-    if (!run_.stride([this] { expose(); })) return false;
+    if (!run_.stride([this] { add_to_envelope(); })) return false;
   }
   return traffic() == traffic_before && run_.ships_have_left() &&
-         find_pieces(copy_, seen_at, kInteractionRange, std::min(span, arena::kCommonPeriod));
+         find_pieces(copy_, seen_at, kInteractionRange, span);
 }
 
 void ArenaFinder::clear_planes() { arena::clear(dirty_, copy_, envelope_); }
 
-void ArenaFinder::expose() {
+void ArenaFinder::add_to_envelope() {
   dirty_ = run_.used();
   arena::add(run_.cells(), run_.cells_before(), envelope_, dirty_);
 }
@@ -118,70 +118,77 @@ void ArenaFinder::expose() {
 // Clusters of the envelope that are out of each other's range ran just as they would alone, and so will
 // again. Of mere islands, that has to be seen.
 bool ArenaFinder::find_pieces(const arena::Plane& cells, Coord seen_at, Coord range, Coord longest) {
-  pieces_ = run_.ships();
+  pieces_.assign(run_.ships().begin(), run_.ships().end());
   for (arena::Clusters clusters(envelope_, dirty_, range); clusters.next();) {
     if (clusters.is_cut()) return false;
-    const Point corner = clusters.cells_in(cells, shape_);
-    if (shape_.empty()) continue;
-    const arena::Piece* piece = book_.learn(shape_, longest);
-    if (piece == nullptr || piece->moves()) return false;
-    pieces_.push_back({piece, corner, seen_at});
+    const Point corner = clusters.cells_in(cells, rows_);
+    if (rows_.empty()) continue;
+    const Shape* shape = shapes_.find(rows_, longest);
+    if (shape == nullptr || shape->moves()) return false;
+    const Piece& piece = pieces_.emplace_back(arena::piece_at(shape, corner, seen_at));
     if (range == kInteractionRange) continue;
-    const arena::Phase& alone = piece->phases.back();
-    if (clusters.cells_in(run_.cells_before(), shape_) != corner + alone.box.corner() ||
-        shape_ != alone.shape)
+    if (clusters.cells_in(run_.cells_before(), rows_) != piece.box_at(seen_at - 1).corner() ||
+        rows_ != piece.rows_at(seen_at - 1))
       return false;
   }
   return true;
 }
 
-// FateFinder may see less than has been proved here. At the limit it judges by the boxes that pieces cover in
-// kCommonPeriod generations, and may take those that move alike as one.
-bool ArenaFinder::is_plain_by_the_limit() const {
-  if (settled_by_ > limit_) return false;
-  std::vector<arena::Course> fleets;
-  for (const arena::Placed& placed : pieces_) {
-    arena::Course course = placed.course();
-    const Coord speed = std::max(std::abs(course.speed.x), std::abs(course.speed.y));
-    course.box = course.box.grown(2 * arena::kCommonPeriod * speed);
-    const auto fleet = std::ranges::find(fleets, course.speed, &arena::Course::speed);
-    if (fleet == fleets.end()) {
-      fleets.push_back(course);
-    } else {
-      fleet->box.include(course.box);
+// Runs the pattern again, and compares generations with the pieces as they would have been by then. Nearly
+// always the last that differs is among the last few hundred.
+bool ArenaFinder::add_settling(const CellSource& start, const Box& bounds, Fate& fate) {
+  // From settling until the last ship is lifted out.
+  constexpr Coord kUsualWait = 16 * arena::Run::kStride;
+  Coord settled = 0;
+  const std::function<void()> compare = [&] {
+    if (!is_only_the_pieces(run_.cells(), run_.age())) {
+      settled = run_.age() + 1;
+    } else if (!is_only_the_pieces(run_.cells_before(), run_.age() - 1)) {
+      settled = run_.age();
     }
+  };
+  for (const Coord from : {settled_by_ - kUsualWait, Coord{0}}) {
+    clear_planes();
+    run_.begin(start, bounds);
+    if (from <= 0 && !is_only_the_pieces(run_.cells(), 0)) settled = 1;
+    while (run_.age() < settled_by_) {
+      if (interrupt_.raised() || !(run_.age() < from ? run_.stride() : run_.stride(compare))) return false;
+    }
+    if (from <= 0 || settled != 0) break;
   }
-  for (auto fleet = fleets.begin(); fleet != fleets.end(); ++fleet) {
-    if (std::any_of(fleets.begin(), fleet, [&](const auto& other) { return fleet->meets(other, limit_); }))
-      return false;
-  }
+  Population population = 0;
+  for (const Piece& piece : pieces_)
+    population += piece.shape->summary_at(settled - piece.seen_at).population;
+  fate.settled_at = settled;
+  fate.population = population;
   return true;
 }
 
-Fate ArenaFinder::verdict() {
-  JointMotion motion;
-  for (const arena::Placed& placed : pieces_)
-    motion.add({static_cast<Generation>(placed.piece->period()), placed.piece->shift});
-  Fate fate = motion.verdict();
-  if (book_.names_objects() || fate.kind == Kind::kDies) fate.census = census();
-  return fate;
-}
-
-std::vector<CensusEntry> ArenaFinder::census() {
-  counts_.clear();
-  for (const arena::Placed& placed : pieces_) {
-    for (const arena::Object object : placed.piece->objects) {
-      const auto known = std::ranges::find(counts_, object, [](const auto& count) { return count.first; });
-      ++(known != counts_.end() ? *known : counts_.emplace_back(object, 0)).second;
+[[gnu::flatten]] bool ArenaFinder::is_only_the_pieces(const arena::Plane& cells, Coord age) {
+  std::size_t ships_seen = 0;
+  bool is_copied = false;
+  for (Piece& piece : pieces_) {
+    const Box box = piece.box_at(age);
+    const Rows& rows = piece.rows_at(age);
+    const auto is_the_piece = [&](const Piece& ship) {
+      return ship.box_at(age) == box && ship.rows_at(age) == rows;
+    };
+    if (piece.shape->moves() && std::ranges::any_of(run_.ships(), is_the_piece)) {
+      ++ships_seen;
+      continue;
     }
+    // Each is taken out of a copy, so that two cannot claim one cell.
+    if (!arena::kInBounds.contains(box) || !arena::holds(is_copied ? copy_ : cells, box.corner(), rows)) {
+      std::swap(piece, pieces_[0]);  // it will most likely be missing next time too
+      return false;
+    }
+    if (!std::exchange(is_copied, true)) {
+      dirty_ = run_.used();
+      arena::copy(cells, copy_, dirty_);
+    }
+    arena::toggle(copy_, box.corner(), rows);
   }
-  std::ranges::sort(counts_, [](const auto& a, const auto& b) {
-    return a.second != b.second ? a.second > b.second : a.first->apgcode < b.first->apgcode;
-  });
-  std::vector<CensusEntry> entries;
-  entries.reserve(counts_.size());
-  for (const auto& [object, count] : counts_) entries.emplace_back(*object).count = count;
-  return entries;
+  return ships_seen == run_.ships().size() && arena::is_blank(is_copied ? copy_ : cells, run_.used());
 }
 
 }  // namespace tilelife::driver

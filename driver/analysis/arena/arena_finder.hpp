@@ -5,7 +5,8 @@
 
 namespace tilelife::driver {
 
-// The quick way to the fate of a small pattern. docs/census.md explains it.
+// The quick way to the fate of a small pattern. It proves the same thing as FateFinder, that the pattern is
+// pieces which recur and never meet, or else gives up. docs/internals.md has the idea.
 class ArenaFinder {
  public:
   ArenaFinder(Generation limit, const tiles::EngineOptions& options);
@@ -13,7 +14,7 @@ class ArenaFinder {
   // Whether a pattern of this size is small enough to be tried.
   static bool takes(tiles::Size size);
 
-  // Just what a FateFinder with the same limit would say, or else nothing.
+  // Empty unless the pattern is proved to have settled within the limit.
   std::optional<Fate> fate_of(const CellSource& start, const FateTest& wants_settling);
   // A generation by which the last pattern that got a fate had settled. `wants_settling` may ask.
   [[nodiscard]] Generation latest_settling() const { return static_cast<Generation>(settled_by_); }
@@ -23,11 +24,8 @@ class ArenaFinder {
   bool take_apart_sleeping();
   bool take_apart_waking(Coord span);
   void clear_planes();
-  void expose();
+  void add_to_envelope();
   bool find_pieces(const arena::Plane& cells, Coord seen_at, Coord range, Coord longest);
-  [[nodiscard]] bool is_plain_by_the_limit() const;
-  Fate verdict();
-  std::vector<CensusEntry> census();
   bool add_settling(const CellSource& start, const Box& bounds, Fate& fate);
   bool is_only_the_pieces(const arena::Plane& cells, Coord age);
 
@@ -35,13 +33,13 @@ class ArenaFinder {
   arena::Plane copy_{};
   arena::Run run_;
   arena::StripSet dirty_{};  // outside these, the two planes are blank
-  arena::PieceBook book_;
+  arena::ShapeIndex shapes_;
   Coord limit_;
   tiles::Interrupt interrupt_;
-  std::vector<arena::Placed> pieces_;  // the final state, ships and all
+  std::vector<Piece> pieces_;  // the final state, ships and all
   Coord settled_by_ = 0;
-  arena::Shape shape_;
-  std::vector<std::pair<arena::Object, std::uint64_t>> counts_;
+  Rows rows_;
+  std::vector<ShapeCache::Copies> copies_;
 };
 
 }  // namespace tilelife::driver

@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "tiles/periodic/flood_fill.hpp"
+
 namespace tilelife::driver::arena {
 namespace {
 
@@ -98,10 +100,10 @@ bool is_blank_around(const Plane& plane, const StripSet& used, const Box& box) {
   return true;
 }
 
-bool holds(const Plane& plane, Point corner, const Shape& shape) {
+bool holds(const Plane& plane, Point corner, const Rows& rows) {
   const Window window(corner.x);
   Word missing = 0;
-  for (const Word cells : shape) missing |= cells & ~window.read(plane, corner.y++);
+  for (const Word cells : rows) missing |= cells & ~window.read(plane, corner.y++);
   return missing == 0;
 }
 
@@ -110,29 +112,12 @@ void toggle(Plane& plane, Point corner, std::span<const Word> rows) {
   for (const Word cells : rows) window.toggle(plane, corner.y++, cells);
 }
 
-// Sweeps down the rows until no more are added. Only rows_ within twice the range of the cluster are valid.
-template <Coord kRange>
 void Clusters::take(Point seed) {
   const Coord left = seed.x - kBandWidth / 2;
-  const Window window(left);
-  Coord top = seed.y;
-  Coord bottom = seed.y;
-  std::fill_n(&rows_[seed.y - 2 * kRange], 4 * kRange + 1, 0);
-  rows_[seed.y] = Word{1} << kBandWidth / 2;
-  for (Word added = 1; added != 0;) {
-    added = 0;
-    for (Coord y = top - kRange; y <= bottom + kRange; ++y) {
-      Word near =
-          tiles::dilate(rows_[y - 1] | rows_[y] | rows_[y + 1] | rows_[y - kRange] | rows_[y + kRange]);
-      if (kRange == 2) near = tiles::dilate(near);
-      const Word found = near & window.read(places_, y);
-      added |= found ^ rows_[y];
-      rows_[y] = found;
-      top = found != 0 ? std::min(top, y) : top;
-      bottom = found != 0 ? std::max(bottom, y) : bottom;
-      for (Coord far = kRange + 1; far <= 2 * kRange; ++far) rows_[top - far] = rows_[bottom + far] = 0;
-    }
-  }
+  const auto read = [this, window = Window(left)](Coord y) { return window.read(places_, y); };
+  seed.x -= left;
+  const auto [top, bottom] = range_ == 1 ? tiles::flood_fill<1>(seed, read, rows_.data())
+                                         : tiles::flood_fill<2>(seed, read, rows_.data());
   box_ = {left, top, left + kBandWidth - 1, bottom};
   toggle(places_, box_.corner(), std::span(rows_).subspan(top, box_.height()));
 }
@@ -144,8 +129,7 @@ bool Clusters::next() {
       Coord y = Coord{tiles::lowest_bit(strips)} * kStripRows;
       if (columns_of_strip(places_, band - places_.words + y) == 0) continue;
       while ((band[y] & kBandCells) == 0) ++y;
-      const Point seed = {band_ * kBandWidth + tiles::lowest_bit(band[y] & kBandCells) - kArenaHalo, y};
-      range_ == 1 ? take<1>(seed) : take<2>(seed);
+      take({band_ * kBandWidth + tiles::lowest_bit(band[y] & kBandCells) - kArenaHalo, y});
       return true;
     }
   }
@@ -158,19 +142,19 @@ bool Clusters::is_cut() const {
   return (columns & ~tiles::bit_range(2, kBandWidth - 3)) != 0;
 }
 
-Point Clusters::cells_in(const Plane& plane, Shape& shape) const {
+Point Clusters::cells_in(const Plane& plane, Rows& found) const {
   const Window window(box_.left);
   Word columns = 0;
-  shape.clear();
+  found.clear();
   for (Coord y = box_.top; y <= box_.bottom; ++y) {
     const Word cells = rows_[y] & window.read(plane, y);
     columns |= cells;
-    if (columns != 0) shape.push_back(cells);
+    if (columns != 0) found.push_back(cells);
   }
   if (columns == 0) return {};
-  const Coord top = box_.bottom + 1 - std::ssize(shape);
-  while (shape.back() == 0) shape.pop_back();
-  for (Word& cells : shape) cells >>= tiles::lowest_bit(columns);
+  const Coord top = box_.bottom + 1 - std::ssize(found);
+  while (found.back() == 0) found.pop_back();
+  for (Word& cells : found) cells >>= tiles::lowest_bit(columns);
   return {box_.left + tiles::lowest_bit(columns), top};
 }
 

@@ -2,9 +2,8 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
-#include "driver/support/types.hpp"
+#include "driver/analysis/census/shape.hpp"
 
 namespace tilelife::driver::arena {
 
@@ -19,9 +18,6 @@ inline constexpr Box kWholeArena = Box::at({}, Coord{kArenaBands} * kBandWidth, 
 // Where cells may be read and changed. All that stays within it can be stepped.
 inline constexpr Box kInBounds = {kBandWidth + 16, 16, kWholeArena.right - kBandWidth - 16,
                                   kWholeArena.bottom - 16};
-
-// Cells as a word for each row, from the corner of their box. They are at most kBandWidth wide.
-using Shape = std::vector<Word>;
 
 // The strips that hold any part of a box.
 StripSet strips_meeting(const Box& box);
@@ -45,7 +41,8 @@ bool is_blank(const Plane& plane, const StripSet& strips);
 // Of the `used` strips, it looks at all the rows of those that meet the box.
 bool is_blank_around(const Plane& plane, const StripSet& used, const Box& box);
 
-bool holds(const Plane& plane, Point corner, const Shape& shape);
+// The rows are at most kBandWidth wide.
+bool holds(const Plane& plane, Point corner, const Rows& rows);
 void toggle(Plane& plane, Point corner, std::span<const Word> rows);
 
 // Takes a set of places apart: any two within a range of 1 or 2 are in one cluster.
@@ -61,10 +58,9 @@ class Clusters {
   // Whether it was so wide that a part may have been left for later.
   [[nodiscard]] bool is_cut() const;
   // Gives the cells that another plane has in its places, and returns their corner.
-  Point cells_in(const Plane& plane, Shape& shape) const;
+  Point cells_in(const Plane& plane, Rows& found) const;
 
  private:
-  template <Coord kRange>
   void take(Point seed);
 
   Plane& places_;

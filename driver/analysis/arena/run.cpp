@@ -12,6 +12,7 @@ static_assert(kInBounds.contains(kWithinRim.grown(Run::kStride)));
 
 // A ship costs little to step, so they are not looked for at every stride.
 constexpr Coord kSearchStride = 4 * Run::kStride;
+constexpr Coord kLongestShipPeriod = 120;
 
 Word any_band(const StripSet& strips) {
   return std::reduce(std::begin(strips.bands), std::end(strips.bands), Word{0}, std::bit_or());
@@ -36,11 +37,11 @@ void Run::begin(const CellSource& start, const Box& bounds) {
       const Point corner = tiles::tile_box(tile).corner();
       const Box half = Box::at(corner + Point{left, 0}, kTileSide / 2, kTileSide).overlap(bounds);
       if (half.empty()) continue;
-      shape_.clear();
+      rows_.clear();
       for (Coord y = half.top; y <= half.bottom; ++y)
-        shape_.push_back((*rows)[y - corner.y] >> (half.left - corner.x) &
-                         tiles::bit_range(0, half.width() - 1));
-      toggle_cells(half.moved(shift), shape_);
+        rows_.push_back((*rows)[y - corner.y] >> (half.left - corner.x) &
+                        tiles::bit_range(0, half.width() - 1));
+      toggle_cells(half.moved(shift), rows_);
     }
   }
 }
@@ -104,24 +105,24 @@ StripSet Run::take_likely_ships() {
 void Run::lift_ships(const StripSet& strips, bool learns) {
   copy(cells(), unsorted_, strips);
   for (Clusters clusters(unsorted_, strips, kInteractionRange); clusters.next();) {
-    const Point corner = clusters.cells_in(cells(), shape_);
+    const Point corner = clusters.cells_in(cells(), rows_);
     const bool is_far_out = !kWithinRim.grown(-3 * kStride).contains(corner);
-    const Piece* piece = learns && is_far_out ? book_.learn(shape_, kCommonPeriod) : book_.find_ship(shape_);
-    // Chaos so far out will most likely end the run, and is dear to study.
-    if (is_far_out && piece == nullptr) learns = false;
-    if (piece == nullptr || !piece->moves()) continue;
-    const Placed ship = {piece, corner, age_};
-    const auto is_in_the_way = [&](const Placed& other) { return ship.course().meets(other.course(), age_); };
-    if (std::ranges::any_of(ships_, is_in_the_way)) continue;
-    toggle_cells(ship.at(age_).box, shape_);
-    ships_.push_back(ship);
+    const Shape* shape =
+        learns && is_far_out ? shapes_.find(rows_, kLongestShipPeriod) : shapes_.known_ship(rows_);
+    // Chaos so far out will most likely end the run, and is dear to follow.
+    if (is_far_out && shape == nullptr) learns = false;
+    if (shape == nullptr || !shape->moves()) continue;
+    const Piece ship = piece_at(shape, corner, age_);
+    if (meets_a_ship(ship.path_at(age_))) continue;
+    toggle_cells(ship.box_at(age_), rows_);
+    ships_.push_back({ship});
   }
 }
 
 // The longer a ship has been away, the further it most likely is, and the longer it can be left alone.
-inline bool Run::is_in_reach(Placed& ship) const {
+inline bool Run::is_in_reach(Lifted& ship) const {
   const auto is_clear_for = [&](Coord span) {
-    const Box track = ship.course().cells_between(age_, age_ + span);
+    const Box track = ship.shape->track(age_ - ship.seen_at, span).moved(ship.origin);
     if (!is_blank_around(cells(), used(), track.grown(span + kInteractionRange))) return false;
     ship.clear_until = age_ + span;
     return true;
@@ -134,13 +135,13 @@ inline bool Run::is_in_reach(Placed& ship) const {
 // Puts back each ship that a cell could reach within a stride. One that lands may bring down others.
 [[gnu::flatten]] bool Run::land_ships() {
   for (;; ++landings_) {
-    const auto ship = std::ranges::find_if(ships_, [this](Placed& lifted) { return is_in_reach(lifted); });
+    const auto ship = std::ranges::find_if(ships_, [this](Lifted& lifted) { return is_in_reach(lifted); });
     if (ship == ships_.end()) return true;
-    const auto [shape, box] = ship->at(age_);
+    const Box box = ship->box_at(age_);
     if (!kWithinRim.contains(box)) return false;
-    toggle_cells(box, shape);
+    toggle_cells(box, ship->rows_at(age_));
     ships_.erase(ship);
-    for (Placed& other : ships_) other.clear_until = 0;
+    for (Lifted& other : ships_) other.clear_until = 0;
   }
 }
 
@@ -164,10 +165,11 @@ std::uint64_t Run::digest_of_activity() const {
   return digest;
 }
 
-bool Run::ships_have_left() const {
-  if (ships_.empty()) return true;
-  const Course ash = Course::standing(box_around(used()));
-  return std::ranges::none_of(ships_, [&](const Placed& ship) { return ship.course().meets(ash, age_); });
+bool Run::meets_a_ship(const Path& path) const {
+  return std::ranges::any_of(
+      ships_, [&](const Piece& ship) { return first_meeting(ship.path_at(age_), path, 0) != kNever; });
 }
+
+bool Run::ships_have_left() const { return ships_.empty() || !meets_a_ship({box_around(used())}); }
 
 }  // namespace tilelife::driver::arena

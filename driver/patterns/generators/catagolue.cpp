@@ -34,12 +34,11 @@ constexpr CatagolueSymmetry kCatagolueSymmetries[] = {{"C1"},
 }  // namespace
 
 const CatagolueSymmetry* parse_catagolue_symmetry(std::string_view text) {
-  std::vector<std::string> names;
   for (const CatagolueSymmetry& symmetry : kCatagolueSymmetries) {
     if (lower(text) == lower(symmetry.name)) return &symmetry;
-    names.emplace_back(symmetry.name);
   }
-  throw BadValue(in_quotes(text) + " is not one of Catagolue's symmetries: " + join(names, ", "));
+  throw BadValue(in_quotes(text) + " is not one of Catagolue's symmetries: " +
+                 join(kCatagolueSymmetries, ", ", &CatagolueSymmetry::name));
 }
 
 std::vector<Point> catagolue_cells(std::string_view id, const CatagolueSymmetry& symmetry) {

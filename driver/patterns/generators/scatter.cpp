@@ -39,9 +39,10 @@ void check_scatter(const Scatter& scatter, const PatternCopy& original, const Bo
 }  // namespace
 
 Pattern make_scatter(const Scatter& scatter, const CellSource& pattern, const tiles::Rule& rule,
-                     const tiles::EngineOptions& options, RemoteStore* remote) {
+                     const tiles::EngineOptions& options, Backend* backend) {
+  check_size(scatter.area);
   const PatternCopy original(pattern);
-  Canvas canvas(options, remote);
+  Canvas canvas(options, backend);
   TileMap& map = canvas.map();
   map.set_rule(rule);
   const Box area =
@@ -51,15 +52,20 @@ Pattern make_scatter(const Scatter& scatter, const CellSource& pattern, const ti
   turned.reserve(Orientation::kCount);
   for (int number = 0; number < Orientation::kCount; ++number)
     turned.push_back(original.turned(Orientation::numbered(number)));
-  for (std::uint64_t copy = 0; copy < scatter.count; ++copy) {
+  const auto put = [&](int thread, std::uint64_t copy) {
     const std::uint64_t key = tiles::mix(tiles::mix(scatter.seed) ^ copy);
     const auto draw = [key](std::uint64_t which, Coord choices) {
       return static_cast<Coord>(tiles::mix(key ^ which) % static_cast<std::uint64_t>(choices));
     };
     const PatternCopy& chosen = turned[draw(0, Orientation::kCount)];
-    chosen.put(map, area.corner() + Point{draw(1, area.width() - chosen.width() + 1),
-                                          draw(2, area.height() - chosen.height() + 1)});
-  }
+    const Point place = {draw(1, area.width() - chosen.width() + 1),
+                         draw(2, area.height() - chosen.height() + 1)};
+    chosen.put(map, area.corner() + place, thread);
+  };
+  map.draw_shares(tiles::Nanoseconds(500 * original.squares()), scatter.count,
+                  [&](int thread, std::size_t first, std::size_t end) {
+                    for (std::uint64_t copy = first; copy < end; ++copy) put(thread, copy);
+                  });
   return canvas.finish(rule);
 }
 

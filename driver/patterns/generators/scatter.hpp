@@ -12,8 +12,8 @@ struct Scatter {
   std::uint64_t seed = 1;
 };
 
-// Throws BadValue if the copies do not suit the area, the rule's grid or the memory limit.
+// Throws BadValue if the copies do not suit the area or the rule's grid, or MemoryLimitError.
 Pattern make_scatter(const Scatter& scatter, const CellSource& pattern, const tiles::Rule& rule,
-                     const tiles::EngineOptions& options, RemoteStore* remote = nullptr);
+                     const tiles::EngineOptions& options, Backend* backend = nullptr);
 
 }  // namespace tilelife::driver

@@ -113,6 +113,12 @@ std::string_view symmetry_name(Symmetry symmetry) { return traits_of(symmetry).n
 
 void check_soup(const Soup& soup, const tiles::Rule& rule, const tiles::EngineOptions& options) {
   const auto [width, height] = soup.size;
+  check_size(soup.size);
+  if (std::isnan(soup.density) || soup.density < 0 || soup.density > 1)
+    throw BadValue(fmt::format("{} is not a density; give a share from 0 to 1", soup.density));
+  if (const Soup usual; soup.catagolue && (soup.size != soup.catagolue->symmetry->size() ||
+                                           soup.density != usual.density || soup.seed != usual.seed))
+    throw BadValue("a size, density or seed cannot go with Catagolue's soups, which their ids settle");
   if ((soup.symmetry == Symmetry::kC4 || soup.symmetry == Symmetry::kD8) && width != height) {
     throw BadValue(fmt::format("symmetry {} needs a square soup, and this is {}x{}",
                                symmetry_name(soup.symmetry), width, height));
@@ -141,6 +147,18 @@ void draw_soup(const Soup& soup, Point corner, const Box& within, TileMap& map) 
   map.add_area(
       within.overlap(Box::at(corner, soup.size.width, soup.size.height)),
       [&](Point tile, TileRows& rows) { painter.paint(tiles::tile_box(tile).corner() - corner, rows); });
+}
+
+void draw_soup(const Soup& soup, tiles::BoardStack& stack, int board) {
+  if (soup.catagolue) return stack.add(board, *make_soup(soup, stack.rule(), stack.options()));
+  const SoupPainter painter(soup);
+  for (Coord top = 0; top < soup.size.height; top += kTileSide) {
+    for (Coord left = 0; left < soup.size.width; left += kTileSide) {
+      TileRows rows{};
+      painter.paint({left, top}, rows);
+      stack.add_tile(board, {tiles::tile_of(left), tiles::tile_of(top)}, rows);
+    }
+  }
 }
 
 }  // namespace tilelife::driver

@@ -7,6 +7,7 @@
 #include "driver/patterns/generators/catagolue.hpp"
 #include "driver/patterns/pattern_copy.hpp"
 #include "driver/support/numbers.hpp"
+#include "tiles/stacks/board_stack.hpp"
 
 namespace tilelife::driver {
 
@@ -35,7 +36,7 @@ struct Soup {
   }
 };
 
-// Throws BadValue if the soup does not suit its symmetry, the rule's grid or the memory limit.
+// Throws BadValue if the soup cannot be made or lies off the rule's grid, or MemoryLimitError.
 void check_soup(const Soup& soup, const tiles::Rule& rule, const tiles::EngineOptions& options);
 
 // A checked soup, in its usual place unless a `corner` is given.
@@ -43,5 +44,7 @@ Pattern make_soup(const Soup& soup, const tiles::Rule& rule = {}, const tiles::E
                   std::optional<Point> corner = {});
 // Adds only the part of it that lies `within` a box.
 void draw_soup(const Soup& soup, Point corner, const Box& within, TileMap& map);
+// In its usual place, on one board of a stack.
+void draw_soup(const Soup& soup, tiles::BoardStack& stack, int board);
 
 }  // namespace tilelife::driver

@@ -5,140 +5,158 @@
 #include <filesystem>
 
 #include "driver/patterns/known_patterns.hpp"
-#include "driver/patterns/readers/images.hpp"
-#include "driver/patterns/readers/readers.hpp"
-#include "driver/patterns/readers/rle_stream.hpp"
+#include "driver/patterns/readers/detect/line_kinds.hpp"
+#include "driver/patterns/readers/detect/pattern_lines.hpp"
+#include "driver/patterns/readers/images/images.hpp"
+#include "driver/patterns/readers/pattern_cutter.hpp"
+#include "driver/patterns/readers/text/readers.hpp"
 #include "driver/patterns/snapshot.hpp"
 #include "driver/support/escape.hpp"
+#include "driver/support/io/file_identity.hpp"
 #include "driver/support/text.hpp"
 
 namespace tilelife::driver {
 namespace {
 
-namespace fs = std::filesystem;
-
-bool is_a_file(const fs::path& path) {
-  std::error_code ignored;
-  return fs::exists(path, ignored) && !fs::is_directory(path, ignored);
-}
-
-// A job's files are found beside it. They may not place files in turn, so nothing can loop.
-PatternLoader loader_for_job(const std::string& job_file, const LoadOptions& options) {
-  return [folder = fs::path(job_file).parent_path(), options](std::string_view name) {
-    auto source = options.places_files && is_a_file(folder / name) ? open_file((folder / name).string())
-                                                                   : open_built_in(name);
-    if (!source)
-      throw BadValue(in_quotes(name) + " is not a built-in name, an apgcode or a file beside the job");
-    return read_pattern(
-               std::move(source),
-               {.engine = options.engine, .rule = tiles::Rule(), .places_files = false, .needs_tiles = true})
-        .pattern;
-  };
-}
-
-void read_body(TextReader& reader, const Layout& layout, const Preamble& preamble, const LoadOptions& options,
-               PatternBuilder& builder) {
+void read_text(TextReader& reader, const Layout& layout, PatternBuilder& builder) {
+  if (layout.refusal) std::rethrow_exception(layout.refusal);
+  for (const Line& line : layout.remarks) read_remark(line, layout, builder);
+  reader.consume(layout.head_bytes);
+  builder.note_start(reader.place());
+  // Below a list's size, the last number is its count of cells.
+  for (std::size_t i = 2; i + (layout.format == TextFormat::kRows ? 0 : 1) < layout.sizes.size(); ++i)
+    builder.warn(layout.sizes_place,
+                 fmt::format("the number {} after the size is passed over", layout.sizes[i]));
+  PatternLines lines(reader, layout);
   switch (layout.format) {
+    case TextFormat::kUnknown:
+      return;
     case TextFormat::kRle:
-      return read_rle(reader, preamble, builder);
-    case TextFormat::kPlaintext:
-    case TextFormat::kPicture:
-      return read_picture(reader, layout, preamble, builder);
+      return read_rle(reader, builder);
+    case TextFormat::kRows:
+      return read_rows(lines, builder);
     case TextFormat::kBlocks:
-      return read_blocks(reader, builder);
+      return read_blocks(lines, builder);
     case TextFormat::kCoordinates:
-      return read_coordinates(reader, layout, preamble, options, builder);
-    case TextFormat::kMatrix:
-      return read_matrix(reader, layout, preamble, options, builder);
+      return read_coordinates(lines, builder);
     case TextFormat::kNetpbm:
       return read_plain_netpbm(reader, builder);
     case TextFormat::kMCell:
-      return read_mcell(reader, builder);
+      return read_mcell(lines, builder);
     case TextFormat::kMacrocell:
-      return read_macrocell(reader, builder);
+      return read_macrocell(lines, builder);
     case TextFormat::kApgcode:
-      return read_apgcode(reader, builder);
+      return read_apgcode(lines, builder);
     case TextFormat::kJob:
-      return read_job(reader, loader_for_job(reader.source().name(), options), options, builder);
+      return read_job(reader, builder);
   }
+}
+
+// Nothing marks the end of bare rows, so what follows must show that they were all. Boards in a series are
+// of one size, unless each has a title or they are matrices that follow the live cells.
+void read_below_rows(TextReader& reader, const Layout& layout, PatternBuilder& builder) {
+  while (const std::optional<Line> line = next_trailing_key(reader, layout))
+    read_fields_in_remark(*line, line->text, builder);
+  const Place end = reader.place();
+  LoadOptions options = {.engine = builder.options().engine,
+                         .from = builder.options().from,
+                         .backend = builder.options().backend};
+  if (!layout.rows.is_picture) options.from = Reading::kMatrix;
+  const std::optional<Layout> next = detect_layout(reader, options, false);
+  if (!next) {
+    while (const std::optional<Line> line = reader.next_line()) {
+      refuse_false_comment(*line, layout.format);
+      if (layout.is_bare) read_fields_in_remark(*line, line->text, builder);
+    }
+  }
+  if (!next || builder.options().pick || layout.is_enclosed || !layout.is_bare) return;
+  if (!next->sizes.empty() && !next->refusal) return;
+  PatternBuilder second(options);
+  read_text(reader, *next, second);
+  const Size size = builder.file().extent.value_or(Size());
+  const Size other = second.file().extent.value_or(Size());
+  const bool has_titles = builder.file().names_generation && second.file().names_generation;
+  const bool has_picture = layout.rows.is_picture || next->rows.is_picture;
+  if (size == other && has_picture && next->remarks.empty() && !builder.file().names_generation) {
+    throw TwoReadings(
+        end,
+        "this blank line could be an empty row, or stand between two boards; give --from plaintext "
+        "for a row, or --pick 1 for the first board");
+  }
+  if (size == other && !second.file().names_generation && !next->remarks.empty())
+    builder.warn(end, "another board begins here, and only the first is taken; --pick chooses");
+  if (size == other || has_titles ||
+      (size.width != other.width && next->is_bare && !layout.rows.is_packed && !has_picture))
+    return;
+  throw TwoReadings(
+      end,
+      "this line could be a slip among the rows, or stand between two boards; remove it, or give "
+      "--pick 1 for the rows above it");
 }
 
 // Inside a `catch`: turns what the map or the tree throws into errors that have a place.
 [[noreturn]] void rethrow_at(const Place& place, const LoadOptions& options) {
-  const auto too_large = [&] {
-    const std::string limit = bytes_text(static_cast<double>(options.engine.memory_limit));
-    return TooLargeForMemory(
-        place, TooLargeForMemory("the pattern would need more than the memory limit of " + limit));
-  };
   try {
     throw;
-  } catch (const tiles::MemoryLimitError&) {
-    throw too_large();
-  } catch (const tiles::NodeTable::Full&) {
-    throw too_large();
+  } catch (tiles::MemoryLimitError& error) {
+    const std::string limit = bytes_text(static_cast<double>(options.engine.memory_limit));
+    if (error.need.empty()) error.need = "the pattern would need more than the memory limit of " + limit;
+    if (error.place.empty()) error.place = place.text();
+    throw;
   } catch (const std::out_of_range&) {
     throw InputError(place, "the pattern has cells outside the range of coordinates, -2^61 to 2^61 - 1");
   }
 }
 
-PatternFile read_picked_rle(TextReader& reader, LoadOptions options) {
-  const std::uint64_t wanted = std::exchange(options.pick, 1);
-  RleStream stream(reader);
-  for (std::uint64_t number = 1; std::optional<PatternText> piece = stream.next(); ++number) {
-    if (number == wanted) return piece->read(options);
+PatternFile read_picked(std::unique_ptr<ByteSource> source, LoadOptions options, std::uint64_t wanted) {
+  const std::string file = source->name();
+  options.pick = 1;
+  PatternCutter cutter(std::move(source), options);
+  std::uint64_t count = 0;
+  while (const std::optional<PatternText> pattern =
+             cutter.next(count + 1 == wanted ? options.engine.memory_limit : 0)) {
+    if (++count == wanted) return pattern->read(options);
   }
-  throw InputError(reader.place(), fmt::format("there is no RLE number {} in this file", wanted));
-}
-
-using BinaryReader = void (*)(ByteSource& source, PatternBuilder& builder);
-
-BinaryReader binary_reader_for(ByteSource& source) {
-  if (is_snapshot(source)) return read_snapshot;
-  if (is_npy(source)) return read_npy;
-  return is_raw_netpbm(source) ? read_raw_netpbm : nullptr;
+  throw InputError({file}, fmt::format("there is no pattern number {}; this file holds {}", wanted, count));
 }
 
 }  // namespace
 
-bool is_binary_pattern(ByteSource& source) { return binary_reader_for(source) != nullptr; }
-
-PatternFile read_text_pattern(TextReader& reader, const LoadOptions& options) {
-  if (options.pick > 1) return read_picked_rle(reader, options);
-  const bool encoded = is_encoded_unlike_golly(reader.source().peek(2));
-  const Layout layout = detect_layout(reader, options);
-  PatternBuilder builder(options);
-  // Golly reads only the first pattern of a file.
-  const bool golly_tries = is_golly_format(layout) && reader.place().line == 1;
-  builder.golly().is_tried = golly_tries;
-  if (golly_tries && (encoded || !golly_recognises(reader.peek(), layout.format)))
-    builder.warn_once(reader.place(),
-                      "Golly tells a format by a file's first bytes, and would mistake this one");
-  const Preamble preamble = read_preamble(reader, layout, options, builder);
-  const Place start = reader.place();
+PatternFile read_pattern(std::unique_ptr<ByteSource> source, const LoadOptions& options,
+                         std::uint64_t first_line) {
+  if (options.pick > 1 || (options.pick && peek_sound_raster(*source).value_or(Raster()).boards != 1))
+    return read_picked(std::move(source), options, options.pick.value_or(1));
+  const Place start = {source->name(), first_line};
+  std::optional<TextReader> reader;
   try {
-    read_body(reader, layout, preamble, options, builder);
-    reader.source().verify_rest();
-    if (golly_tries && layout.format != TextFormat::kMacrocell && !kGollyPlane.contains(builder.bounds()))
-      builder.warn_once(start, kBeyondGollyPlane);
-    return builder.finish(start);
+    PatternBuilder builder(options);
+    builder.note_start(start);
+    if (is_snapshot(*source)) {
+      read_snapshot(*source, builder);
+    } else if (is_raster(*source)) {
+      read_raster(*source, builder);
+    } else {
+      const Layout layout =
+          detect_layout(reader.emplace(std::move(source), first_line), options, true).value_or(Layout());
+      read_text(*reader, layout, builder);
+      if (layout.format == TextFormat::kRows || layout.is_enclosed) read_below_rows(*reader, layout, builder);
+      reader->source().verify_rest();
+    }
+    return builder.finish();
   } catch (const std::exception&) {
-    rethrow_at(reader.place(), options);
+    rethrow_at(reader ? reader->place() : start, options);
   }
 }
 
-PatternFile read_pattern(std::unique_ptr<ByteSource> source, const LoadOptions& options) {
-  if (const BinaryReader read = binary_reader_for(*source)) {
-    try {
-      PatternBuilder builder(options);
-      read(*source, builder);
-      return builder.finish({source->name()});
-    } catch (const std::exception&) {
-      rethrow_at({source->name()}, options);
-    }
-  }
-  refuse_binary_formats(*source);
+bool is_surely_a_pattern(std::unique_ptr<ByteSource> source) try {
+  if (is_snapshot(*source) || is_raster(*source)) return true;
   TextReader reader(std::move(source));
-  return read_text_pattern(reader, options);
+  const Layout layout = detect_layout(reader, {}, true).value_or(Layout());
+  const auto gives_generation = [](const Line& line) { return !generation_in_title(line.text).empty(); };
+  if (layout.refusal) return false;
+  return !layout.is_bare || layout.rows.is_packed || std::ranges::any_of(layout.remarks, gives_generation);
+} catch (const InputError&) {
+  return false;
 }
 
 std::unique_ptr<ByteSource> open_built_in(std::string_view name) {
@@ -154,7 +172,7 @@ std::unique_ptr<ByteSource> open_built_in(std::string_view name) {
 std::unique_ptr<ByteSource> open_pattern(const std::string& pattern) {
   if (pattern == "-" || is_a_file(pattern)) return open_file(pattern);
   if (auto built_in = open_built_in(pattern)) return built_in;
-  if (std::error_code ignored; has_any_of(pattern, "./") || fs::exists(pattern, ignored))
+  if (std::error_code ignored; has_any_of(pattern, "./") || std::filesystem::exists(pattern, ignored))
     return open_file(pattern);
   throw BadValue(
       fmt::format("{} is not a file, an apgcode or a built-in name; 'tilelife run --help' lists the names",

@@ -2,15 +2,13 @@
 
 #include <fmt/format.h>
 
+#include "driver/patterns/readers/detect/layout.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/support/escape.hpp"
-#include "driver/support/system/console.hpp"
 #include "driver/support/text.hpp"
 
 namespace tilelife::driver {
 namespace {
-
-constexpr std::size_t kMostCommentBytes = std::size_t{16} << 20;
 
 // How many squares of side 2^`shift` the boxes, each one row high, meet.
 double squares_met(std::vector<Box> rows, int shift) {
@@ -30,50 +28,57 @@ double squares_met(std::vector<Box> rows, int shift) {
 }  // namespace
 
 PatternBuilder::PatternBuilder(const LoadOptions& options)
-    : canvas_(options.engine, options.remote),
-      needs_tiles_(options.needs_tiles || options.board || options.invert || options.remote != nullptr),
-      inverts_(options.invert),
-      board_(options.board),
-      file_{Pattern(nullptr)},
-      rule_(options.rule),
-      rule_is_forced_(rule_.has_value()) {}
+    : options_(options), canvas_(options.engine, options.backend) {}
 
-Tree& PatternBuilder::start_tree() {
-  tree_ = std::make_shared<Tree>(map().options());
-  return *tree_;
+const CellSource& PatternBuilder::cells() {
+  draw_long_runs();
+  return canvas_.cells();
 }
 
-void PatternBuilder::set_root(tiles::Square root, const Place& place) {
-  tree_->set_root(root);
-  if (!needs_tiles_ && !(rule_ && rule_->topology().bounded())) {
+void PatternBuilder::set_tree(std::shared_ptr<Tree> tree, const Place& place) {
+  const bool needs_tiles =
+      options_.needs_tiles || options_.board || options_.invert || options_.backend != nullptr;
+  if (!needs_tiles && !own_board_ && !(rule_ && rule_->topology().bounded())) {
+    tree_ = std::move(tree);
     tree_->set_rule(rule_.value_or(tiles::Rule()));
-    tree_->set_generation(map().generation());
-    stays_a_tree_ = true;
-    return;
+    return tree_->set_generation(map().generation());
   }
   parse_at(place, [&] {
-    require_room(map().options(), static_cast<double>(tree_->tile_count()), tree_->group_count());
+    require_room(map().options(), static_cast<double>(tree->tile_count()), tree->group_count());
   });
-  tree_->for_each_square([&](Point corner, const TileRows& rows) { map().add_square(corner, rows); });
-  tree_.reset();
+  tree->for_each_square([&](Point corner, const TileRows& rows) { map().add_square(corner, rows); });
 }
 
-void PatternBuilder::set_rule(std::string_view text, const Place& place, bool golly_obeys) {
-  has_history_states_ = is_history_rule(text);
-  if (board_ && is_rule(text)) own_grid_ = parse_rule(text).topology();
-  golly_.has_grid = has_any_of(text, ":");
-  if (rule_is_forced_) return;
-  const tiles::Rule rule = parse_at(place, [&] { return parse_rule(text); });
-  if (rule_ && *rule_ != rule)
-    warn(place, fmt::format("this rule replaces {}, given before it", rule_name(*rule_)));
-  rule_ = rule;
+void PatternBuilder::set_rule(std::string_view text, const Place& place) {
+  has_marked_states_ = is_history_rule(text);
+  if (options_.rule && !is_rule(text)) return;
+  own_rule_ = parse_at(place, [&] { return parse_rule(text); });
+  if (options_.rule) return;
+  if (rule_ && rule_ != own_rule_) {
+    throw TwoReadings(place,
+                      fmt::format("the rule {} has been given above; remove one, or choose with --rule",
+                                  rule_name(*rule_)));
+  }
+  rule_ = own_rule_;
   rule_place_ = place;
-  if (golly_obeys) golly_.rule = rule;
 }
 
-void PatternBuilder::place_rle(std::optional<Point> position) {
-  position_fixed_ = position.has_value();
-  rle_corner_ = position.value_or(Point{});
+bool PatternBuilder::is_live_state(std::uint64_t state, const std::function<Place()>& place) {
+  constexpr std::uint64_t kHighestMark = 25;
+  if (!has_marked_states_ || state > kHighestMark)
+    throw InputError(place(), "the pattern has more than two states, which tilelife does not run");
+  if (state == 6)
+    throw InputError(place(),
+                     "state 6 (F) of this rule kills its neighbours, which two states cannot express");
+  file_.info.had_marks = true;
+  return state % 2 == 1;
+}
+
+void PatternBuilder::set_generation(Generation number, bool is_negative, const Place& place) {
+  file_.names_generation = true;
+  has_lost_parity_ = is_negative && number % 2 == 1;
+  map().set_generation(is_negative ? 0 : number);
+  if (is_negative) warn(place, "a negative generation is read as 0");
 }
 
 void PatternBuilder::set_extent(Size size) {
@@ -102,10 +107,9 @@ void PatternBuilder::set_author(std::string_view text) {
 }
 
 void PatternBuilder::add_comment(std::string_view text, const Place& place) {
-  comment_bytes_ += text.size() + sizeof(std::string);
+  comment_bytes_ += text.size() + 1;
   if (comment_bytes_ > kMostCommentBytes)
     throw InputError(place, "the comments pass the limit of " + bytes_text(kMostCommentBytes));
-  if (text.size() > kLongestGollyComment) warn_once(place, kBeyondGollyComment);
   // Formats with only one kind of comment line label the name and the author.
   std::string_view labelled = trim(text);
   if (!has_name_ && take_prefix(labelled, "name:")) {
@@ -124,12 +128,6 @@ void PatternBuilder::warn(const Place& place, std::string_view message) {
     file_.warnings.push_back(fmt::format("{}: warning: {}", place.text(), message));
 }
 
-void PatternBuilder::warn_once(const Place& place, std::string_view message) {
-  if (std::ranges::find(caveats_given_, message) != caveats_given_.end()) return;
-  caveats_given_.emplace_back(message);
-  file_.warnings.push_back(caveat(place.text(), message));
-}
-
 // Finding a place means counting lines, so only the first is found.
 void PatternBuilder::add_long_run(Point start, Coord length, const std::function<Place()>& place) {
   if (long_runs_.empty()) first_long_run_ = place();
@@ -137,9 +135,10 @@ void PatternBuilder::add_long_run(Point start, Coord length, const std::function
 }
 
 void PatternBuilder::draw_long_runs() {
+  if (long_runs_.empty()) return;
   parse_at(first_long_run_,
            [&] { require_room(map().options(), squares_met(long_runs_, 6), squares_met(long_runs_, 9)); });
-  for (const Box& row : long_runs_) {
+  for (const Box& row : std::exchange(long_runs_, {})) {
     for (Coord tile = tiles::tile_of(row.left); tile <= tiles::tile_of(row.right); ++tile) {
       map().add_word(tile, row.top,
                      tiles::bit_range(row.left - tile * kTileSide, row.right - tile * kTileSide));
@@ -149,61 +148,45 @@ void PatternBuilder::draw_long_runs() {
 
 // An RLE's header counts only if it holds the cells.
 std::optional<Box> PatternBuilder::own_rectangle() {
-  const Box box = Box::at(rle_corner_.value_or(Point{}), declared_size_.width, declared_size_.height);
+  const Box box = Box::at(corner_, declared_size_.width, declared_size_.height);
   const bool is_sound = !box.empty() && tiles::kWholePlane.contains(box) && box.contains(bounds());
   return is_sound ? std::optional(box) : std::nullopt;
-}
-
-void PatternBuilder::invert() {
-  const std::optional<Box> box = own_rectangle();
-  if (!box)
-    throw BadValue("--invert needs a picture, a matrix, an image or an RLE whose header gives its size");
-  canvas_.invert(*box);
 }
 
 void PatternBuilder::centre_on(const tiles::Topology& grid) {
   const Box cells = bounds();
   if (cells.empty()) return;
-  const auto box_of = [&](Size size) { return Box::at(default_corner(grid, size), size.width, size.height); };
-  const bool size_is_sound = Box::at({}, declared_size_.width, declared_size_.height).contains(cells) &&
-                             grid.box().contains(box_of(declared_size_));
-  const Point corner =
-      box_of(size_is_sound ? declared_size_ : Size{cells.right + 1, cells.bottom + 1}).corner();
-  canvas_.move(corner);
-  if (rle_corner_) rle_corner_ = corner;
-}
-
-void PatternBuilder::put_on_grid(const Place& start) {
-  if (rule_ && rule_->topology().bounded()) {
-    // Built-in patterns declare no size.
-    if (rule_is_forced_ && !position_fixed_ && golly_.is_tried && !golly_.has_grid &&
-        declared_size_.width > 0)
-      warn_once(start, "the pattern is centred on the grid of --rule; Golly would leave its top left at 0 0");
-    if (!position_fixed_) centre_on(rule_->topology());
-    parse_at(rule_place_.value_or(start), [&] { require_on_grid(bounds(), rule_->topology()); });
-  }
-  compare_with_golly(start);
-  if (rule_ && !rule_caveat(*rule_).empty()) warn_once(rule_place_.value_or(start), rule_caveat(*rule_));
+  const Box declared = Box::at({}, declared_size_.width, declared_size_.height);
+  const bool size_is_sound =
+      declared.contains(cells) && grid.box().contains(declared.moved(default_corner(grid, declared_size_)));
+  canvas_.move(
+      default_corner(grid, size_is_sound ? declared_size_ : Size{cells.right + 1, cells.bottom + 1}));
 }
 
 // Makes the coordinates count from the corner of what the file describes, and returns the size of that.
 std::optional<Size> PatternBuilder::move_to_corner(const BoardRequest& board) {
   if (own_board_ && own_board_->size) return own_board_->size;
-  if (own_grid_.width != 0 && own_grid_.height != 0) {
-    if (!position_fixed_) centre_on(own_grid_);
-    canvas_.move(Point{} - own_grid_.box().corner());
-    return Size{own_grid_.width, own_grid_.height};
+  if (own_rule_ && own_rule_->topology().width != 0 && own_rule_->topology().height != 0) {
+    const tiles::Topology& grid = own_rule_->topology();
+    if (!file_.is_placed) centre_on(grid);
+    // Only a picture of a whole board holds true states under B0.
+    if ((file_.is_placed || !file_.extent) && golly_inverts(*own_rule_, map().generation())) {
+      require_on_grid(bounds(), grid);
+      canvas_.invert(grid.box());
+    }
+    canvas_.move(Point{} - grid.box().corner());
+    return Size{grid.width, grid.height};
   }
   // On a board of another size, an RLE is a pattern like any other, and keeps its position.
   const std::optional<Box> box = own_rectangle();
   if (!file_.extent && (!box || board.size.value_or(declared_size_) != declared_size_)) return std::nullopt;
-  canvas_.move(Point{} - rle_corner_.value_or(Point{}));
+  canvas_.move(Point{} - corner_);
   file_.is_placed = true;
   return declared_size_;
 }
 
 void PatternBuilder::put_on_board(BoardRequest board) {
-  if (own_grid_.is_twisted_or_shifted() && !board.adapts)
+  if (own_rule_ && own_rule_->topology().is_twisted_or_shifted() && !board.adapts)
     throw BadValue(
         "this file's grid is twisted or shifted, which no board is; leave out --board to run on it");
   const std::optional<Size> own_size = move_to_corner(board);
@@ -221,39 +204,31 @@ void PatternBuilder::put_on_board(BoardRequest board) {
   require_on_grid(bounds(), rule_->topology());
 }
 
-void PatternBuilder::compare_with_golly(const Place& start) {
-  if (rule_ && !rule_is_forced_ && *rule_ != (golly_.rule ? *golly_.rule : tiles::Rule()))
-    warn_once(rule_place_.value_or(start), "this rule is obeyed, but Golly would not take it from here");
-  if (!rle_corner_) return;
-  if (map().generation() != golly_.generation)
-    warn_once(start, "the generation is obeyed, but Golly takes one only from #CXRLE on the first line");
-  if ((rule_is_forced_ && rule_->topology().bounded()) || *rle_corner_ == golly_.corner(declared_size_) ||
-      bounds().empty())
-    return;
-  warn_once(
-      start,
-      position_fixed_
-          ? "the position is obeyed, but Golly takes one only from #CXRLE on the first line"
-          : "the header's size does not suit the cells or the grid, so the cells are centred; Golly centres "
-            "that size if it fits, and otherwise starts at the grid's corner");
-}
-
-PatternFile PatternBuilder::finish(const Place& start) {
-  if (!long_runs_.empty()) draw_long_runs();
-  if (inverts_) parse_at(start, [&] { invert(); });
-  file_.is_placed = position_fixed_;
-  if (own_board_ && rule_ && rule_->topology().bounded()) {
+PatternFile PatternBuilder::finish() {
+  draw_long_runs();
+  if (options_.invert) {
+    const std::optional<Box> box = own_rectangle();
+    if (!box)
+      throw InputError(start_,
+                       "--invert needs a picture, a matrix, an image or an RLE whose header gives its size");
+    parse_at(start_, [&] { canvas_.invert(*box); });
+  }
+  file_.names_rule = rule_.has_value();
+  if (has_lost_parity_ && rule_ && rule_->alternates())
+    throw InputError(
+        start_, "under this rule odd and even generations differ, so a negative one cannot be read as 0");
+  if (own_board_ && rule_ && rule_->topology().bounded() && (own_board_->size || options_.rule)) {
     throw InputError(own_board_place_,
-                     rule_is_forced_
-                         ? "this is a board, so the rule can have no grid; use --board to change it"
-                         : "the rule has a grid of its own; keep either that or the board");
+                     options_.rule ? "this is a board, so the rule can have no grid; use --board to change it"
+                                   : "the rule has a grid of its own; keep either that or the board");
   }
-  if (board_ || own_board_) {
-    parse_at(board_ ? start : own_board_place_, [&] { put_on_board(board_ ? *board_ : *own_board_); });
-  } else {
-    put_on_grid(start);
+  if (const std::optional<BoardRequest>& board = options_.board ? options_.board : own_board_) {
+    parse_at(options_.board ? start_ : own_board_place_, [&] { put_on_board(*board); });
+  } else if (rule_ && rule_->topology().bounded()) {
+    if (!file_.is_placed) centre_on(rule_->topology());
+    parse_at(rule_place_.value_or(start_), [&] { require_on_grid(bounds(), rule_->topology()); });
   }
-  file_.pattern = stays_a_tree_ ? Pattern(std::move(tree_)) : canvas_.finish(rule_.value_or(tiles::Rule()));
+  file_.pattern = tree_ ? Pattern(std::move(tree_)) : canvas_.finish(rule_.value_or(tiles::Rule()));
   return std::move(file_);
 }
 

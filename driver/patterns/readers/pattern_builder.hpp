@@ -1,12 +1,14 @@
 #pragma once
 
-#include "driver/patterns/golly.hpp"
 #include "driver/patterns/placement.hpp"
 #include "driver/patterns/readers/pattern_file.hpp"
-#include "driver/patterns/trees.hpp"
 #include "driver/support/errors.hpp"
+#include "tiles/hashing/tree.hpp"
 
 namespace tilelife::driver {
+
+using tiles::Id;
+using tiles::Tree;
 
 // What every reader fills. Cells go straight into tiles or a tree, on the open plane; finish()
 // then applies the rule, and puts the pattern on its board or, if it stated no position, in the middle of its
@@ -17,74 +19,72 @@ class PatternBuilder {
 
   // To draw on, and not to read.
   [[nodiscard]] TileMap& map() { return canvas_.map(); }
-  [[nodiscard]] Box bounds() { return canvas_.cells().summary().bounds; }
+  [[nodiscard]] const CellSource& cells();
+  [[nodiscard]] Box bounds() { return cells().summary().bounds; }
   [[nodiscard]] PatternInfo& info() { return file_.info; }
   [[nodiscard]] PatternFile& file() { return file_; }
-  // Readers keep this up, and finish() tells the user where it has come out differently.
-  [[nodiscard]] GollyReading& golly() { return golly_; }
+  [[nodiscard]] const LoadOptions& options() const { return options_; }
+  // Where the cells begin, for errors that have no better place.
+  void note_start(const Place& place) { start_ = place; }
 
-  // For a format that is a tree, in place of drawing on the map: squares go into the tree's table, and
-  // the root comes last, after the rule. It is expanded only where tiles are needed, or refused at `place`.
-  [[nodiscard]] Tree& start_tree();
-  void set_root(tiles::Square root, const Place& place);
+  // For a format that is a tree, in place of drawing on the map, and after the rule. It is expanded only
+  // where tiles are needed, or refused at `place`.
+  void set_tree(std::shared_ptr<Tree> tree, const Place& place);
 
-  void set_rule(std::string_view text, const Place& place, bool golly_obeys = true);
-  [[nodiscard]] bool has_rule() const { return rule_.has_value(); }
-  [[nodiscard]] bool has_history_states() const { return has_history_states_; }
+  // A file may give its rule twice, but not two rules.
+  void set_rule(std::string_view text, const Place& place);
+  // That of the options, or else of the file so far.
+  [[nodiscard]] const std::optional<tiles::Rule>& rule() const { return rule_; }
+  // Under a History or Super rule odd states are alive, and those above 1 are marks, which are dropped.
+  [[nodiscard]] bool has_marked_states() const { return has_marked_states_; }
+  // Of a state above 1. Refuses one that two states cannot express.
+  bool is_live_state(std::uint64_t state, const std::function<Place()>& place);
 
-  // Says that the cells' coordinates are meant as they stand.
-  void fix_position() { position_fixed_ = true; }
-  // Says that the cells are those of an RLE, drawn from its position if it has one.
-  void place_rle(std::optional<Point> position);
+  // Says that the file gives the cells' places: their own coordinates, or those of the corner to draw from.
+  void set_corner(Point corner) { corner_ = corner, file_.is_placed = true; }
+  // Moves what has been drawn.
+  void move(Point offset) { canvas_.move(offset); }
+  [[nodiscard]] Point corner() const { return corner_; }
+  void set_generation(Generation number, bool is_negative, const Place& place);
   // The size of the rectangle to centre, if the cells turn out to lie in it.
   void declare_size(Size size) { declared_size_ = size; }
-  // Says that the cells are those of a picture, matrix or image of this size, drawn from the origin.
+  // Says that the cells are those of a picture, matrix or image of this size, drawn from the corner.
   void set_extent(Size size);
   // The options' board comes first, though it may take its size from this.
   void request_board(const BoardRequest& board, const Place& place);
 
+  [[nodiscard]] bool has_name() const { return has_name_; }
   void set_name(std::string_view text);
   void set_author(std::string_view text);
   void add_comment(std::string_view text, const Place& place);
   void warn(const Place& place, std::string_view message);
-  // For what holds of many files alike, such as a difference from Golly.
-  void warn_once(const Place& place, std::string_view message);
 
   // A few bytes can ask for a run longer than memory, so these wait until all are known to fit.
   static constexpr Coord kLongRun = 1024;
   void add_long_run(Point start, Coord length, const std::function<Place()>& place);
 
-  // `start` is where the pattern begins, for errors that have no better place.
-  PatternFile finish(const Place& start);
+  PatternFile finish();
 
  private:
   void draw_long_runs();
   [[nodiscard]] std::optional<Box> own_rectangle();
-  void invert();
   void centre_on(const tiles::Topology& grid);
-  void put_on_grid(const Place& start);
   std::optional<Size> move_to_corner(const BoardRequest& board);
   void put_on_board(BoardRequest board);
-  void compare_with_golly(const Place& start);
 
+  const LoadOptions& options_;
   Canvas canvas_;
   std::shared_ptr<Tree> tree_;
-  bool needs_tiles_;
-  bool stays_a_tree_ = false;
-  bool inverts_;
-  std::optional<BoardRequest> board_;
+  PatternFile file_ = {Pattern(nullptr)};
+  Place start_;
   std::optional<BoardRequest> own_board_;
   Place own_board_place_;
-  tiles::Topology own_grid_;  // that of the file's rule, even if another is forced
-  PatternFile file_;
-  std::optional<tiles::Rule> rule_;
-  bool rule_is_forced_;
+  std::optional<tiles::Rule> rule_ = options_.rule;
+  std::optional<tiles::Rule> own_rule_;  // the file's, if it can be run, even if another is forced
   std::optional<Place> rule_place_;
-  bool has_history_states_ = false;
-  bool position_fixed_ = false;
-  std::optional<Point> rle_corner_;
-  GollyReading golly_;
-  std::vector<std::string> caveats_given_;
+  bool has_marked_states_ = false;
+  Point corner_;
+  bool has_lost_parity_ = false;  // an odd, negative generation has been read as 0
   // Even an empty one, after which a comment with the same label stays a comment.
   bool has_name_ = false;
   bool has_author_ = false;

@@ -1,4 +1,4 @@
-#include "driver/patterns/rules/grid_text.hpp"
+#include "driver/patterns/rules/rule_text.hpp"
 
 #include <fmt/format.h>
 

@@ -2,7 +2,6 @@
 
 #include <optional>
 
-#include "driver/patterns/rules/grid_text.hpp"
 #include "driver/patterns/rules/neighbour_set.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/support/errors.hpp"
@@ -17,7 +16,6 @@ using kernel::kNeighbourhoods;
 using kernel::RuleTable;
 using NamedText = std::pair<std::string_view, std::string_view>;
 
-constexpr std::string_view kHistorySuffix = "history";
 constexpr std::string_view kSmallLetters = "abcdefghijklmnopqrstuvwxyz";
 
 constexpr NamedText kRuleNames[] = {{"life", "b3/s23"},
@@ -80,8 +78,7 @@ void refuse_other_kinds(std::string_view text) {
   for (const auto& [start, name] : kManyStateNames) {
     if (key.starts_with(start)) refuse_kind(fmt::format("{}, which has more than two states", name));
   }
-  if (text.ends_with("super") || text.ends_with("investigator"))
-    refuse_kind("a Super or Investigator rule, with many states");
+  if (text.ends_with("investigator")) refuse_kind("an Investigator rule, with many states");
   if (has_any_of(text, "|"))
     refuse_kind("an alternating rule, which changes from one generation to the next");
   const bool starts_with_range = is_letter_and_number(text, "r", ",bs");
@@ -183,8 +180,49 @@ RuleTable parse_map(std::string_view code) {
   refuse_spelling(fmt::format("a MAP rule has 86, 22 or 6 characters, and this has {}", code.size()));
 }
 
+// The counts in a list such as "2-3,5" or "2..3", less `own`, as digits.
+std::string counts_in(std::span<const std::string_view> ranges, std::uint64_t own) {
+  std::string digits;
+  for (const std::string_view range : ranges) {
+    const std::vector<std::string_view> ends = words(range, "bs-.");
+    if (ends.empty()) continue;
+    for (std::uint64_t n = std::max(parse_count(ends[0], 0, 9), own); n <= parse_count(ends.back(), 0, 9);
+         ++n)
+      digits += std::to_string(n - own);
+  }
+  return digits;
+}
+
+// Larger than Life at range 1, as in "r1,c2,s2-3,b3" or "r1,c0,m1,s3..4,b3..3,nm". With m1 a cell counts
+// itself.
+std::string from_range_notation(std::string_view text) {
+  std::vector<std::string_view> items = split(text, ",");
+  const std::string_view shape = items.back().starts_with('n') ? items.back() : "nm";
+  if (items.back().starts_with('n')) items.pop_back();
+  const auto item = [&](char letter) {
+    return std::ranges::find_if(items, [&](std::string_view each) { return each.starts_with(letter); });
+  };
+  if (item('c') != items.end() && parse_count(item('c')->substr(1)) > 2)
+    refuse_kind("a Generations rule, with more than two states");
+  if (item('b') == items.end() || item('s') > item('b')) refuse_spelling("it needs S and then B");
+  if (!has_only(shape, "nmh+") || shape.size() != 2)
+    refuse_spelling("its neighbourhood must be NM, NN or NH");
+  const std::uint64_t own = item('m') != items.end() && *item('m') == "m1" ? 1 : 0;
+  return fmt::format("b{}/s{}{}", counts_in({item('b'), items.end()}, 0),
+                     counts_in({item('s'), item('b')}, own),
+                     shape == "nm" ? "" : (shape == "nh" ? "h" : "v"));
+}
+
+// Of "History" or "Super", or 0.
+std::size_t length_of_marks_suffix(std::string_view table) {
+  for (const std::string_view suffix : {"history", "super"}) {
+    if (lower(table).ends_with(suffix)) return suffix.size();
+  }
+  return 0;
+}
+
 RuleTable parse_table(std::string_view text) {
-  if (is_history_rule(text)) text.remove_suffix(kHistorySuffix.size());
+  text.remove_suffix(length_of_marks_suffix(text));
   if (has_prefix(text, "map")) {
     if (lower(text) == text)
       refuse_spelling("a MAP rule depends on letter case, and this one has lost its capitals");
@@ -195,6 +233,7 @@ RuleTable parse_table(std::string_view text) {
   for (const auto& [name, spelling] : kRuleNames) {
     if (name_key(lowered) == name) return parse_birth_survival(spelling);
   }
+  if (lowered.starts_with("r1,")) lowered = from_range_notation(lowered);
   // A Generations rule with two states is an ordinary one.
   if (split(lowered, "/").size() == 3 && (lowered.ends_with("/2") || lowered.ends_with("/c2")))
     lowered.resize(lowered.rfind('/'));
@@ -239,7 +278,7 @@ bool is_rule(std::string_view text) {
 }
 
 bool is_history_rule(std::string_view text) {
-  return lower(without_blanks(text.substr(0, text.find(':')))).ends_with(kHistorySuffix);
+  return length_of_marks_suffix(without_blanks(text.substr(0, text.find(':')))) != 0;
 }
 
 }  // namespace tilelife::driver

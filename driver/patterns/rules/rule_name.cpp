@@ -3,7 +3,6 @@
 #include <map>
 #include <optional>
 
-#include "driver/patterns/rules/grid_text.hpp"
 #include "driver/patterns/rules/neighbour_set.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 

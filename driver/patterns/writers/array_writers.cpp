@@ -1,8 +1,8 @@
-#include "driver/patterns/writers/array_writers.hpp"
+#include "driver/patterns/writers/save.hpp"
 
 #include <fmt/format.h>
 
-#include "driver/support/row_scan.hpp"
+#include "driver/support/io/pieces.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -20,19 +20,32 @@ Word take_cells(std::span<const TileView>& band, Coord x, int row) {
   return cells;
 }
 
-// Calls write(cells, count, ends_row) for each word of each row of the box. Bits past `count` are clear.
+// Calls write(cells, count, ends_row, output) for each word of each row of the box, which makes at most
+// `bytes_each`. Bits past `count` are clear.
 template <class Write>
-void for_each_word_in(const CellSource& pattern, const Box& box, const Write& write) {
-  Coord y = box.top;
+void write_box(const CellSource& pattern, const Box& box, std::size_t bytes_each, Output& output,
+               const Write& write) {
+  const Coord across = divide_up(box.width(), kTileSide);
+  Coord top = box.top;
   const auto write_rows = [&](Coord last, std::span<const TileView> views) {
-    for (; y <= std::min(last, box.bottom); ++y) {
-      std::span<const TileView> band = tiles_in_rows(views, y, y);
-      for (Coord x = box.left; x <= box.right; x += kTileSide) {
-        const Coord count = std::min<Coord>(kTileSide, box.right - x + 1);
-        write(take_cells(band, x, tiles::within_tile(y)) & tiles::bit_range(0, count - 1),
-              static_cast<std::size_t>(count), x + count > box.right);
+    const auto write_run = [&](Coord word, Coord end, Output& piece) {
+      while (word < end) {
+        const Coord y = top + word / across;
+        Coord x = box.left + word % across * kTileSide;
+        std::span<const TileView> band = tiles_in_rows(views, y, y);
+        band = {std::ranges::lower_bound(band, tiles::tile_of(x), {},
+                                         [](const TileView& view) { return view.tile.x; }),
+                band.end()};
+        for (; x <= box.right && word < end; x += kTileSide, ++word) {
+          const Coord count = std::min<Coord>(kTileSide, box.right - x + 1);
+          write(take_cells(band, x, tiles::within_tile(y)) & tiles::bit_range(0, count - 1),
+                static_cast<std::size_t>(count), x + count > box.right, piece);
+        }
       }
-    }
+    };
+    const Coord rows = std::max<Coord>(0, std::min(last, box.bottom) - top + 1);
+    write_words(pattern.threads(), rows * across, bytes_each, output, std::cref(write_run));
+    top += rows;
   };
   pattern.for_each_band(box, [&](std::span<const TileView> views) {
     if (!views.empty()) write_rows(tiles::tile_box(views.back().tile).bottom, views);
@@ -42,25 +55,27 @@ void for_each_word_in(const CellSource& pattern, const Box& box, const Write& wr
 
 void write_bytes(const CellSource& pattern, const Box& box, char dead, char live, std::string_view row_end,
                  Output& output) {
-  for_each_word_in(pattern, box, [&](Word cells, std::size_t count, bool ends_row) {
+  const auto write = [&](Word cells, std::size_t count, bool ends_row, Output& piece) {
     std::array<char, kTileSide> text;
     spell_word(cells, dead, live, text.data());
-    output.write({text.data(), count});
-    if (ends_row) output.write(row_end);
-  });
+    piece.write({text.data(), count});
+    if (ends_row) piece.write(row_end);
+  };
+  write_box(pattern, box, kTileSide + row_end.size(), output, write);
 }
 
 }  // namespace
 
 void write_matrix(const CellSource& pattern, const Box& box, Output& output) {
-  for_each_word_in(pattern, box, [&](Word cells, std::size_t count, bool ends_row) {
-    std::array<char, std::size_t{2} * kTileSide> text;
+  constexpr std::size_t kBytes = std::size_t{2} * kTileSide;
+  write_box(pattern, box, kBytes, output, [&](Word cells, std::size_t count, bool ends_row, Output& piece) {
+    std::array<char, kBytes> text;
     for (std::size_t i = 0; i < kTileSide; ++i) {
       text[2 * i] = static_cast<char>('0' + ((cells >> i) & 1));
       text[2 * i + 1] = ' ';
     }
     if (ends_row) text[2 * count - 1] = '\n';
-    output.write({text.data(), 2 * count});
+    piece.write({text.data(), 2 * count});
   });
 }
 
@@ -70,9 +85,9 @@ void write_picture(const CellSource& pattern, const Box& box, Output& output) {
 
 void write_pbm(const CellSource& pattern, const Box& box, Output& output) {
   output.write(fmt::format("P4\n{} {}\n", box.width(), box.height()));
-  for_each_word_in(pattern, box, [&](Word cells, std::size_t count, bool /*ends_row*/) {
+  write_box(pattern, box, sizeof(Word), output, [&](Word cells, std::size_t count, bool, Output& piece) {
     const auto bytes = std::bit_cast<std::array<char, sizeof cells>>(mirror_each_byte(cells));
-    output.write({bytes.data(), (count + 7) / 8});
+    piece.write({bytes.data(), (count + 7) / 8});
   });
 }
 
@@ -81,13 +96,15 @@ void write_pgm(const CellSource& pattern, const Box& box, Output& output) {
   write_bytes(pattern, box, '\0', '\xff', "", output);
 }
 
-void write_npy(const CellSource& pattern, const Box& box, Output& output) {
+std::string npy_header(std::string_view axes) {
   // Version 1.0, then the length of the rest of a header that fills 128 bytes.
   constexpr std::string_view kOpening("\x93NUMPY\x01\x00\x76\x00", 10);
-  output.write(kOpening);
-  output.write_line(
-      fmt::format("{:<117}", fmt::format("{{'descr': '|u1', 'fortran_order': False, 'shape': ({}, {}), }}",
-                                         box.height(), box.width())));
+  return fmt::format("{}{:<117}\n", kOpening,
+                     fmt::format("{{'descr': '|u1', 'fortran_order': False, 'shape': ({}), }}", axes));
+}
+
+void write_npy(const CellSource& pattern, const Box& box, Output& output) {
+  output.write(npy_header(fmt::format("{}, {}", box.height(), box.width())));
   write_bytes(pattern, box, '\0', '\1', "", output);
 }
 

@@ -1,4 +1,4 @@
-// Plaintext and Life 1.06, which spell out every cell.
+// Plaintext and lists, which spell out every cell.
 #include <fmt/format.h>
 
 #include <charconv>
@@ -6,8 +6,8 @@
 #include "driver/patterns/board.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/patterns/writers/save.hpp"
+#include "driver/support/io/pieces.hpp"
 #include "driver/support/listing.hpp"
-#include "driver/support/row_scan.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -24,7 +24,7 @@ void refuse_vast_plaintext(const CellSource& pattern, const Box& bounds) {
     written = end;
   };
   list_tiles(pattern, "as plaintext",
-             [&](std::span<const TileView> views) { for_each_word(views, add_word); });
+             [&](std::span<const TileView> views) { for_each_word({views}, add_word); });
   if (bytes > kMostPaddingBytes + static_cast<double>(pattern.tile_count()) * kTileSide * kTileSide) {
     throw TooLargeToList(fmt::format(
         "as plaintext this pattern would be {}, nearly all dots; use .rle or .mc", bytes_text(bytes)));
@@ -35,10 +35,26 @@ void write_repeated(std::string_view text, Coord count, Output& output) {
   for (; count > 0; --count) output.write(text);
 }
 
-void write_plaintext_heading(const CellSource& pattern, const PatternInfo& info, Output& output) {
+void write_plaintext_heading(const CellSource& pattern, const PatternInfo& info, const Box& box,
+                             Output& output) {
   // Golly knows the format by its first character.
   write_comments(info, {"!Name: ", "!Author: ", "! ", true}, output);
   if (pattern.rule() != tiles::Rule()) output.write(fmt::format("!Rule: {}\n", rule_name(pattern.rule())));
+  const tiles::Topology& grid = pattern.rule().topology();
+  std::string keys = generation_key(pattern);
+  if (grid.bounded() && !grid.is_board && !box.empty()) keys += fmt::format(" Pos={},{}", box.left, box.top);
+  // The picture has true states, which a grid under B0 has not.
+  if (grid.is_board && pattern.rule().table()[0]) keys += grid.wraps ? " Board=torus" : " Board=walls";
+  if (!keys.empty()) output.write_line("!CXRLE" + keys);
+}
+
+constexpr std::size_t kMostBytesForPair = 48;
+
+void write_pair(Point cell, char separator, Output& output) {
+  std::array<char, kMostBytesForPair> line;
+  char* end = std::to_chars(line.begin(), line.begin() + 24, cell.x).ptr;
+  *end++ = separator;
+  output.write_line({line.data(), std::to_chars(end, line.end(), cell.y).ptr});
 }
 
 }  // namespace
@@ -47,7 +63,7 @@ void write_plaintext_array(const CellSource& pattern, const PatternInfo& info,
                            const std::optional<Box>& window, Output& output) {
   const Box box = array_box(pattern, window);
   require_sane_array(pattern, box, true);
-  write_plaintext_heading(pattern, info, output);
+  write_plaintext_heading(pattern, info, box, output);
   write_picture(pattern, box, output);
 }
 
@@ -55,7 +71,7 @@ void write_plaintext(const CellSource& pattern, const PatternInfo& info, Output&
   if (pattern.rule().topology().is_board) return write_plaintext_array(pattern, info, {}, output);
   const Box bounds = pattern.summary().bounds;
   refuse_vast_plaintext(pattern, bounds);
-  write_plaintext_heading(pattern, info, output);
+  write_plaintext_heading(pattern, info, bounds, output);
 
   const std::string dots(kTileSide, '.');
   Point next = bounds.corner();
@@ -75,7 +91,7 @@ void write_plaintext(const CellSource& pattern, const PatternInfo& info, Output&
     next.x = start.x + end;
   };
   pattern.for_each_band(tiles::kWholePlane,
-                        [&](std::span<const TileView> views) { for_each_word(views, write_word); });
+                        [&](std::span<const TileView> views) { for_each_word({views}, write_word); });
   output.write(bounds.empty() ? ".\n" : "\n");
 }
 
@@ -84,18 +100,36 @@ void write_life_106(const CellSource& pattern, const PatternInfo& info, Output& 
     output.write("#Life 1.06\n");
     write_comments(info, {"#D Name: ", "#D Author: ", "#D "}, output);
     if (pattern.rule() != tiles::Rule()) output.write(fmt::format("#R {}\n", rule_name(pattern.rule())));
+    if (const std::string keys = generation_key(pattern) + board_key(pattern); !keys.empty())
+      output.write_line("#CXRLE" + keys);
   };
   const Point offset = offset_for_golly(pattern.rule().topology());
-  const auto write_cell = [&](Point ours) {
-    const Point cell = ours + offset;
-    std::array<char, 48> line;
-    char* end = std::to_chars(line.begin(), line.begin() + 24, cell.x).ptr;
-    *end++ = ' ';
-    output.write_line({line.data(), std::to_chars(end, line.end(), cell.y).ptr});
+  const auto write_band = [&](std::span<const TileView> views) {
+    write_rows(pattern.threads(), views, kTileSide * kMostBytesForPair, output,
+               [&](const RowRun& run, Output& piece) {
+                 for_each_cell(run, [&](Point cell) { write_pair(cell + offset, ' ', piece); });
+               });
   };
-  list_tiles(
-      pattern, "as Life 1.06", [&](std::span<const TileView> views) { for_each_cell(views, write_cell); },
-      write_heading);
+  list_tiles(pattern, "as Life 1.06", write_band, write_heading);
+}
+
+void write_cell_list(const CellSource& pattern, const PatternInfo& /*info*/, Output& output) {
+  // The columns are named only where the list could be taken for nothing, for a matrix, or for one with a
+  // size.
+  const Box bounds = pattern.summary().bounds;
+  if (bounds.empty() || Box::at({}, 2, 2).contains(bounds)) output.write_line("# x,y");
+  const auto write_run = [&](const RowRun& run, Output& piece) {
+    bool is_first = run.top <= bounds.top;
+    for_each_cell(run, [&](Point cell) {
+      if (std::exchange(is_first, false) && bounds.left >= 0 && bounds.left < cell.y && cell.y < cell.x &&
+          bounds.height() > 1)
+        piece.write_line("# x,y");
+      write_pair(cell, ',', piece);
+    });
+  };
+  list_tiles(pattern, "as a list", [&](std::span<const TileView> views) {
+    write_rows(pattern.threads(), views, kTileSide * kMostBytesForPair, output, write_run);
+  });
 }
 
 }  // namespace tilelife::driver

@@ -4,10 +4,9 @@
 
 #include "driver/patterns/board.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
-#include "driver/patterns/trees.hpp"
 #include "driver/patterns/writers/save.hpp"
+#include "driver/support/row_scan.hpp"
 #include "driver/support/system/memory_budget.hpp"
-#include "driver/support/types.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -129,15 +128,13 @@ std::map<Point, std::uint32_t> write_tile_squares(const CellSource& pattern, Nod
   // The tree's squares begin one row below Golly's multiples of 64.
   const Point origin = Point{0, 1} - offset_for_golly(pattern.rule().topology());
   std::map<Point, std::uint32_t> squares;
-  pattern.for_each_band(tiles::kWholePlane, [&](std::span<const TileView> views) {
-    for (const TileView& view : views) {
-      const Box box = tiles::tile_box(view.tile).moved(Point{} - origin);
-      for (Coord y = tiles::tile_of(box.top); y <= tiles::tile_of(box.bottom); ++y) {
-        for (Coord x = tiles::tile_of(box.left); x <= tiles::tile_of(box.right); ++x) {
-          if (squares.contains({x, y})) continue;
-          const TileRows rows = square_at(pattern, tiles::tile_box({x, y}).corner() + origin);
-          if (const std::uint32_t node = nodes.square(rows, 6, 0, 0); node != 0) squares[{x, y}] = node;
-        }
+  for_each_tile(pattern, tiles::kWholePlane, [&](const TileView& view) {
+    const Box box = tiles::tile_box(view.tile).moved(Point{} - origin);
+    for (Coord y = tiles::tile_of(box.top); y <= tiles::tile_of(box.bottom); ++y) {
+      for (Coord x = tiles::tile_of(box.left); x <= tiles::tile_of(box.right); ++x) {
+        if (squares.contains({x, y})) continue;
+        const TileRows rows = square_at(pattern, tiles::tile_box({x, y}).corner() + origin);
+        if (const std::uint32_t node = nodes.square(rows, 6, 0, 0); node != 0) squares[{x, y}] = node;
       }
     }
   });
@@ -163,17 +160,25 @@ void write_from_tiles(const CellSource& pattern, NodeWriter& nodes) {
   }
 }
 
-void write_from_tree(const Tree& tree, NodeWriter& nodes) {
-  const DistinctSquares squares(tree);
-  // The file's numbers for the squares of the last level written.
-  std::vector<std::uint32_t> numbers = {0};
-  for (const Id id : squares.at(tiles::kTileLevel))
-    numbers.push_back(nodes.square(tree.rows_of(id), tiles::kTileLevel, 0, 0));
-  for (int level = tiles::kTileLevel + 1; level <= tree.root().level; ++level) {
-    const std::vector<std::uint32_t> below = std::exchange(numbers, {0});
-    for (const auto& [nw, ne, sw, se] : squares.quarters_at(level))
-      numbers.push_back(nodes.branch(level, {below[nw], below[ne], below[sw], below[se]}));
-  }
+void write_from_quadtree(const CellSource& pattern, NodeWriter& nodes) {
+  // The file's numbers for the squares of this level, and of the one below.
+  std::vector<std::uint32_t> numbers;
+  std::vector<std::uint32_t> below;
+  int level = 0;
+  const auto begin_level = [&](int next, std::size_t) {
+    level = next;
+    below = std::exchange(numbers, {0});
+  };
+  const auto write_leaf = [&](const tiles::Leaf& leaf) {
+    TileRows rows{};
+    for (int y = 0; y < kernel::kLeafSide; ++y) rows[y] = tiles::row_of(leaf, y);
+    numbers.push_back(nodes.square(rows, level, 0, 0));
+  };
+  const auto write_node = [&](Quarters quarters) {
+    for (std::uint32_t& quarter : quarters) quarter = below[quarter];
+    numbers.push_back(nodes.branch(level, quarters));
+  };
+  pattern.visit_quadtree({begin_level, write_leaf, write_node});
 }
 
 }  // namespace
@@ -181,10 +186,11 @@ void write_from_tree(const Tree& tree, NodeWriter& nodes) {
 void write_macrocell(const CellSource& pattern, const PatternInfo& info, Output& output) {
   output.write(fmt::format("[M2] (tilelife)\n#R {}\n", rule_name(pattern.rule())));
   if (pattern.generation() != 0) output.write(fmt::format("#G {}\n", pattern.generation()));
+  if (const std::string key = board_key(pattern); !key.empty()) output.write_line("#CXRLE" + key);
   write_comments(info, {"#C Name: ", "#C Author: ", "#C "}, output);
 
   NodeWriter nodes(output);
-  if (const Tree* tree = large_tree_of(pattern)) return write_from_tree(*tree, nodes);
+  if (pattern.quadtree_level() != 0) return write_from_quadtree(pattern, nodes);
   write_from_tiles(pattern, nodes);
 }
 

@@ -7,13 +7,16 @@
 #include "driver/patterns/board.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/patterns/writers/save.hpp"
+#include "driver/support/io/pieces.hpp"
 #include "driver/support/listing.hpp"
-#include "driver/support/row_scan.hpp"
+#include "driver/support/text.hpp"
 
 namespace tilelife::driver {
 namespace {
 
-constexpr std::ptrdiff_t kLongestRleLine = 70;
+constexpr std::size_t kLongestRleLine = 70;
+// A letter for each cell, and two long counts.
+constexpr std::size_t kMostRleBytesForWord = kTileSide + 40;
 
 // The text of a run that fits in a word, ready to be copied whole.
 struct ShortItem {
@@ -34,9 +37,55 @@ constexpr auto kShortItems = [] {
   return items;
 }();
 
-// Writes items on one endless line, and breaks it afterwards; that keeps the loop over runs short.
+// Breaks an endless line of items. Doing so apart keeps the loop over runs short, and lets rows be written
+// without knowing those before.
+class LineBreaker final : public Output {
+ public:
+  explicit LineBreaker(Output& output) : output_(output) {}
+
+  void finish() override {
+    flush();
+    output_.write_line(rest_);
+  }
+
+ private:
+  void deliver(std::string_view items) override {
+    rest_.append(items);
+    // A count has at most 19 digits.
+    lines_.resize(std::max(lines_.size(), rest_.size() + rest_.size() / (kLongestRleLine - 19)));
+    char* out = lines_.data();
+    std::string_view line = rest_;
+    while (line.size() > kLongestRleLine) {
+      std::size_t length = kLongestRleLine - static_cast<std::size_t>(is_digit(line[kLongestRleLine - 1]));
+      while (is_digit(line[length - 1])) --length;
+      std::memcpy(out, line.data(), kLongestRleLine);
+      out += length;
+      *out++ = '\n';
+      line.remove_prefix(length);
+    }
+    output_.write({lines_.data(), out});
+    rest_.erase(0, rest_.size() - line.size());
+  }
+
+  Output& output_;
+  std::string rest_;
+  std::string lines_;
+};
+
+// The last row above `y` that holds life, or `least` if none after that does.
+Coord live_row_above(std::span<const TileView> views, Coord y, Coord least) {
+  while (--y > least && !(views = tiles_in_rows(views, least, y)).empty()) {
+    y = std::min(y, tiles::tile_box(views.back().tile).bottom);
+    const auto has_life = [&](const TileView& view) { return (*view.rows)[tiles::within_tile(y)] != 0; };
+    if (std::ranges::any_of(tiles_in_rows(views, y, y), has_life)) return y;
+  }
+  return least;
+}
+
+// Writes the items of some whole rows, on one endless line.
 class BodyWriter {
  public:
+  // From the left end of the last row that has been written.
   BodyWriter(Output& output, Point corner)
       : output_(output), left_(corner.x), y_(corner.y), run_start_(corner.x), next_x_(corner.x) {}
 
@@ -49,7 +98,7 @@ class BodyWriter {
     next_x_ = start.x + kTileSide;
     // A bit for each cell that differs from its western neighbour.
     Word edges = cells ^ ((cells << 1) | (live_ ? 1 : 0));
-    if (end_ - items_.data() > kItemsPerFlush) write_full_lines();
+    if (end_ - items_.data() > kItemsPerFlush) pass_on();
     if (edges == 0) return;
     int previous = tiles::lowest_bit(edges);
     end_run(start.x + previous);
@@ -69,9 +118,7 @@ class BodyWriter {
 
   void finish() {
     if (live_) end_run(next_x_);
-    add_item(1, '!');
-    write_full_lines();
-    output_.write_line({items_.data(), end_});
+    pass_on();
   }
 
  private:
@@ -87,16 +134,7 @@ class BodyWriter {
     live_ = !live_;
   }
 
-  void write_full_lines() {
-    char* line = items_.data();
-    while (end_ - line > kLongestRleLine) {
-      char* line_end = line + kLongestRleLine;
-      while (line_end[-1] >= '0' && line_end[-1] <= '9') --line_end;
-      output_.write_line({line, line_end});
-      line = line_end;
-    }
-    end_ = line == items_.data() ? end_ : std::copy(line, end_, items_.data());
-  }
+  void pass_on() { output_.write({items_.data(), std::exchange(end_, items_.data())}); }
 
   Output& output_;
   Coord left_;
@@ -112,21 +150,34 @@ class BodyWriter {
 
 void write_rle(const CellSource& pattern, const PatternInfo& info, Output& output) {
   const tiles::Topology& grid = pattern.rule().topology();
-  const Box bounds = grid.is_board ? grid.box() : pattern.summary().bounds;
+  const Box live = pattern.summary().bounds;
+  const Box bounds = grid.is_board ? grid.box() : live;
   const Point corner = bounds.empty() ? Point{} : bounds.corner();
   const Point position = corner + offset_for_golly(grid);
   const auto write_heading = [&] {
-    output.write(fmt::format("#CXRLE Pos={},{} Gen={}\n", position.x, position.y, pattern.generation()));
+    output.write(fmt::format("#CXRLE Pos={},{} Gen={}{}\n", position.x, position.y, pattern.generation(),
+                             board_key(pattern)));
     write_comments(info, {"#N ", "#O ", "#C "}, output);
     output.write(fmt::format("x = {}, y = {}, rule = {}\n", bounds.width(), bounds.height(),
                              rule_name(pattern.rule())));
   };
-  BodyWriter body(output, corner);
+  LineBreaker lines(output);
+  Coord last_row = corner.y;  // of the bands before
   const auto write_band = [&](std::span<const TileView> views) {
-    for_each_word(views, [&](Point start, Word cells) { body.add_word(start, cells); });
+    write_rows(pattern.threads(), views, kMostRleBytesForWord, lines, [&](const RowRun& run, Output& items) {
+      std::optional<BodyWriter> body;
+      for_each_word(run, [&](Point start, Word cells) {
+        if (!body) body.emplace(items, Point{corner.x, live_row_above(views, start.y, last_row)});
+        body->add_word(start, cells);
+      });
+      if (body) body->finish();
+    });
+    if (!views.empty() && views.back().tile.y != tiles::tile_of(live.bottom))
+      last_row = live_row_above(views, live.bottom, last_row);
   };
   list_tiles(pattern, "as RLE", write_band, write_heading);
-  body.finish();
+  lines.write("!");
+  lines.finish();
 }
 
 }  // namespace tilelife::driver

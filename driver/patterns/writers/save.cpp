@@ -3,9 +3,10 @@
 #include <fmt/format.h>
 
 #include "driver/patterns/board.hpp"
-#include "driver/patterns/golly.hpp"
+#include "driver/patterns/canvas.hpp"
 #include "driver/patterns/placement.hpp"
 #include "driver/patterns/snapshot.hpp"
+#include "driver/support/escape.hpp"
 #include "driver/support/listing.hpp"
 #include "driver/support/text.hpp"
 
@@ -17,7 +18,8 @@ constexpr std::string_view kGzipSuffix = ".gz";
 constexpr std::pair<std::string_view, PatternWriter> kWriters[] = {
     {"rle", write_rle},      {"cells", write_plaintext},     {"plaintext", write_plaintext},
     {"lif", write_life_106}, {"life", write_life_106},       {"life106", write_life_106},
-    {"mc", write_macrocell}, {"macrocell", write_macrocell}, {"tiles", write_snapshot}};
+    {"mc", write_macrocell}, {"macrocell", write_macrocell}, {"tiles", write_snapshot},
+    {"csv", write_cell_list}};
 constexpr std::pair<std::string_view, ArrayWriter> kArrayWriters[] = {{"txt", write_matrix},
                                                                       {"matrix", write_matrix},
                                                                       {"pbm", write_pbm},
@@ -57,50 +59,92 @@ std::optional<PatternFormat> PatternFormat::of_path(std::string_view path) {
   return dot == std::string_view::npos ? std::nullopt : named(path.substr(dot));
 }
 
+PatternFormat parse_format(std::string_view name) {
+  if (const auto format = PatternFormat::named(name)) return *format;
+  throw BadValue(fmt::format("{} is not a format; choose {}", in_quotes(name), kFormatNames));
+}
+
+void check_generation_suffix(const std::string& path) {
+  if (!lower(path).ends_with(".png") && !PatternFormat::of_path(path)) {
+    throw BadValue(fmt::format("the suffix of {} names no format for a generation; use {}, or .png",
+                               in_quotes(path), kPatternSuffixes));
+  }
+}
+
 void PatternFormat::write_to(const CellSource& pattern, const PatternInfo& info,
                              const std::optional<Box>& window, Output& output) const {
+  const tiles::Rule& rule = pattern.rule();
+  const bool is_gollys = write == write_rle || write == write_life_106 || write == write_macrocell;
+  if (is_gollys && rule.topology().is_board && golly_inverts(rule, pattern.generation())) {
+    const std::shared_ptr<TileMap> inverse = inverse_of(pattern, rule.topology().box());
+    inverse->set_rule(rule);
+    inverse->set_generation(pattern.generation());
+    return write(*inverse, info, output);
+  }
   if (write != nullptr) return write(pattern, info, output);
   const Box box = array_box(pattern, window);
   require_sane_array(pattern, box, window || pattern.rule().topology().is_board);
   write_array(pattern, box, output);
 }
 
-void PatternFormat::save(const CellSource& pattern, const PatternInfo& info, const std::string& path,
-                         const std::optional<Box>& window) const {
-  const std::unique_ptr<Output> output = gzipped ? with_gzip(create_file(path)) : create_file(path);
+void PatternFormat::save(const CellSource& pattern, const PatternInfo& info, std::unique_ptr<Output> file,
+                         const std::optional<Box>& window, tiles::Interrupt interrupt) const {
+  const std::unique_ptr<Output> output = gzipped ? with_gzip(std::move(file)) : std::move(file);
+  output->heed(interrupt);
   write_to(pattern, info, window, *output);
   output->finish();
 }
 
+std::vector<std::string> PatternFormat::caveats(const CellSource& pattern, const PatternInfo& info) const {
+  const tiles::Topology& grid = pattern.rule().topology();
+  const Box bounds = pattern.summary().bounds;
+  const bool is_bare = write == nullptr || write == write_cell_list;
+  const bool is_moved = !grid.is_board && !bounds.empty() && bounds.corner() != Point{};
+  const bool may_lack_generation = write == write_plaintext || write == write_life_106;
+  std::vector<std::string> lost;
+  if (is_bare && pattern.rule().table() != kernel::conway_table()) lost.emplace_back("rule");
+  if (is_bare && grid.bounded()) lost.emplace_back(grid.is_board ? "edges" : "grid");
+  if (is_moved && (write == nullptr || (write == write_plaintext && !grid.bounded())))
+    lost.emplace_back("position");
+  if (pattern.generation() != 0 && (is_bare || (may_lack_generation && generation_key(pattern).empty())))
+    lost.emplace_back("generation");
+  std::vector<std::string> sentences;
+  if (!lost.empty()) {
+    const std::string last = (lost.size() > 1 ? " or " : "") + lost.back();
+    sentences.push_back(fmt::format("this format does not keep the pattern's {}{}, as .rle does",
+                                    join(std::span(lost).first(lost.size() - 1), ", "), last));
+  }
+  if (info.had_marks)
+    sentences.emplace_back("the marks of the History or Super rule are lost, and only live cells saved");
+  return sentences;
+}
+
 void PatternFormat::tell_caveats(const CellSource& pattern, const PatternInfo& info, std::string_view path,
                                  Console& console) const {
-  if (write == write_snapshot || write == nullptr) return;
-  const auto tell = [&](bool applies, std::string_view message) {
-    if (applies) console.warn(caveat(path == "-" ? "<stdout>" : path, message));
-  };
-  constexpr Coord kLongestGollyGrid = 2'000'000'000;
-  const Box bounds = pattern.summary().bounds;
+  // Whoever asks for bare cells under Conway's rule knows that they are bare, and may ask not to be told.
+  const tiles::Topology& grid = pattern.rule().topology();
+  const bool is_expected = (write == nullptr || write == write_cell_list) && !info.had_marks &&
+                           pattern.rule().table() == kernel::conway_table() &&
+                           (grid.is_board || !grid.bounded());
+  const std::string_view place = path == "-" ? "<stdout>" : path;
+  for (const std::string& sentence : caveats(pattern, info)) {
+    if (!is_expected) console.warn_once(place, sentence);
+    if (is_expected && path != "-" && !console.is_quiet())
+      console.warn_once(place, "this format keeps only the cells, and no position, edges or generation");
+  }
+}
+
+std::string generation_key(const CellSource& pattern) {
   const tiles::Rule& rule = pattern.rule();
-  const bool plaintext = write == write_plaintext;
-  const bool macrocell = write == write_macrocell;
-  const bool is_board = rule.topology().is_board;
-  tell(is_board && rule.table()[0],
-       "a board holds true states, but under B0 Golly takes some generations as inverted, and will run it "
-       "otherwise");
-  tell(plaintext && !is_board && !bounds.empty() &&
-           bounds.corner() != default_corner(rule.topology(), {bounds.width(), bounds.height()}),
-       "this format does not keep the pattern's position; .rle does");
-  tell((plaintext || write == write_life_106) && pattern.generation() != 0,
-       "this format does not keep the pattern's generation; .rle does");
-  tell(plaintext && rule != tiles::Rule(), "Golly ignores the rule in plaintext, though not in .rle");
-  tell(!plaintext && !macrocell && !kGollyPlane.contains(bounds), kBeyondGollyPlane);
-  tell(macrocell && rule.table()[0] && !rule.table()[kernel::kNeighbourhoods - 1],
-       "Golly cannot load a rule with B0 and without S8 from macrocell, though it can from .rle");
-  const auto is_long = [](const std::string& text) { return text.size() > kLongestGollyComment; };
-  tell(is_long(info.name) || is_long(info.author) || std::ranges::any_of(info.comments, is_long),
-       kBeyondGollyComment);
-  tell(std::max(rule.topology().width, rule.topology().height) > kLongestGollyGrid,
-       "Golly has no grid with a side above 2,000,000,000, and will use another");
+  return golly_inverts(rule, pattern.generation()) == golly_inverts(rule, 0)
+             ? ""
+             : fmt::format(" Gen={}", pattern.generation());
+}
+
+// Under B0 Golly's walls come alive with the background, and a board's stay dead.
+std::string board_key(const CellSource& pattern) {
+  const tiles::Topology& grid = pattern.rule().topology();
+  return grid.is_board && !grid.wraps && pattern.rule().table()[0] ? " Board=walls" : "";
 }
 
 void write_comments(const PatternInfo& info, const CommentPrefixes& prefixes, Output& output) {

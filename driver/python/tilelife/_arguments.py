@@ -60,10 +60,10 @@ def as_soup(
     return as_size(size), float(density), as_count("seed", seed), as_count("index", index), symmetry, root
 
 
-def as_grid(array: ArrayLike) -> NDArray[Any]:
+def as_grid(array: ArrayLike, stacked: bool = False) -> NDArray[Any]:
     """The array, once its shape and type are known to suit. This does not look at its values."""
     grid = np.asarray(array)
-    if grid.ndim != 2 or grid.size == 0:
+    if grid.ndim < 2 or 0 in grid.shape[-2:] or (grid.ndim > 2 and not stacked):
         raise ValueError(f"the array's shape is '{grid.shape}', and a board's is (height, width)")
     if grid.dtype.kind not in "biuf":
         raise ValueError(f"the type '{grid.dtype}' is not read; give booleans, integers or floats")
@@ -72,12 +72,24 @@ def as_grid(array: ArrayLike) -> NDArray[Any]:
 
 def bytes_of(grid: NDArray[Any]) -> NDArray[Any]:
     """A byte for each cell, row by row, with 0 for dead."""
+    if grid.shape[-1] == 2 and grid.dtype.kind in "iu" and len(np.unique(grid)) > 2:
+        raise ValueError(
+            "the array looks like a list of (x, y); use set_cells, or give array != 0 for a board"
+        )
+    if grid.size == 0:
+        return np.empty(grid.shape, np.uint8)
     if grid.itemsize == 1:
         return np.ascontiguousarray(grid)
     if grid.dtype.kind == "f" and np.isnan(grid.max()):
-        y, x = np.unravel_index(np.isnan(grid).argmax(), grid.shape)
-        raise ValueError(f"the cell at x = {x}, y = {y} is NaN, which is neither dead nor alive")
+        *board, y, x = map(int, np.unravel_index(np.isnan(grid).argmax(), grid.shape))
+        place = f"x = {x}, y = {y}" + (f" of board {board}" if board else "")
+        raise ValueError(f"the cell at {place} is NaN, which is neither dead nor alive")
     cells: NDArray[Any] = np.not_equal(grid, 0, order="C")
+    # The library checks this of bytes itself.
+    if cells.flat[cells.argmin()] and grid.min() != grid.max():
+        raise ValueError(
+            "the array has several values and no 0, so which are dead is not known; give 0 for dead"
+        )
     return cells
 
 

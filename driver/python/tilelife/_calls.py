@@ -5,6 +5,7 @@ that may be long to another, and waits. If a handler raises, the library is told
 that cannot, such as a read from an idle pipe, are left to finish behind the scenes.
 """
 
+import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
@@ -34,10 +35,13 @@ class Handle(_core.Handle):
         )
         self.options = (engine, threads, max_memory)
         self.interrupted: Future[Any] | None = None
+        self.interrupted_in = 0
 
     def ready(self) -> "Handle":
         if (call := self.interrupted) is not None:
-            _await(call)
+            # A forked process does not have the thread that would end the call.
+            if os.getpid() == self.interrupted_in:
+                _await(call)
             self.set_stop(False)
             self.interrupted = None
         return self
@@ -69,7 +73,7 @@ def run(work: Callable[[], Result], *handles: Handle, quick: bool = False) -> Re
     except BaseException:
         if not call.cancel():
             for handle in handles:
-                handle.interrupted = call
+                handle.interrupted, handle.interrupted_in = call, os.getpid()
                 handle.set_stop(True)
             wait([call], _SECONDS_TO_STOP)
         raise

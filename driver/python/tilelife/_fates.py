@@ -19,7 +19,7 @@ class Fate(SimpleNamespace):
     as a dict.
     """
 
-    kind: Literal["dies", "still", "oscillator", "spaceship", "ash", "growing", "unknown"]
+    kind: Literal["dies", "still", "oscillator", "spaceship", "ash", "growing", "unknown", "no"]
     settled_at: int | None
     population: int | None
     period: int | None
@@ -39,7 +39,8 @@ def fate(
 ) -> Fate:
     """Say what becomes of a pattern, searching up to `limit` generations, 100,000 by default.
 
-    With a `period`, ask only whether it is itself again after so many generations, moved or not.
+    With a `period`, ask only whether it is itself again after so many generations, moved or not. If it is
+    not, the kind is "no".
     A World is left as it is, and brings its own rule and board.
     """
     if period is None:

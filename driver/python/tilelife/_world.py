@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
+import sys
 import time
+import traceback
 import warnings
 from collections.abc import Callable, Iterable
 from typing import Any, NamedTuple, TypeVar
@@ -28,13 +30,11 @@ from ._arguments import (
 )
 from ._calls import Handle, Result, run
 from ._core import LimitError
-from ._picture import png_of
 
 AnyWorld = TypeVar("AnyWorld", bound="World")
 
 _QUICK_SECONDS = 0.02
 _QUICK_CELLS = 2**20
-_LARGEST_SCALE = 8
 
 
 class Bounds(NamedTuple):
@@ -90,7 +90,7 @@ class World:
         else:
             name = as_path(pattern)
             self._change(lambda: handle.load(name, setting))
-            self._warn()
+            _warn(handle.warnings())
 
     @classmethod
     def from_numpy(
@@ -112,14 +112,16 @@ class World:
         cls: type[AnyWorld],
         text: str | bytes,
         *,
+        rule: str | None = None,
+        board: str | None = None,
         engine: Engine = "auto",
         threads: int | None = None,
         max_memory: int | None = None,
     ) -> AnyWorld:
         """Make a world from the contents of a pattern file, in any format."""
         data, handle = text.encode() if isinstance(text, str) else text, Handle(engine, threads, max_memory)
-        world = cls._made(handle, lambda: handle.parse(data))
-        world._warn()
+        world = cls._made(handle, lambda: handle.parse(data, as_setting(rule, board)))
+        _warn(handle.warnings())
         return world
 
     @classmethod
@@ -198,6 +200,8 @@ class World:
         """Add the live cells of a pattern, with the top left of their bounds at (x, y).
 
         They are first turned by 0, 90, 180 or 270 degrees clockwise, and then perhaps flipped left to right.
+        A world that was given a rule keeps it. Otherwise it takes the rule that the pattern names, and raises
+        ValueError if its own file or an earlier pattern named another, or it has been stepped under another.
         """
         other, corner, degrees = _handle_of(pattern), as_cell(x, y), as_count("turn", turn, bits=31)
         self._change(lambda: self._handle.place(other, corner, degrees, bool(flip)), other)
@@ -271,27 +275,25 @@ class World:
         """Return the text of an RLE file, which keeps the rule, the position and the generation."""
         return self._visit_cells(lambda: self._handle.serialize("rle")).decode(errors="replace")
 
-    def to_png(self, size: int = 512) -> bytes:
-        """Return a picture of the board, or else of all the cells, at most `size` pixels wide and high.
+    def to_png(self, size: int = 800) -> bytes:
+        """Return the picture that `save` draws, at most `size` pixels wide and high. Jupyter shows this.
 
-        Where a pixel covers many cells it is darker for more life. Jupyter shows this.
+        It has the body of the pattern, and says where that is and what lies outside, if there is room to.
         """
         pixels = as_count("size", size, 1, 14)
-        box = self._extent() or Bounds(0, 0, 0, 0)
-        longest = max(box.width, box.height)
-        side = min(-(-longest // pixels), 2**61)
-        scale = min(max(pixels // longest, 1), _LARGEST_SCALE)
-
-        def draw() -> bytes:
-            counts = np.frombuffer(self._handle.count_squares(box, side), np.uint64)
-            return png_of(counts.reshape(-(-box.height // side), -1), scale)
-
-        return run(draw, self._handle)
+        return run(lambda: self._handle.to_png(pixels), self._handle)
 
     def save(self, path: Path) -> None:
-        """Write a file in the format of its suffix, as `tilelife run -o` does, but for pictures."""
+        """Write a pattern file or a .png, as `tilelife run -o` does, and warn of what its format drops."""
         name = as_path(path)
-        run(lambda: self._handle.save(name), self._handle)
+        _warn(name + b": " + loss for loss in run(lambda: self._handle.save(name), self._handle))
+
+    def __eq__(self, other: object) -> bool:
+        """Equal worlds have the same cells in the same places, and the same rule, board and generation."""
+        if not isinstance(other, World):
+            return NotImplemented
+        theirs = other._handle
+        return run(lambda: self._handle.equals(theirs), self._handle, theirs)
 
     def __repr__(self) -> str:
         try:
@@ -319,7 +321,7 @@ class World:
     def __setstate__(self, state: tuple[bytes, tuple[Engine, int | None, int | None]]) -> None:
         snapshot, options = state
         self._handle = Handle(*options)
-        self._change(lambda: self._handle.parse(snapshot))
+        self._change(lambda: self._handle.parse(snapshot, as_setting(None, None)))
 
     @classmethod
     def _made(cls: type[AnyWorld], handle: Handle, load: Callable[[], None], *others: Handle) -> AnyWorld:
@@ -341,9 +343,13 @@ class World:
         width, height = board.partition(":")[2].split("x")
         return Bounds(0, 0, int(width) - 1, int(height) - 1)
 
-    def _warn(self) -> None:
-        for warning in self._handle.warnings():
-            warnings.warn(warning.decode(errors="replace").replace(": warning: ", ": ", 1), stacklevel=3)
+
+def _warn(messages: Iterable[bytes]) -> None:
+    for message in messages:
+        # Python shows a warning once for each line, so the line must be the caller's own.
+        modules = (frame.f_globals.get("__package__") for frame, _ in traceback.walk_stack(sys._getframe()))
+        level = next(level for level, package in enumerate([*modules, None], 1) if package != __package__)
+        warnings.warn(message.decode(errors="replace").replace(": warning: ", ": ", 1), stacklevel=level)
 
 
 def _handle_of(pattern: World | Path) -> Handle:

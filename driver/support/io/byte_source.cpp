@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
@@ -43,8 +44,30 @@ class FileSource final : public ByteSource {
     }
     return static_cast<std::size_t>(count);
   }
+  [[nodiscard]] int descriptor() const override { return descriptor_; }
 
   int descriptor_;
+};
+
+class FilePart final : public ByteSource {
+ public:
+  FilePart(std::string name, int descriptor, off_t start, std::uint64_t count)
+      : ByteSource(std::move(name)), descriptor_(descriptor), next_(start), left_(count) {}
+
+ private:
+  std::size_t read_some(std::span<char> bytes) override {
+    ssize_t count = 0;
+    while ((count = pread(descriptor_, bytes.data(), std::min(bytes.size(), left_), next_)) < 0) {
+      if (errno != EINTR) throw IoError("read", name(), errno);
+    }
+    next_ += count;
+    left_ -= count;
+    return static_cast<std::size_t>(count);
+  }
+
+  int descriptor_;
+  off_t next_;
+  std::size_t left_;
 };
 
 class MemorySource final : public ByteSource {
@@ -73,11 +96,7 @@ class GzipSource final : public ByteSource {
 
   [[nodiscard]] std::uint64_t stored_bytes_read() const override { return packed_->stored_bytes_read(); }
 
-  void verify_rest() override {
-    std::vector<char> ignored(input_.size());
-    while (read(ignored) != 0) {
-    }
-  }
+  void verify_rest() override { pass(); }
 
  private:
   [[noreturn]] void fail(std::string_view cause) const { throw InputError({name()}, cause); }
@@ -151,12 +170,20 @@ std::size_t ByteSource::read(std::span<char> bytes) {
   std::size_t filled = peeked_.copy(bytes.data(), bytes.size());
   peeked_.erase(0, filled);
   while (filled < bytes.size() && !ended_) {
+    interrupt_.throw_if_raised();
     const std::size_t count = read_some(bytes.subspan(filled));
     ended_ = count == 0;
     filled += count;
     total_ += count;
   }
   return filled;
+}
+
+void ByteSource::pass(std::uint64_t count, const std::function<void(std::string_view)>& use) {
+  std::string block(std::min<std::uint64_t>(count, 65536), '\0');
+  for (std::size_t got = 0; (got = read({block.data(), std::min(count, block.size())})) != 0; count -= got) {
+    if (use) use({block.data(), got});
+  }
 }
 
 std::string_view ByteSource::peek(std::size_t count) {
@@ -166,6 +193,29 @@ std::string_view ByteSource::peek(std::size_t count) {
     peeked_ = std::move(bytes);
   }
   return std::string_view(peeked_).substr(0, count);
+}
+
+std::int64_t ByteSource::place_in_file() const {
+  return lseek(descriptor(), 0, SEEK_CUR) - std::ssize(peeked_);
+}
+
+std::uint64_t ByteSource::bytes_left_in_file() const {
+  struct stat status = {};
+  if (descriptor() < 0 || fstat(descriptor(), &status) != 0 || !S_ISREG(status.st_mode)) return 0;
+  return std::max<std::int64_t>(0, status.st_size - place_in_file());
+}
+
+std::unique_ptr<ByteSource> ByteSource::part(std::int64_t offset, std::uint64_t count) const {
+  auto source = std::make_unique<FilePart>(name_, descriptor(), place_in_file() + offset, count);
+  source->heed(interrupt_);
+  return source;
+}
+
+void ByteSource::skip(std::int64_t count) {
+  count -= std::ssize(std::exchange(peeked_, {}));
+  if (lseek(descriptor(), count, SEEK_CUR) < 0) throw IoError("read", name_, errno);
+  total_ += count;
+  ended_ = false;
 }
 
 std::unique_ptr<ByteSource> open_file(const std::string& path) {

@@ -23,6 +23,16 @@ bool is_same_file(const std::string& a, const std::string& b) {
   return fs::weakly_canonical(path_of(a), ignored) == fs::weakly_canonical(path_of(b), ignored);
 }
 
+bool is_a_file(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::exists(path, ignored) && !std::filesystem::is_directory(path, ignored);
+}
+
+bool is_passing_input(const std::string& path) {
+  std::error_code ignored;
+  return path == "-" || path == "/dev/stdin" || std::filesystem::is_other(path, ignored);
+}
+
 void refuse_shared_outputs(const std::vector<std::string>& outputs) {
   for (auto output = outputs.begin(); output != outputs.end(); ++output) {
     for (auto earlier = outputs.begin(); earlier != output; ++earlier) {

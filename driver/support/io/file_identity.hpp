@@ -11,6 +11,12 @@ namespace tilelife::driver {
 // Through any links. Pipes and devices are never the same as anything. "-" is standard output.
 bool is_same_file(const std::string& a, const std::string& b);
 
+// Whether there is anything at the path but a folder.
+bool is_a_file(const std::string& path);
+
+// Whether an input is standard input, a pipe or a device, which a command typed again would not find.
+bool is_passing_input(const std::string& path);
+
 // Throws BadValue if two of the outputs are one file. List standard output first.
 void refuse_shared_outputs(const std::vector<std::string>& outputs);
 

@@ -8,10 +8,12 @@
 
 #include <cerrno>
 #include <filesystem>
+#include <fstream>
 #include <utility>
 #include <vector>
 
 #include "driver/support/errors.hpp"
+#include "driver/support/io/hashes.hpp"
 #include "driver/support/io/part_file.hpp"
 
 namespace tilelife::driver {
@@ -48,7 +50,7 @@ class DescriptorOutput : public Output {
   }
   [[nodiscard]] int descriptor() const { return descriptor_; }
 
- private:
+ protected:
   void deliver(std::string_view bytes) override {
     while (!bytes.empty()) {
       const ssize_t count = ::write(descriptor_, bytes.data(), bytes.size());
@@ -65,8 +67,30 @@ class DescriptorOutput : public Output {
     }
   }
 
+ private:
   int descriptor_;
   std::string name_;
+};
+
+class ContinuedOutput final : public DescriptorOutput {
+ public:
+  ContinuedOutput(const std::string& path, FilePrefix& prefix)
+      : DescriptorOutput(open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, kNewFileMode), path),
+        prefix_(prefix) {
+    check(ftruncate(descriptor(), static_cast<off_t>(prefix.bytes)) == 0);
+  }
+
+ private:
+  // After a failure the same bytes may come again, so none of them may stay.
+  void deliver(std::string_view bytes) override try {
+    DescriptorOutput::deliver(bytes);
+    prefix_.add(bytes);
+  } catch (const IoError&) {
+    std::ignore = ftruncate(descriptor(), static_cast<off_t>(prefix_.bytes));
+    throw;
+  }
+
+  FilePrefix& prefix_;
 };
 
 class ReplacingOutput final : public DescriptorOutput {
@@ -81,7 +105,17 @@ class ReplacingOutput final : public DescriptorOutput {
   }
 
  private:
+  // The disk is set to work early, so that little is left to sync.
+  void deliver(std::string_view bytes) override {
+    constexpr std::size_t kBytesToSendOn = std::size_t{4} << 20;
+    DescriptorOutput::deliver(bytes);
+    if ((unsent_ += bytes.size()) < kBytesToSendOn) return;
+    unsent_ = 0;
+    sync_file_range(descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
+  }
+
   std::unique_ptr<PartFile> part_;
+  std::size_t unsent_ = 0;
 };
 
 class GzipOutput final : public Output {
@@ -144,27 +178,46 @@ fs::path file_to_replace(const std::string& path) {
 }  // namespace
 
 void Output::flush() {
+  interrupt_.throw_if_raised();
   if (!buffer_.empty()) deliver(buffer_);
   buffer_.clear();
 }
 
-std::unique_ptr<Output> standard_output() {
-  return std::make_unique<DescriptorOutput>(dup(STDOUT_FILENO), "standard output");
+void Output::write_unbuffered(std::string_view bytes) try {
+  flush();
+  deliver(bytes);
+} catch (...) {
+  buffer_.append(bytes);  // so that nothing later can be written without them
+  throw;
 }
 
 std::unique_ptr<Output> create_file(const std::string& path) {
-  if (path == "-") return standard_output();
+  if (path == "-") return std::make_unique<DescriptorOutput>(dup(STDOUT_FILENO), "standard output");
   fs::path target = file_to_replace(path);
   if (target.empty())
     return std::make_unique<DescriptorOutput>(open(path.c_str(), O_WRONLY | O_APPEND | O_CLOEXEC), path);
   return std::make_unique<ReplacingOutput>(std::make_unique<PartFile>(std::move(target), path), path);
 }
 
-std::unique_ptr<Output> continue_file(const std::string& path, std::uint64_t length) {
-  auto output = std::make_unique<DescriptorOutput>(
-      open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, kNewFileMode), path);
-  output->check(ftruncate(output->descriptor(), static_cast<off_t>(length)) == 0);
-  return output;
+void FilePrefix::add(std::string_view more) {
+  bytes += more.size();
+  checksum = checksum_of(more, static_cast<std::uint32_t>(checksum));
+}
+
+FilePrefix FilePrefix::of(const std::string& path, std::uint64_t most) {
+  if (!has_content(path)) return {};
+  std::ifstream file(path, std::ios::binary);
+  std::vector<char> block(std::size_t{64} << 10);
+  FilePrefix found;
+  while (file && found.bytes < most) {
+    file.read(block.data(), static_cast<std::streamsize>(std::min(block.size(), most - found.bytes)));
+    found.add({block.data(), static_cast<std::size_t>(file.gcount())});
+  }
+  return found;
+}
+
+std::unique_ptr<Output> continue_file(const std::string& path, FilePrefix& prefix) {
+  return std::make_unique<ContinuedOutput>(path, prefix);
 }
 
 std::unique_ptr<Output> with_gzip(std::unique_ptr<Output> packed) {
@@ -172,6 +225,11 @@ std::unique_ptr<Output> with_gzip(std::unique_ptr<Output> packed) {
 }
 
 bool is_plain_file(const std::string& path) { return path != "-" && !file_to_replace(path).empty(); }
+
+bool has_content(const std::string& path) {
+  std::error_code error;
+  return fs::file_size(path, error) != 0 && !error;
+}
 
 // Opening a pipe would wait for its reader and then end its input, so only files are tried.
 void check_writable(const std::string& path) {

@@ -1,23 +1,43 @@
 #include "driver/support/io/text_decoder.hpp"
 
+#include <unicode/ucnv.h>
+
 #include <algorithm>
 #include <utility>
 
-#include "driver/support/escape.hpp"
+#include "driver/support/errors.hpp"
 
 namespace tilelife::driver {
 namespace {
 
+using TextPair = std::pair<std::string_view, std::string_view>;
+
 constexpr std::size_t kLargestChunk = std::size_t{128} << 10;
-constexpr std::size_t kLongestCharacter = 4;
-constexpr char32_t kReplacement = 0xfffd;
-constexpr char kDosEndOfFile = '\x1a';
+constexpr std::size_t kLongestMarkedText = std::size_t{1} << 30;
 
-bool is_plain_byte(char byte) {
-  return static_cast<unsigned char>(byte) < 0x80 && byte != '\r' && byte != kDosEndOfFile;
-}
+constexpr TextPair kBinaryFormats[] = {
+    {"PK\3\4", "a zip archive; unzip it and give the pattern inside"},
+    {"PK\5\6", "an empty zip archive"},
+    {"BZh9", "packed with bzip2; unpack it, or use gzip"},
+    {"\xfd\x37zXZ", "packed with xz; unpack it, or use gzip"},
+    {"\x28\xb5\x2f\xfd", "packed with zstd; unpack it, or use gzip"},
+    {"7z\xbc\xaf", "a 7-Zip archive; unpack it and give the pattern inside"},
+    {"\x89PNG", "a PNG image, not a pattern"},
+    {"GIF8", "a GIF image, not a pattern"},
+    {"\xff\xd8\xff", "a JPEG image, not a pattern"},
+    {"%PDF", "a PDF document, not a pattern"},
+    {"{\\rtf", "rich text (RTF); save it as plain text"}};
 
-// The length of the leading bytes that need no decoding. Whole blocks are tested without a branch.
+// A file converted for Windows twice ends its lines with CR CR LF, and 1A ends one from DOS.
+constexpr std::size_t kLongestOddity = 3;
+constexpr TextPair kOddities[] = {{"\r\n", "\n"},   {"\r\r\n", "\n"}, {"\r", "\n"},    {"\u2028", "\n"},
+                                  {"\u2029", "\n"}, {"\u0085", "\n"}, {"\u00a0", " "}, {"\u2007", " "},
+                                  {"\u2009", " "},  {"\u202f", " "},  {"\u2212", "-"}, {"\ufeff", ""},
+                                  {"\u200b", ""},   {"\u00ad", ""},   {"\x1a", ""}};
+
+constexpr bool may_be_odd(char byte) { return (byte & 0x80) != 0 || byte == '\r' || byte == '\x1a'; }
+
+// The length of the leading bytes that need no look. Whole blocks are tested without a branch.
 std::size_t plain_length(std::string_view bytes) {
   constexpr std::size_t kBlock = 32;
   std::size_t length = 0;
@@ -25,92 +45,61 @@ std::size_t plain_length(std::string_view bytes) {
     unsigned char odd = 0;
     for (std::size_t i = 0; i < kBlock; ++i) {
       const auto byte = static_cast<unsigned char>(bytes[length + i]);
-      odd |= static_cast<unsigned char>((byte & 0x80) | (byte == '\r' ? 1 : 0) |
-                                        (byte == kDosEndOfFile ? 1 : 0));
+      odd |= static_cast<unsigned char>((byte & 0x80) | (byte == '\r' ? 1 : 0) | (byte == '\x1a' ? 1 : 0));
     }
     if (odd != 0) break;
   }
-  while (length < bytes.size() && is_plain_byte(bytes[length])) ++length;
+  while (length < bytes.size() && !may_be_odd(bytes[length])) ++length;
   return length;
+}
+
+std::string as_utf8(const std::string& bytes, const char* encoding, const std::string& file) {
+  std::string text(bytes.size() / 2 * 3 + 4, '\0');
+  UErrorCode status = U_ZERO_ERROR;
+  const int length = ucnv_convert("UTF-8", encoding, text.data(), static_cast<int>(text.size()), bytes.data(),
+                                  static_cast<int>(bytes.size()), &status);
+  if (U_FAILURE(status) != 0) throw InputError({file}, std::string("this is not sound ") + encoding);
+  text.resize(static_cast<std::size_t>(length));
+  return text;
 }
 
 }  // namespace
 
-// Without a mark, UTF-16 shows in the zero half of each ASCII character.
 TextDecoder::TextDecoder(ByteSource& source) : source_(source) {
-  const std::string_view start = source.peek(4);
-  const auto zeros_from = [&](std::size_t i) {
-    return start.size() == 4 && start[i] == 0 && start[i + 2] == 0 && start[1 - i] != 0 && start[3 - i] != 0;
-  };
-  if (start.starts_with("\xff\xfe") || zeros_from(1)) encoding_ = Encoding::kUtf16Little;
-  if (start.starts_with("\xfe\xff") || zeros_from(0)) encoding_ = Encoding::kUtf16Big;
+  const std::string_view start = source.peek(8);
+  for (const auto& [magic, kind] : kBinaryFormats) {
+    if (start.starts_with(magic)) throw InputError({source.name()}, "this is " + std::string(kind));
+  }
+  UErrorCode status = U_ZERO_ERROR;
+  encoding_ = ucnv_detectUnicodeSignature(start.data(), static_cast<int>(start.size()), nullptr, &status);
 }
 
 bool TextDecoder::append_to(std::string& text) {
-  const std::size_t kept = pending_.size();
-  pending_.resize(kept + chunk_bytes_);
-  const std::size_t count = source_.read(std::span(pending_).subspan(kept));
-  pending_.resize(kept + count);
-  const bool last = count < chunk_bytes_;
-  chunk_bytes_ = std::min(2 * chunk_bytes_, kLargestChunk);
-  pending_.erase(0, encoding_ == Encoding::kBytes ? decode_bytes(pending_, last, text)
-                                                  : decode_utf16(pending_, last, text));
-  if (last) text.append(static_cast<std::size_t>(std::exchange(carriage_returns_, 0)), '\n');
-  return !last;
-}
+  bool is_last = false;
+  do {
+    const std::size_t kept = pending_.size();
+    if (kept > kLongestMarkedText)
+      throw InputError({source_.name()}, "text with a byte-order mark may have 1 GiB; save it without one");
+    pending_.resize(kept + chunk_bytes_);
+    pending_.resize(kept + source_.read(std::span(pending_).subspan(kept)));
+    is_last = pending_.size() < kept + chunk_bytes_;
+    chunk_bytes_ = std::min(2 * chunk_bytes_, kLargestChunk);
+  } while (encoding_ != nullptr && !is_last);
+  if (encoding_ != nullptr) pending_ = as_utf8(pending_, encoding_, source_.name());
 
-std::size_t TextDecoder::decode_bytes(std::string_view bytes, bool last, std::string& text) {
-  std::string_view rest = bytes;
-  while (!rest.empty() && (last || rest.size() >= kLongestCharacter)) {
-    std::size_t used = carriage_returns_ == 0 ? plain_length(rest) : 0;
-    text.append(rest.substr(0, used));
-    if (used == 0) {
-      const Character character = first_character(rest);
-      append_character(character.code, text);
-      used = character.bytes;
-    }
-    rest.remove_prefix(used);
+  std::string_view rest = pending_;
+  while (rest.size() >= (is_last ? 1 : kLongestOddity)) {
+    const std::string_view plain = rest.substr(0, std::max<std::size_t>(plain_length(rest), 1));
+    const auto* odd = std::ranges::find_if(kOddities, [&](const TextPair& pair) {
+      return pair.first[0] == rest[0] && rest.starts_with(pair.first);
+    });
+    const auto [found, meaning] = odd != std::end(kOddities) ? *odd : TextPair(plain, plain);
+    has_replaced_ = has_replaced_ || odd != std::end(kOddities);
+    text.append(meaning);
+    rest.remove_prefix(found.size());
   }
-  return bytes.size() - rest.size();
-}
-
-std::size_t TextDecoder::decode_utf16(std::string_view bytes, bool last, std::string& text) {
-  const std::size_t high = encoding_ == Encoding::kUtf16Big ? 0 : 1;
-  const auto unit = [&](std::size_t at) -> char32_t {
-    if (at + 2 > bytes.size()) return kReplacement;
-    return static_cast<unsigned char>(bytes[at + high]) * 256U +
-           static_cast<unsigned char>(bytes[at + 1 - high]);
-  };
-  std::size_t at = 0;
-  for (; at < bytes.size() && (last || at + kLongestCharacter <= bytes.size()); at += 2) {
-    char32_t code = unit(at);
-    if ((code & 0xfc00U) == 0xd800 && (unit(at + 2) & 0xfc00U) == 0xdc00) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3ffU) << 10U) + (unit(at) & 0x3ffU);
-    }
-    append_character((code & ~0x7ffU) == 0xd800 ? kReplacement : code, text);
-  }
-  return std::min(at, bytes.size());
-}
-
-void TextDecoder::append_character(char32_t code, std::string& text) {
-  // A file converted for Windows twice ends its lines with CR CR LF.
-  constexpr int kMostAbsorbed = 2;
-  if (code == '\r') {
-    if (++carriage_returns_ <= kMostAbsorbed) return;
-    --carriage_returns_;
-    text += '\n';
-    return;
-  }
-  const int unabsorbed = std::exchange(carriage_returns_, 0);
-  if (code != '\n') text.append(static_cast<std::size_t>(unabsorbed), '\n');
-
-  const auto among = [code](std::u32string_view set) { return set.find(code) != std::u32string_view::npos; };
-  if (among(U"\ufeff\u200b\u00ad\x1a")) return;
-  if (among(U"\u00a0\u2007\u2009\u202f")) code = ' ';
-  if (among(U"\u2028\u2029\x85")) code = '\n';
-  if (code == U'\u2212') code = '-';
-  append_utf8(text, code);
+  pending_.erase(0, pending_.size() - rest.size());
+  return !is_last;
 }
 
 }  // namespace tilelife::driver

@@ -1,16 +1,14 @@
 #include "driver/support/io/text_reader.hpp"
 
 #include <algorithm>
+#include <charconv>
+#include <utility>
 
 #include "driver/support/numbers.hpp"
+#include "driver/support/text.hpp"
 
 namespace tilelife::driver {
 namespace {
-
-std::uint64_t count_characters(std::string_view text) {
-  return static_cast<std::uint64_t>(
-      std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; }));
-}
 
 // A counter of one byte lets the compiler take sixteen characters at a time.
 std::uint64_t count_line_feeds(std::string_view text) {
@@ -41,13 +39,21 @@ Place Line::place_of(std::string_view part) const {
       first_column + count_characters(text.substr(0, static_cast<std::size_t>(part.data() - text.data())))};
 }
 
+std::uint64_t Line::count(std::string_view part, std::uint64_t least, std::uint64_t most) const {
+  std::uint64_t plain = 0;
+  const auto [end, error] = std::from_chars(part.begin(), part.end(), plain);
+  if (error == std::errc() && end == part.end() && plain >= least && plain <= most) return plain;
+  return parse(part, [&](std::string_view digits) { return parse_count(digits, least, most); });
+}
+
 TextReader::TextReader(std::unique_ptr<ByteSource> source, std::uint64_t first_line)
     : source_(std::move(source)), decoder_(*source_), line_(first_line) {}
 
 std::string_view TextReader::peek(std::size_t bytes) {
   if (more_ && buffer_.size() - position_ < bytes) {
+    extend_copy();
     buffer_.erase(0, position_);
-    position_ = 0;
+    position_ = copied_up_to_ = 0;
     while (more_ && buffer_.size() < bytes) more_ = decoder_.append_to(buffer_);
   }
   return std::string_view(buffer_).substr(position_);
@@ -81,6 +87,60 @@ std::optional<Line> TextReader::next_line() {
   column_ = 1;
   if (line.text.starts_with("```")) line.text = line.text.substr(0, 0);
   return line;
+}
+
+void TextReader::unread(const Line& line) {
+  position_ = static_cast<std::size_t>(line.text.data() - buffer_.data());
+  line_ = line.number;
+  column_ = line.first_column;
+}
+
+bool TextReader::skip_past(char mark) {
+  for (std::string_view text; !(text = peek()).empty(); consume(text.size())) {
+    const std::size_t line_end = text.find('\n');
+    const std::size_t found = std::min(line_end, text.substr(0, line_end).find(mark));
+    if (found == std::string_view::npos) continue;
+    consume(found + 1);
+    return text[found] == mark;
+  }
+  return false;
+}
+
+std::int64_t TextReader::bytes_in_hand() const {
+  return static_cast<std::int64_t>(buffer_.size() - position_ + decoder_.bytes_held());
+}
+
+std::uint64_t TextReader::bytes_left_in_file() const {
+  const std::uint64_t left = decoder_.is_verbatim() && more_ && !copy_ ? source_->bytes_left_in_file() : 0;
+  return left == 0 ? 0 : left + bytes_in_hand();
+}
+
+std::unique_ptr<ByteSource> TextReader::part(std::int64_t offset, std::uint64_t count) const {
+  return source_->part(offset - bytes_in_hand(), count);
+}
+
+void TextReader::skip_part(std::int64_t count, const Place& end) {
+  source_->skip(count - bytes_in_hand());
+  decoder_.drop_bytes_held();
+  position_ = buffer_.size();
+  column_ = end.line == 1 ? column_ + end.column - 1 : end.column;
+  line_ += end.line - 1;
+}
+
+void TextReader::start_copy(std::size_t most_bytes) {
+  copy_.emplace();
+  copied_up_to_ = position_;
+  longest_copy_ = most_bytes;
+}
+
+void TextReader::extend_copy() {
+  if (copy_ && copy_->size() + position_ - copied_up_to_ > longest_copy_) copy_.reset();
+  if (copy_) copy_->append(buffer_, copied_up_to_, position_ - copied_up_to_);
+}
+
+std::optional<std::string> TextReader::take_copy() {
+  extend_copy();
+  return std::exchange(copy_, std::nullopt);
 }
 
 }  // namespace tilelife::driver

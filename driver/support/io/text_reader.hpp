@@ -28,6 +28,9 @@ struct Line {
       fail(part, error.what());
     }
   }
+  // The same, with parse_count.
+  [[nodiscard]] std::uint64_t count(std::string_view part, std::uint64_t least = 0,
+                                    std::uint64_t most = ~std::uint64_t{0}) const;
 };
 
 // Decoded text, by lines or in bulk, with the place of each character.
@@ -47,8 +50,25 @@ class TextReader {
 
   // The rest of the current line, or nothing at the end of the text. A Markdown fence reads as blank.
   std::optional<Line> next_line();
+  // Takes back the line that next_line has just given.
+  void unread(const Line& line);
+  // Consumes up to and including `mark` or a line feed, however far that is. Returns whether it was `mark`.
+  bool skip_past(char mark);
+
+  // As for a ByteSource, but counted from the unread text, and only while that is just as it is in the file.
+  [[nodiscard]] std::uint64_t bytes_left_in_file() const;
+  [[nodiscard]] std::unique_ptr<ByteSource> part(std::int64_t offset, std::uint64_t count) const;
+  // Passes over such a part, given the place at which a reader of it ended.
+  void skip_part(std::int64_t count, const Place& end);
+
+  // Keeps a copy of what is consumed from now on, unless that comes to more than `most_bytes`.
+  void start_copy(std::size_t most_bytes);
+  std::optional<std::string> take_copy();
 
  private:
+  void extend_copy();
+  [[nodiscard]] std::int64_t bytes_in_hand() const;
+
   std::unique_ptr<ByteSource> source_;
   TextDecoder decoder_;
   std::string buffer_;
@@ -56,6 +76,9 @@ class TextReader {
   bool more_ = true;
   std::uint64_t line_;
   std::uint64_t column_ = 1;
+  std::optional<std::string> copy_;
+  std::size_t copied_up_to_ = 0;  // in the buffer
+  std::size_t longest_copy_ = 0;
 };
 
 }  // namespace tilelife::driver

@@ -23,30 +23,20 @@ std::optional<Size> size_of_terminal(int descriptor) {
 // There is nowhere to report a failure to write here.
 void put_on_standard_error(const std::string& text) { static_cast<void>(std::fputs(text.c_str(), stderr)); }
 
-constexpr std::string_view kWarningLabel = ": warning: ";
-constexpr std::string_view kCaveatEnding = " (said once)";
-
-bool is_repeated_caveat(std::string_view line) {
-  static std::set<std::string> said;
-  const std::size_t label = line.rfind(kWarningLabel);
-  return label != std::string_view::npos && line.ends_with(kCaveatEnding) &&
-         !said.emplace(line.substr(label)).second;
-}
-
 }  // namespace
-
-std::string caveat(std::string_view place, std::string_view message) {
-  return fmt::format("{}{}{}{}", place, kWarningLabel, message, kCaveatEnding);
-}
 
 std::optional<Size> terminal_size() { return size_of_terminal(STDOUT_FILENO); }
 
 Console::Console(bool quiet) : quiet_(quiet), on_terminal_(isatty(STDERR_FILENO) != 0) {}
 
 void Console::warn(std::string_view line) {
-  if (is_repeated_caveat(line)) return;
   clear_progress();
   put_on_standard_error(printable(line) + "\n");
+}
+
+void Console::warn_once(std::string_view place, std::string_view message) {
+  static std::set<std::string> said;
+  if (said.emplace(message).second) warn(fmt::format("{}: warning: {} (said once)", place, message));
 }
 
 void Console::note(std::string_view line) {

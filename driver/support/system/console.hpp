@@ -40,10 +40,6 @@ class IntervalTimer {
 // The size of the terminal that standard output goes to, if it goes to one.
 std::optional<Size> terminal_size();
 
-// A warning that the console gives only once in a command, however many files or frames call for it.
-// It is plain text so that it can travel among a batch's other messages.
-std::string caveat(std::string_view place, std::string_view message);
-
 // Standard error. Whatever is said is made printable first.
 class Console : Pinned {
  public:
@@ -51,6 +47,9 @@ class Console : Pinned {
   ~Console() { clear_progress(); }
 
   void warn(std::string_view line);
+  // Gives a message only once in a command, however many files or frames call for it.
+  void warn_once(std::string_view place, std::string_view message);
+  [[nodiscard]] bool is_quiet() const { return quiet_; }
   // Dropped when quiet.
   void note(std::string_view line);
 

@@ -1,6 +1,5 @@
 #include "driver/support/system/machine.hpp"
 
-#include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -8,9 +7,9 @@
 #include <charconv>
 #include <cmath>
 #include <fstream>
-#include <thread>
 
 #include "driver/support/text.hpp"
+#include "tiles/threads/platform.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -61,30 +60,46 @@ void tighten_memory(const std::string& folder, const char* limit_file, const cha
   tighten(limits.memory_bytes, {*limit - std::min(used, *limit)});
 }
 
-// As the launchers of Open MPI, MPICH and Slurm tell it.
-std::uint64_t ranks_on_this_machine() {
-  for (const char* name : {"OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS", "SLURM_STEP_TASKS_PER_NODE"}) {
-    if (const char* value = secure_getenv(name))
-      return std::max<std::uint64_t>(1, leading_number(value).value_or(1));
-  }
-  return 1;
+std::string_view variable(const char* name) {
+  const char* value = secure_getenv(name);
+  return value != nullptr ? value : "";
 }
 
-void read_group(const std::string& folder, std::string_view controllers, CgroupLimits& limits) {
-  if (controllers.empty()) {
+// Slurm lists the tasks of each node in turn, as in "1,64(x3)".
+std::optional<std::uint64_t> slurm_tasks_here() {
+  std::uint64_t node = leading_number(variable("SLURM_NODEID")).value_or(0);
+  for (const std::string_view entry : words(variable("SLURM_STEP_TASKS_PER_NODE"), ",")) {
+    const std::size_t times = entry.find('x');
+    const std::uint64_t nodes =
+        times == std::string_view::npos ? 1 : leading_number(entry.substr(times + 1)).value_or(1);
+    if (node < nodes) return leading_number(entry);
+    node -= nodes;
+  }
+  return std::nullopt;
+}
+
+std::optional<RanksNearby> ranks_told;
+
+// Version 2 of cgroups has one tree, which is no one controller's.
+void read_group(const std::string& folder, std::string_view controller, CgroupLimits& limits) {
+  if (controller.empty()) {
     for (const char* file : {"/memory.max", "/memory.high"})
       tighten_memory(folder, file, "/memory.current", "", limits);
     const std::string cpu = first_line_of(folder + "/cpu.max");
     tighten(limits.cores, quota_in_cores(cpu, std::string_view(cpu).substr(cpu.find(' ') + 1)));
+  } else if (controller == "memory") {
+    tighten_memory(folder, "/memory.limit_in_bytes", "/memory.usage_in_bytes", "total_", limits);
+  } else if (controller == "cpu") {
+    tighten(limits.cores, quota_in_cores(first_line_of(folder + "/cpu.cfs_quota_us"),
+                                         first_line_of(folder + "/cpu.cfs_period_us")));
   }
-  for (const std::string_view controller : words(controllers, ",")) {
-    if (controller == "memory")
-      tighten_memory(folder, "/memory.limit_in_bytes", "/memory.usage_in_bytes", "total_", limits);
-    if (controller == "cpu") {
-      tighten(limits.cores, quota_in_cores(first_line_of(folder + "/cpu.cfs_quota_us"),
-                                           first_line_of(folder + "/cpu.cfs_period_us")));
-    }
-  }
+}
+
+void read_with_ancestors(const std::string& mount, std::string_view group, std::string_view controller,
+                         CgroupLimits& limits) {
+  for (; has_any_of(group, "/"); group = group.substr(0, group.rfind('/')))
+    read_group(mount + std::string(group), controller, limits);
+  read_group(mount, controller, limits);
 }
 
 }  // namespace
@@ -95,30 +110,47 @@ CgroupLimits cgroup_limits(const std::string& root) {
   for (std::string line; std::getline(memberships, line);) {
     const std::vector<std::string_view> fields = split(line, ":");
     if (fields.size() < 3) continue;
-    const std::string mount = root + "/sys/fs/cgroup/" + std::string(fields[1]);
-    std::string_view group =
+    const std::string_view group =
         trim_end(std::string_view(line).substr(fields[0].size() + fields[1].size() + 2), "/");
-    for (; has_any_of(group, "/"); group = group.substr(0, group.rfind('/')))
-      read_group(mount + std::string(group), fields[1], limits);
-    read_group(mount, fields[1], limits);
+    // Controllers that share a tree may be mounted in another order than they are listed, but each has a
+    // link.
+    for (const std::string_view controller : split(fields[1], ",")) {
+      for (const std::string_view name : {controller, fields[1]})
+        read_with_ancestors(root + "/sys/fs/cgroup/" + std::string(name), group, controller, limits);
+    }
   }
   return limits;
 }
 
+void set_ranks_nearby(RanksNearby ranks) { ranks_told = ranks; }
+
+// The launchers of Open MPI, MPICH and Slurm do not say who shares cores, so those are taken to be our own.
+RanksNearby ranks_nearby() {
+  if (ranks_told) return *ranks_told;
+  for (const auto ranks : {leading_number(variable("OMPI_COMM_WORLD_LOCAL_SIZE")),
+                           leading_number(variable("MPI_LOCALNRANKS")), slurm_tasks_here()}) {
+    if (ranks) return {.on_machine = static_cast<int>(std::clamp<std::uint64_t>(*ranks, 1, 1U << 30U))};
+  }
+  return {};
+}
+
 int default_threads(const CgroupLimits& limits) {
-  cpu_set_t allowed;
-  const int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0
-                        ? CPU_COUNT(&allowed)
-                        : static_cast<int>(std::thread::hardware_concurrency());
-  return std::max(1, static_cast<int>(std::min<double>(cores, std::ceil(limits.cores.value_or(cores)))));
+  const RanksNearby ranks = ranks_nearby();
+  const int share = tiles::platform->processors() / ranks.on_same_cores;
+  const double quota = limits.cores ? std::ceil(*limits.cores / ranks.on_machine) : share;
+  return std::max(1, static_cast<int>(std::min<double>(share, quota)));
+}
+
+int threads_within(int threads, std::uint64_t memory_limit, std::uint64_t bytes_each) {
+  return static_cast<int>(std::clamp<std::uint64_t>(memory_limit / bytes_each, 1, threads));
 }
 
 std::uint64_t default_memory_limit(const CgroupLimits& limits) {
   std::optional<std::uint64_t> bytes = limits.memory_bytes;
   if (const auto kibibytes = leading_number(field_of("/proc/meminfo", "MemAvailable")))
     tighten(bytes, {*kibibytes * 1024});
-  if (bytes) *bytes /= ranks_on_this_machine();
-  // A limit on address space must also cover libraries, stacks and the alignment of slabs.
+  if (bytes) *bytes /= static_cast<std::uint64_t>(ranks_nearby().on_machine);
+  // A limit on address space must also cover libraries, stacks and the alignment of huge pages.
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
     if (rlimit limit{}; getrlimit(resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
       tighten(bytes, {limit.rlim_cur / 3});
@@ -129,11 +161,6 @@ std::uint64_t default_memory_limit(const CgroupLimits& limits) {
 // The figure from getrusage can be a parent's, inherited across exec.
 std::uint64_t peak_memory_bytes() {
   return leading_number(field_of("/proc/self/status", "VmHWM")).value_or(0) * 1024;
-}
-
-std::string processor_name() {
-  const std::string name = field_of("/proc/cpuinfo", "model name");
-  return name.empty() ? "unknown processor" : name;
 }
 
 }  // namespace tilelife::driver

@@ -7,6 +7,7 @@
 #include <atomic>
 #include <cstdlib>
 #include <limits>
+#include <new>
 #include <utility>
 
 namespace tilelife::driver {
@@ -20,10 +21,17 @@ constexpr std::int64_t kBytesToReport = std::int64_t{32} << 10;
 
 std::atomic<std::int64_t> heap_budget = std::numeric_limits<std::int64_t>::max();
 std::atomic<std::uint64_t> failures = 0;
+std::atomic<bool> failed_at_limit = false;
 std::atomic<int> budget_lifters = 0;
 alignas(64) std::atomic<std::int64_t> heap_in_use = 0;
 thread_local std::int64_t unreported = 0;
 thread_local int overdrafts = 0;
+
+[[noreturn]] void fail_to_allocate(bool at_limit) {
+  failed_at_limit = at_limit;
+  ++failures;
+  throw std::bad_alloc();
+}
 
 // A block aligned to a huge page comes with up to another, which is never touched.
 std::int64_t footprint_of(void* block, std::size_t alignment) {
@@ -52,6 +60,7 @@ std::uint64_t spare_heap() {
 }
 
 std::uint64_t failed_allocations() { return failures; }
+bool last_failure_was_at_limit() { return failed_at_limit; }
 
 Overdraft::Overdraft() { ++overdrafts; }
 Overdraft::~Overdraft() { --overdrafts; }
@@ -66,16 +75,12 @@ void* allocate_counted(std::size_t bytes, std::size_t alignment) {
   } else if (posix_memalign(&block, alignment, bytes) != 0) {
     block = nullptr;
   }
-  if (block == nullptr) {
-    ++failures;
-    throw std::bad_alloc();
-  }
+  if (block == nullptr) fail_to_allocate(false);
   if ((unreported += footprint_of(block, alignment)) < kBytesToReport) return block;
   if ((heap_in_use += std::exchange(unreported, 0)) <= heap_budget || overdrafts > 0 || budget_lifters > 0)
     return block;
   free_counted(block, alignment);
-  ++failures;
-  throw OverBudget();
+  fail_to_allocate(true);
 }
 
 void free_counted(void* block, std::size_t alignment) noexcept {

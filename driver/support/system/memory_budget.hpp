@@ -4,13 +4,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <new>
 
 #include "driver/support/pinned.hpp"
 
 namespace tilelife::driver {
-
-class OverBudget : public std::bad_alloc {};
 
 // From now on the heap may take `limit`, and a margin for all that is not cells.
 void limit_heap(std::uint64_t limit);
@@ -18,6 +15,8 @@ void limit_heap(std::uint64_t limit);
 std::uint64_t spare_heap();
 // How many allocations have failed, here or in the system.
 std::uint64_t failed_allocations();
+// Whether the latest was refused here, and not by the system.
+bool last_failure_was_at_limit();
 
 // While this lives, the thread may pass the budget: for brief work that saves or reports.
 class Overdraft : Pinned {

@@ -30,9 +30,10 @@ std::atomic<int> latest_signal = 0;
 std::atomic<Clock::time_point> deadline = Clock::time_point::max();
 std::atomic<double> time_limit = 0;
 std::atomic<bool> stop_asked = false;
-std::atomic<int> stopping_signal = 0;
+std::atomic<int> first_signal = 0;
 std::atomic<std::function<void(const Ending&)>*> last_resort = nullptr;
 std::atomic<bool> command_over = false;
+std::atomic<bool> is_unwatched = false;
 std::recursive_mutex hold_mutex;
 static_assert(std::is_trivially_destructible_v<std::recursive_mutex>);
 
@@ -74,13 +75,13 @@ void save_and_end() {
   } catch (...) {
     report_failure("tilelife");
   }
-  end_process(stopping_signal);
+  end_process(first_signal);
 }
 
 void watch() {
   int signal = await_signal(deadline);
   if (signal != 0 && last_resort == nullptr) end_process(signal);
-  stopping_signal = signal;
+  first_signal = signal;
   stop_asked = true;
   std::this_thread::sleep_for(kGrace);
   try {
@@ -106,10 +107,9 @@ StopWatcher::StopWatcher() {
   try {
     std::thread(watch).detach();
   } catch (const std::system_error&) {
+    is_unwatched = true;
     Console(false).warn(
-        "tilelife: warning: the system allows no further thread, so a signal will end the run without "
-        "saving, "
-        "and --max-time will not end it");
+        "tilelife: warning: the system allows no further thread, so a signal will end this at once");
     return;
   }
   for (const auto& [number, name] : kStopSignals) {
@@ -129,6 +129,7 @@ StopWatcher::~StopWatcher() {
 
 void set_time_limit(double seconds) {
   constexpr double kCentury = 3e9;
+  if (is_unwatched) throw BadValue("--max-time needs a thread, and the system allows no further one");
   time_limit = seconds;
   deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(
                                 std::chrono::duration<double>(std::min(seconds, kCentury)));
@@ -136,14 +137,23 @@ void set_time_limit(double seconds) {
   sem_post(&news);
 }
 
-const std::atomic<bool>& stop_flag() { return stop_asked; }
+tiles::Interrupt stop_token() { return tiles::Interrupt(stop_asked); }
 
 std::optional<Ending> stop_request() {
   if (!stop_asked) return std::nullopt;
   for (const auto& [number, name] : kStopSignals) {
-    if (number == stopping_signal) return Ending{kSignalBase + number, std::string("on ") + name};
+    if (number == first_signal) return Ending{kSignalBase + number, std::string("on ") + name};
   }
   return Ending{kStoppedAtLimit, "at the time limit of " + duration_text(time_limit)};
+}
+
+int stopping_signal() { return first_signal; }
+
+void stop_as_if_signalled(int signal) {
+  if (stop_asked) return;
+  first_signal = signal;
+  stop_asked = true;
+  note_signal(signal);
 }
 
 StopHold hold_off_stop() { return StopHold(hold_mutex); }

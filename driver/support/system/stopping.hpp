@@ -3,13 +3,13 @@
 // is then asked to stop, and has half a second to do so itself before the watcher does it.
 #pragma once
 
-#include <atomic>
 #include <functional>
 #include <mutex>
 #include <optional>
 #include <string>
 
 #include "driver/support/pinned.hpp"
+#include "tiles/model/engine.hpp"
 
 namespace tilelife::driver {
 
@@ -29,10 +29,14 @@ class StopWatcher : Pinned {
 // Counted from now.
 void set_time_limit(double seconds);
 
-// Raised when the command is asked to stop.
-const std::atomic<bool>& stop_flag();
+// Raised when the command is asked to stop. One that answers by itself gives this to its engines.
+tiles::Interrupt stop_token();
 // Why, once it has been.
 std::optional<Ending> stop_request();
+// The signal that asked, or 0.
+int stopping_signal();
+// For a signal that another process of the job has had.
+void stop_as_if_signalled(int signal);
 
 // The watcher waits while any thread has one of these, so what it saves is whole.
 using StopHold = std::unique_lock<std::recursive_mutex>;

@@ -1,137 +1,93 @@
 #include "driver/tasks/batch/batch_inputs.hpp"
 
-#include <filesystem>
-
-#include "driver/patterns/readers/detect.hpp"
-#include "driver/patterns/readers/load.hpp"
+#include "driver/tasks/batch/batch_input.hpp"
 
 namespace tilelife::driver {
 namespace {
 
-namespace fs = std::filesystem;
-
-// A few milliseconds of work, so that handing it out costs nothing.
-std::uint64_t numbers_per_chunk(const BatchPlan& plan) {
-  if (plan.every) return 1;
-  if (plan.source == BatchPlan::Source::kBox) return 256;
-  const auto [width, height] = plan.soup.size;
-  return static_cast<std::uint64_t>(std::clamp<Coord>(8192 / width / height, 1, 32));
-}
-
-// A pattern travels as its bytes, since whoever runs it may not be able to open the file.
-std::string read_all(const std::string& name, std::size_t limit,
-                     const std::function<std::string_view()>& more) {
-  std::string bytes;
-  for (std::string_view part; !(part = more()).empty();) {
-    if (bytes.append(part).size() > limit / 4)
-      throw InputError({name}, "this file is too large to hold in a batch; use 'tilelife run' or 'fate'");
-  }
-  return bytes;
+// Enough work that handing it out costs nothing, but less toward the end, so that the threads end together.
+std::uint64_t numbers_per_chunk(const BatchRequest& request, std::uint64_t numbers_left) {
+  constexpr std::uint64_t kChunksLeftPerThread = 4;
+  const auto [width, height] = request.soup.size;
+  const Coord most = request.every                                  ? 1
+                     : request.source == BatchRequest::Source::kBox ? 256
+                     : request.source == BatchRequest::Source::kFiles
+                         ? 16
+                         : std::clamp<Coord>(8192 / width / height, 1, 32);
+  return std::clamp<std::uint64_t>(numbers_left / kChunksLeftPerThread / request.engine.threads, 1, most);
 }
 
 }  // namespace
 
-BatchInputs::BatchInputs(const BatchPlan& plan, std::vector<std::string> own_outputs)
-    : plan_(plan),
-      own_outputs_(std::move(own_outputs)),
-      paths_to_come_(plan.paths.rbegin(), plan.paths.rend()) {}
-
-std::optional<Chunk> BatchInputs::next() {
+std::optional<Chunk> BatchInputs::next(std::uint64_t most) {
   std::optional<Chunk> chunk;
-  if (plan_.source == BatchPlan::Source::kFiles) {
-    const std::uint64_t setting = used_ % plan_.sweep.size();
-    if (setting == 0) swept_ = next_from_files();
-    chunk = setting + 1 == plan_.sweep.size() ? std::exchange(swept_, {}) : swept_;
-  } else if (used_ < plan_.numbers()) {
-    chunk = Chunk{.count = std::min(numbers_per_chunk(plan_), plan_.numbers() - used_)};
+  if (request_.source == BatchRequest::Source::kFiles) {
+    chunk = next_patterns(most);
+  } else if (const std::uint64_t left = request_.numbers() - used_; left != 0) {
+    const std::uint64_t stacked = request_.soups_to_stack();
+    chunk = Chunk{.count = std::min({most, left, stacked != 0 ? stacked : numbers_per_chunk(request_, left)}),
+                  .is_stack = stacked != 0};
   }
   if (chunk) chunk->first = std::exchange(used_, used_ + chunk->count);
   return chunk;
 }
 
+// The number must be that of the last pattern's, or of the next one's.
+bool BatchInputs::fetch_pattern_of(std::uint64_t number) {
+  if (number / request_.sweep.size() == patterns_read_) {
+    pattern_.reset();
+    pattern_ = files_.next();
+    ++patterns_read_;
+  }
+  return pattern_.has_value();
+}
+
+std::optional<Chunk> BatchInputs::next_patterns(std::uint64_t most) {
+  constexpr std::uint64_t kBytesPerChunk = 16 << 10;
+  if (!fetch_pattern_of(used_)) return std::nullopt;
+  const std::uint64_t settings = request_.sweep.size();
+  const std::size_t bytes = pattern_.value().bytes.size();
+  Chunk chunk = {.is_stack = bytes != 0 && files_.stack() != nullptr};
+  if (chunk.is_stack) {
+    const auto inputs =
+        static_cast<std::uint64_t>(std::min<Coord>(files_.stack()->boards, 1 << 20)) * settings;
+    most = std::clamp<std::uint64_t>(request_.numbers_to_stack(inputs, files_.stack()->size, bytes), 1, most);
+  } else {
+    most = std::min({most, numbers_per_chunk(request_, files_.files_left() * settings),
+                     kBytesPerChunk / (bytes + 1) + 1});
+  }
+  // A board that is cut short, or has more behind it, waits for the next chunk. No chunk waits for a pipe.
+  const auto fetch_another = [&] {
+    if (!chunk.is_stack)
+      return chunk.bytes < kBytesPerChunk && files_.has_one_at_hand() &&
+             fetch_pattern_of(used_ + chunk.count);
+    return files_.stack() != nullptr && fetch_pattern_of(used_ + chunk.count) &&
+           pattern_.value().bytes.size() == bytes;
+  };
+  do {
+    chunk.count = std::min(most, chunk.count + settings - (used_ + chunk.count) % settings);
+    CutPattern& pattern = pattern_.value();
+    chunk.bytes += pattern.bytes.size();
+    chunk.patterns.push_back((used_ + chunk.count) % settings == 0 ? std::move(pattern)
+                                                                   : CutPattern(pattern));
+  } while (chunk.count < most && fetch_another());
+  files_.offer(chunk.is_stack ? 1 : most);
+  return chunk;
+}
+
 void BatchInputs::skip(const Totals& done) {
   std::uint64_t fingerprint = 0;
-  if (plan_.source != BatchPlan::Source::kFiles) used_ = std::min(done.numbers_used, plan_.numbers());
-  for (std::optional<Chunk> chunk; used_ < done.numbers_used && (chunk = next());)
-    fingerprint += fingerprint_of(*chunk);
+  if (request_.source != BatchRequest::Source::kFiles)
+    used_ = std::min(done.numbers_used, request_.numbers());
+  for (std::optional<Chunk> chunk; used_ < done.numbers_used && (chunk = next(done.numbers_used - used_));) {
+    for (std::uint64_t number = chunk->first; number < used_; ++number)
+      fingerprint += BatchInput(request_, *chunk, number).fingerprint();
+  }
   if (used_ != done.numbers_used || fingerprint != done.fingerprint) {
     throw BadValue(
         "--resume: the inputs already done are not the same as before; give the same ones, or start afresh "
         "without --resume");
   }
-}
-
-std::optional<Chunk> BatchInputs::next_from_files() {
-  while (stream_ || !paths_to_come_.empty()) {
-    try {
-      if (!stream_) {
-        path_ = std::move(paths_to_come_.back());
-        paths_to_come_.pop_back();
-        pieces_ = 0;
-        if (std::error_code ignored; path_ != "-" && fs::is_directory(path_, ignored)) {
-          open_folder(path_);
-        } else if (std::optional<Chunk> whole = begin_file(path_)) {
-          return whole;
-        }
-      } else if (std::optional<PatternText> piece = stream_->next()) {
-        return Chunk{.path = path_,
-                     .pick = ++pieces_,
-                     .first_line = piece->first_line,
-                     .bytes = std::move(piece->text)};
-      } else {
-        stream_.reset();
-        if (pieces_ == 0) throw InputError({reader_->source().name()}, "there is no pattern here");
-      }
-    } catch (const Failure& failure) {
-      stream_.reset();
-      return Chunk{.path = path_,
-                   .pick = pieces_ + 1,
-                   .failure_status = static_cast<std::uint64_t>(failure.status()),
-                   .failure = failure.what()};
-    }
-  }
-  return std::nullopt;
-}
-
-// Links to folders are not followed, as they could lead in a circle.
-void BatchInputs::open_folder(const std::string& path) {
-  std::error_code error;
-  std::vector<std::string> entries;
-  for (fs::directory_iterator entry(path, error); !error && entry != fs::directory_iterator();
-       entry.increment(error)) {
-    std::error_code ignored;
-    const auto is_entry = [&](const std::string& own) { return fs::equivalent(own, entry->path(), ignored); };
-    const bool skipped = entry->path().filename().string().starts_with('.') || entry->is_other(ignored) ||
-                         (entry->is_symlink(ignored) && entry->is_directory(ignored)) ||
-                         std::ranges::any_of(own_outputs_, is_entry);
-    if (!skipped) entries.push_back(entry->path().string());
-  }
-  if (error) throw IoError("read", path, error.value());
-  std::ranges::sort(entries, std::greater());
-  paths_to_come_.insert(paths_to_come_.end(), entries.begin(), entries.end());
-}
-
-// Returns the whole file, unless it is RLE and so may hold several patterns.
-std::optional<Chunk> BatchInputs::begin_file(const std::string& path) {
-  std::unique_ptr<ByteSource> source = open_pattern(path);
-  const std::string name = source->name();
-  if (is_binary_pattern(*source)) {
-    std::array<char, 65536> block;
-    const auto more = [&] { return std::string_view(block.data(), source->read(block)); };
-    return Chunk{.path = path, .bytes = read_all(name, plan_.engine.memory_limit, more)};
-  }
-  refuse_binary_formats(*source);
-  reader_ = std::make_unique<TextReader>(std::move(source));
-  if (holds_rle_stream(*reader_)) {
-    stream_.emplace(*reader_);
-    return std::nullopt;
-  }
-  const auto more = [&] {
-    const std::string_view text = reader_->peek();
-    reader_->consume(text.size());
-    return text;
-  };
-  return Chunk{.path = path, .bytes = read_all(name, plan_.engine.memory_limit, more)};
 }
 
 }  // namespace tilelife::driver

@@ -1,17 +1,16 @@
 #pragma once
 
 #include "driver/analysis/arena/arena_finder.hpp"
-#include "driver/tasks/batch/batch_input.hpp"
-#include "driver/views/figures.hpp"
+#include "driver/tasks/batch/stacked_inputs.hpp"
 
 namespace tilelife::driver {
 
-std::string batch_header(const BatchPlan& plan);
+std::string batch_header(const BatchRequest& request);
 
 // Works through chunks on one thread, with an engine of its own.
 class BatchWorker {
  public:
-  explicit BatchWorker(const BatchPlan& plan);
+  explicit BatchWorker(const BatchRequest& request);
 
   // Spares it working out lifespans that cannot be the longest. 0 is like none.
   void note_earlier_lifespan(Generation lifespan) {
@@ -32,23 +31,24 @@ class BatchWorker {
   };
 
   struct Finders {
-    explicit Finders(const BatchPlan& plan);
+    explicit Finders(const BatchRequest& request);
 
     std::unique_ptr<ArenaFinder> quick;  // null where memory is short
     FateFinder general;
   };
 
-  Outcome process_one(const BatchInput& input, Totals& totals);
+  Outcome process_one(const BatchInput& input, std::optional<StackedResult> stacked, Totals& totals);
   void load(const BatchInput& input, Outcome& outcome);
   void follow(const BatchInput& input, Outcome& outcome);
-  void find_fate(const BatchInput& input, Outcome& outcome, Totals& totals);
+  void find_fate(const BatchInput& input, Outcome& outcome);
+  void count_fate(const BatchInput& input, const Fate& fate, Outcome& outcome, Totals& totals);
   void add_to_census(const BatchInput& input, const CensusEntry& entry, Totals& totals) const;
   void add_row(const BatchInput& input, Outcome& outcome) const;
   Finders& finders_for(const BatchInput& input);
   bool draw_small_soup(const BatchInput& input);
   Fate fate_of(const BatchInput& input, Outcome& outcome, bool seeks_longest);
 
-  const BatchPlan& plan_;
+  const BatchRequest& request_;
   std::unique_ptr<Engine> engine_;
   TileMap small_soup_;
   std::optional<std::uint64_t> small_soup_setting_;  // whose rule it has

@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "driver/patterns/known_patterns.hpp"
-#include "driver/patterns/readers/detect.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
+#include "driver/support/io/table_reader.hpp"
 #include "driver/support/numbers.hpp"
 #include "driver/support/record.hpp"
 #include "driver/support/text.hpp"
@@ -48,18 +48,15 @@ std::string parse_density_text(std::string_view field) {
 class CensusReader {
  public:
   CensusTable read(const std::string& path) {
-    std::unique_ptr<ByteSource> source = open_file(path);
-    const std::string name = source->name();
-    refuse_binary_formats(*source);
-    TextReader reader(std::move(source));
-    while (const std::optional<Line> line = reader.next_line()) {
-      const std::string_view text = trim(line->text);
-      if (has_only(text, " \t,;|\"") || text[0] == '#') continue;
+    TableReader reader(open_file(path));
+    while (const std::optional<Line> line = reader.next_row()) {
+      if (trim(line->text)[0] == '#') continue;
       // The header comes again where censuses have been joined end to end.
       if (!take_header(*line) && !names_.empty()) take_row(*line);
     }
     if (names_.empty())
-      throw InputError({name}, "this is no census, which has a header such as apgcode,name,count,sample");
+      throw InputError({reader.name()},
+                       "this is no census, which has a header such as apgcode,name,count,sample");
     add_missing_names(table_.totals);
     return std::move(table_);
   }
@@ -86,11 +83,7 @@ class CensusReader {
 
   void take_row(const Line& line) {
     std::vector<std::string_view> fields = split_quoted(line.text, separator_);
-    for (; fields.size() > names_.size(); fields.pop_back()) {
-      if (!fields.back().empty())
-        line.fail(fields.back(),
-                  fmt::format("this row has more than the header's {} columns", names_.size()));
-    }
+    TableReader::refuse_extra_fields(line, fields, names_.size());
     fields.resize(names_.size(), line.text.substr(line.text.size()));
     const auto field = [&](std::string_view name) {
       const auto column = std::ranges::find(names_, name);
@@ -107,6 +100,9 @@ class CensusReader {
 
     Totals::Row& row = table_.totals.row_of(key, plain_text_of(field("name")));
     CensusTotal& total = row.second;
+    if (names_one_input(total.sample) && total.sample == plain_text_of(field("sample")))
+      line.fail(field("sample"),
+                "an earlier row has this object and sample, so some inputs would count twice");
     if (__builtin_add_overflow(total.count, line.parse(field("count"), parse_census_count), &total.count))
       line.fail(field("count"), "this object's counts add up to more than 2^64 - 1");
     for (const std::string& name : sample_names_)
@@ -121,6 +117,11 @@ class CensusReader {
 
 }  // namespace
 
+bool names_one_input(std::string_view sample) {
+  const std::vector<std::string_view> parts = words(sample);
+  return parts.size() > 2 && parts[2] != "-" && !parts[2].starts_with("/dev/");
+}
+
 std::optional<std::string> rule_of_sample(std::string_view command) {
   const std::vector<std::string_view> parts = words(command, " '");
   const auto option = std::find(parts.rbegin(), parts.rend(), "-r");
@@ -132,8 +133,11 @@ std::optional<std::string> rule_of_sample(std::string_view command) {
 
 void add_missing_names(Totals& totals) {
   for (auto& [key, total] : totals.census) {
-    const std::string_view name = total.name.empty() ? common_name(CensusKey::of(key).apgcode) : "";
-    const std::optional<std::string> rule = name.empty() ? std::nullopt : rule_of_sample(total.sample);
+    const CensusKey row = CensusKey::of(key);
+    const std::string_view name = total.name.empty() ? common_name(row.apgcode) : "";
+    if (name.empty()) continue;
+    const std::optional<std::string> rule =
+        row.rule.empty() ? rule_of_sample(total.sample) : std::string(row.rule);
     if (rule && parse_rule(*rule).table_from(0) == kernel::conway_table()) total.name = name;
   }
 }

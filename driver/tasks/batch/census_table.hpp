@@ -16,7 +16,10 @@ struct CensusColumns {
   bool has_sweep = false;
 };
 
-// The rule that a sample's command runs, unless that is left to a file.
+// False for a sample that was read from a pipe, whose command is the same whatever came through it.
+bool names_one_input(std::string_view sample);
+// The rule that a sample's command runs, unless that is left to a file. Outside a sweep, a stored census
+// has no other record of its rule.
 std::optional<std::string> rule_of_sample(std::string_view command);
 // For totals from a release that knew fewer names.
 void add_missing_names(Totals& totals);

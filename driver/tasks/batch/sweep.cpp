@@ -4,9 +4,9 @@
 
 #include <cmath>
 
-#include "driver/patterns/readers/detect.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/support/escape.hpp"
+#include "driver/support/io/table_reader.hpp"
 #include "driver/support/numbers.hpp"
 #include "driver/support/text.hpp"
 
@@ -33,12 +33,9 @@ std::vector<double> parse_densities(std::string_view text) {
 }
 
 std::vector<std::string> read_rule_list(const std::string& path) {
-  std::unique_ptr<ByteSource> source = open_file(path);
-  const std::string name = source->name();
-  refuse_binary_formats(*source);
-  TextReader reader(std::move(source));
+  TableReader reader(open_file(path));
   std::vector<std::string> rules;
-  while (const std::optional<Line> line = reader.next_line()) {
+  while (const std::optional<Line> line = reader.next_row()) {
     // As a spreadsheet saves one column.
     const std::string_view text = trim(line->text.substr(0, line->text.find('#')), " \t\"',;");
     if (text.empty() || (rules.empty() && (lower(text) == "rule" || lower(text) == "rules"))) continue;
@@ -46,7 +43,7 @@ std::vector<std::string> read_rule_list(const std::string& path) {
       line->fail(text, "there are more than " + counted(kMostSweepSteps, "rule"));
     rules.push_back(rule_name(line->parse(text, parse_rule)));
   }
-  if (rules.empty()) throw InputError({name}, "there is no rule here; put one on each line");
+  if (rules.empty()) throw InputError({reader.name()}, "there is no rule here; put one on each line");
   return rules;
 }
 

@@ -2,6 +2,9 @@
 
 #include "driver/support/errors.hpp"
 #include "driver/support/system/console.hpp"
+#include "driver/support/system/stopping.hpp"
+#include "driver/tasks/bench/probes.hpp"
+#include "driver/tasks/machine/pinning.hpp"
 #include "driver/tasks/ranks/shared_engine.hpp"
 #include "tiles/engines/hash_engine.hpp"
 #include "tiles/engines/tile_engine.hpp"
@@ -9,46 +12,74 @@
 namespace tilelife::driver {
 namespace {
 
-double median_of(std::vector<double> values) {
-  std::ranges::sort(values);
-  return (values[values.size() / 2] + values[(values.size() - 1) / 2]) / 2;
-}
+// However fast the machine, a sample is runs that come to so long, unless making them has taken twice that.
+constexpr double kSecondsOfSample = 0.2;
 
-}  // namespace
+struct TimedRun {
+  double seconds;
+  Measurement::Work work;
+};
 
-void Measurement::run_once() {
-  if (team != nullptr) return run_on_team();
-  workload->hashes ? run_on<tiles::HashEngine>() : run_on<tiles::TileEngine>();
-}
-
-double Measurement::time_run(Engine& runner) {
+double time_to_reach(Generation goal, Engine& engine) {
   const Stopwatch stopwatch;
-  if (runner.advance(workload->generations) != tiles::Stop::kArrived) {
+  const tiles::Stop stop = engine.advance_to(goal, {});
+  if (stop == tiles::Stop::kAsked) throw tiles::Interrupt::Raised();
+  if (stop != tiles::Stop::kArrived)
     throw Failure(kStoppedAtLimit, "the workload has reached the memory limit; use a smaller --size");
-  }
-  times.push_back(stopwatch.seconds());
-  signature_matches = signature_matches && has_signature(*workload, size, runner);
-  return times.back();
+  return stopwatch.seconds();
+}
+
+bool is_signed(const Measurement& row, std::uint64_t folded_digest) {
+  return folded_digest == row.workload.signature * static_cast<std::uint64_t>(row.size());
 }
 
 template <class Runner>
-void Measurement::run_on() {
-  Runner runner(engine);
-  runner.load(make_copies(*workload, size, engine));
-  const double taken = time_run(runner);
-  cell_updates = runner.work_done().cell_updates;
-  serial_share = std::min(serial_share,
-                          1 - std::chrono::duration<double>(runner.work_done().shared_time).count() / taken);
+TimedRun finish_run(const Measurement& row, Runner& runner) {
+  const auto before = runner.work_done();
+  const double seconds = time_to_reach(row.workload.generations, runner);
+  const auto after = runner.work_done();
+  const std::uint64_t digest = row.workload.is_on_torus()
+                                   ? folded_digest(row.workload, runner.tiles(), runner.threads())
+                                   : runner.digest();
+  return {
+      seconds,
+      {.cell_updates = static_cast<double>(after.cell_updates - before.cell_updates),
+       .serial_share = 1 - (after.shared_time - before.shared_time) / std::chrono::duration<double>(seconds),
+       .signature_matches = is_signed(row, digest)}};
 }
 
-void Measurement::run_on_team() {
-  team->configure({engine.threads, engine.kernel->name, 0, engine.coasting}, ranks);
-  SharedEngine runner(*team, engine);
-  runner.load(make_copies(*workload, size, team->pooled(engine), team));
+template <class Runner>
+TimedRun run_workload(const Measurement& row) {
+  Runner runner(row.engine);
+  runner.load(make_copies(row.workload, row.copies, row.engine));
+  start_threads(runner.threads());
+  return finish_run(row, runner);
+}
+
+TimedRun run_board(const Measurement& row) {
+  tiles::TileEngine runner(row.engine);
+  runner.use_sheets(tiles::SheetUse::kEverywhere);
+  runner.load(make_copies(row.workload, row.copies, row.engine));
+  start_threads(runner.threads());
+  time_to_reach(kUntimedGenerations, runner);
+  if (!runner.has_sheets()) throw Failure(kStoppedAtLimit, "a board of the sweep does not fit in memory");
+  const std::uint64_t visits = runner.work_done().sheet_cell_visits;
+  TimedRun run = finish_run(row, runner);
+  // Each visit reads a bit and writes it.
+  run.work.bytes_moved = static_cast<double>(runner.work_done().sheet_cell_visits - visits) / 4;
+  return run;
+}
+
+TimedRun run_on_team(const Measurement& row) {
+  row.team->configure({row.engine.threads, row.engine.kernel->name, 0, row.engine.coasting, row.pin},
+                      row.ranks);
+  SharedEngine runner(*row.team, row.engine);
+  const CopiesOrder order = {std::string(row.workload.name), row.copies};
+  runner.load(row.team->make_copies(order));
   const std::vector<Load> before = runner.cells().loads();
-  const double taken = time_run(runner) * ranks;
+  const double seconds = time_to_reach(row.workload.generations, runner);
   Load total;
-  for (int rank = 0; rank < ranks; ++rank) {
+  for (int rank = 0; rank < row.ranks; ++rank) {
     const Load& load = runner.cells().loads()[rank];
     total.stepping += load.stepping;
     total.stepping_on_all_threads += load.stepping_on_all_threads;
@@ -56,31 +87,64 @@ void Measurement::run_on_team() {
     total.bytes_sent += load.bytes_sent - before[rank].bytes_sent;
     total.cell_updates += load.cell_updates;
   }
-  cell_updates = total.cell_updates;
-  serial_share = std::min(serial_share, 1 - total.stepping_on_all_threads / total.stepping);
-  exchange_share = total.exchanging.count() / taken;
-  wait_share = 1 - exchange_share - total.stepping.count() / taken;
-  bytes_per_generation = static_cast<double>(total.bytes_sent) / static_cast<double>(workload->generations);
+  const std::chrono::duration<double> on_all_ranks(seconds * row.ranks);
+  return {seconds,
+          {.cell_updates = static_cast<double>(total.cell_updates),
+           .serial_share = 1 - total.stepping_on_all_threads / total.stepping,
+           .exchange_share = total.exchanging / on_all_ranks,
+           .wait_share = 1 - (total.exchanging + total.stepping) / on_all_ranks,
+           .bytes_per_generation =
+               static_cast<double>(total.bytes_sent) / static_cast<double>(row.workload.generations),
+           .signature_matches = is_signed(row, runner.cells().folded_digest(order))}};
 }
 
-double Measurement::seconds() const { return median_of(times); }
-
-double Measurement::spread() const { return (std::ranges::max(times) - std::ranges::min(times)) / seconds(); }
-
-void Measurement::compare_with(const Measurement& base) {
-  speedup = base.seconds() / seconds() * static_cast<double>(size) / static_cast<double>(base.size);
-  efficiency = speedup * base.cores() / cores();
+TimedRun run_once(const Measurement& row) {
+  if (row.team != nullptr) return run_on_team(row);
+  if (row.roof) return run_board(row);
+  return row.workload.hashes ? run_workload<tiles::HashEngine>(row) : run_workload<tiles::TileEngine>(row);
 }
 
-double cell_operations_per_second(const kernel::Kernel& kernel) {
-  constexpr long kRounds = 2'000'000;
-  std::vector<double> times(9);
-  for (double& time : times) {
-    const Stopwatch stopwatch;
-    kernel.probe(kRounds);
-    time = stopwatch.seconds();
+}  // namespace
+
+void Measurement::take_sample() {
+  pin_threads(cpus);
+  const Stopwatch stopwatch;
+  double total = 0;
+  int count = 0;
+  for (; total < kSecondsOfSample && stopwatch.seconds() < 2 * kSecondsOfSample; ++count) {
+    TimedRun run = run_once(*this);
+    total += run.seconds;
+    run.work.serial_share = std::min(run.work.serial_share, work.serial_share);
+    run.work.signature_matches = run.work.signature_matches && work.signature_matches;
+    const StopHold hold = hold_off_stop();
+    work = run.work;
   }
-  return double{kRounds} * kernel::kProbeOperations / median_of(times) * kernel.lanes * kernel::kWordBits;
+  const int probing = std::min(engine.threads, tiles::platform->processors());
+  const double byte_time = roof ? time_of_byte(*engine.kernel, probing, bytes()) : 0;
+  const double circuit_time = roof ? time_of_circuit(*engine.kernel, probing) : 0;
+  const double logic_time = roof ? time_of_logic(*engine.kernel, probing) : 0;
+
+  const StopHold hold = hold_off_stop();
+  samples.seconds.push_back(total / count);
+  runs += count;
+  if (!roof) return;
+  roof->byte_times.seconds.push_back(byte_time);
+  roof->circuit_times.seconds.push_back(circuit_time);
+  roof->logic_times.seconds.push_back(logic_time);
+}
+
+Generation Measurement::timed_generations() const {
+  return workload.generations - (roof ? kUntimedGenerations : 0);
+}
+
+double Measurement::bytes() const {
+  const auto [width, height] = workload.size_of(copies);
+  return static_cast<double>(width) * static_cast<double>(height) / 8;
+}
+
+std::string Measurement::bound_by() const {
+  if (updates_per_second() < limit() * 0.6) return "overheads";
+  return bandwidth_limit() < roof->circuit_limit() ? roof->level : "core";
 }
 
 }  // namespace tilelife::driver

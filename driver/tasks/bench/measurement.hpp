@@ -1,54 +1,79 @@
 #pragma once
 
-#include <vector>
-
+#include "driver/tasks/bench/samples.hpp"
 #include "driver/tasks/bench/workloads.hpp"
+#include "driver/tasks/machine/hardware.hpp"
 
 namespace tilelife::driver {
 
 class Team;
 
-// The runs of one workload with one kernel, and one number of threads and of ranks.
-struct Measurement {
-  const Workload* workload;
-  tiles::EngineOptions engine;
-  std::uint64_t size;
-  Team* team = nullptr;
-  int ranks = 1;
+// What a board of the sweep is set beside.
+struct Roof {
+  std::string level;                // where its cells fit
+  std::vector<double> cache_bytes;  // of each level, as far as its threads use it
+  Samples byte_times;
+  Samples circuit_times;
+  Samples logic_times;
 
-  std::vector<double> times;
-  std::uint64_t cell_updates = 0;
-  double serial_share = 1;  // of the time, outside passes that threads shared
-  // On ranks, in the latest run: the shares of their time, and what they sent in all.
-  double exchange_share = 0;
-  double wait_share = 0;
-  double bytes_per_generation = 0;
-  bool signature_matches = true;
-  // Against the fewest cores that were measured, counting the larger size in weak scaling.
-  double speedup = 1;
-  double efficiency = 1;
-
-  void run_once();
-  template <class Runner>
-  void run_on();
-  void run_on_team();
-  double time_run(Engine& runner);
-
-  [[nodiscard]] int cores() const { return ranks * engine.threads; }
-  [[nodiscard]] double seconds() const;  // the median
-  [[nodiscard]] double spread() const;   // the range of the times, as a share of the median
-  [[nodiscard]] double generations_per_second() const {
-    return static_cast<double>(workload->generations) / seconds();
-  }
-  [[nodiscard]] double updates_per_second() const { return static_cast<double>(cell_updates) / seconds(); }
-  void compare_with(const Measurement& base);
+  [[nodiscard]] double bandwidth() const { return 1 / byte_times.median(); }
+  [[nodiscard]] double circuit_limit() const { return 1 / circuit_times.median(); }
+  [[nodiscard]] double logic_limit() const { return 1 / logic_times.median(); }
 };
 
-// The usual circuit for Life, as a yardstick that does not move when ours gets shorter.
-inline constexpr int kOperationsPerVector = 21;
+// A row of the results: the runs of one workload at one size, with one kernel, and one number of threads and
+// of ranks.
+struct Measurement {
+  // What a run comes to, besides its time.
+  struct Work {
+    double cell_updates = 0;
+    double bytes_moved = 0;   // by sheets, to and from wherever they fit
+    double serial_share = 1;  // of the time, outside passes that threads shared
+    // On ranks: the shares of their time, and what they sent in all.
+    double exchange_share = 0;
+    double wait_share = 0;
+    double bytes_per_generation = 0;
+    bool signature_matches = true;
+  };
 
-// One core's logic operations a second, times the cells in a vector. Over the length of a circuit, that is
-// the cell updates a second that it could reach if nothing else took any time.
-double cell_operations_per_second(const kernel::Kernel& kernel);
+  Workload workload;
+  Size copies = {1, 1};
+  bool is_weak = false;
+  tiles::EngineOptions engine;
+  std::string pin;
+  Cpus cpus;  // of rank 0
+  bool is_oversubscribed = false;
+  Team* team = nullptr;
+  int ranks = 1;
+  std::optional<Roof> roof;
+
+  Samples samples;  // each the mean of some runs
+  std::uint64_t runs = 0;
+  Work work;  // of the latest run, but with the least serial share, and any wrong signature
+
+  // What it adds, it adds under a StopHold. Throws Interrupt::Raised if it is stopped.
+  void take_sample();
+
+  [[nodiscard]] int cores() const { return ranks * engine.threads; }
+  [[nodiscard]] Coord size() const { return copies.width * copies.height; }
+  [[nodiscard]] double seconds() const { return samples.median(); }
+  [[nodiscard]] double updates_per_second() const { return work.cell_updates / seconds(); }
+  [[nodiscard]] Generation timed_generations() const;
+  [[nodiscard]] double generations_per_second() const {
+    return static_cast<double>(timed_generations()) / seconds();
+  }
+
+  // These are for a board of the sweep.
+  [[nodiscard]] double bytes() const;
+  [[nodiscard]] double bandwidth_limit() const {
+    return roof->bandwidth() * work.cell_updates / work.bytes_moved;
+  }
+  [[nodiscard]] double limit() const { return std::min(bandwidth_limit(), roof->circuit_limit()); }
+  // "core", the level whose bandwidth is the lower limit, or "overheads" if the board is far below that.
+  [[nodiscard]] std::string bound_by() const;
+};
+
+// A board of the sweep is timed once it has been lifted into a sheet, in so many generations.
+inline constexpr Generation kUntimedGenerations = 3;
 
 }  // namespace tilelife::driver

@@ -2,10 +2,9 @@
 #include <fmt/format.h>
 
 #include <charconv>
-#include <set>
 
-#include "driver/patterns/readers/detect.hpp"
 #include "driver/support/escape.hpp"
+#include "driver/support/io/table_reader.hpp"
 #include "driver/support/listing.hpp"
 #include "driver/support/text.hpp"
 #include "driver/tasks/check/expectations.hpp"
@@ -43,6 +42,18 @@ std::vector<std::string_view> split_fields(std::string_view line) {
   const std::size_t mark = line.find_first_of("\t;:|");
   if (mark == std::string_view::npos && !has_any_of(line, ",")) return words(line);
   return split_quoted(line, mark != std::string_view::npos ? line[mark] : ',', " \t\"'");
+}
+
+// A line of JSON has both. Any other line has its fields for either.
+std::array<std::vector<std::string_view>, 2> names_and_fields(std::string_view line) {
+  if (!line.starts_with('{')) return {split_fields(line), split_fields(line)};
+  std::array<std::vector<std::string_view>, 2> both;
+  for (const std::string_view item : split(trim(line, "{}, "), ",")) {
+    const std::vector<std::string_view> parts = split_quoted(item, ':');
+    both[0].push_back(parts[0]);
+    both[1].push_back(parts.back() == "null" ? parts.back().substr(0, 0) : parts.back());
+  }
+  return both;
 }
 
 std::optional<std::size_t> column_named(std::string_view name) {
@@ -93,10 +104,7 @@ std::uint64_t parse_figure(std::size_t column, std::string_view text) {
 }
 
 ExpectedRow parse_row(const Line& line, const std::vector<std::string_view>& fields, const Columns& columns) {
-  for (std::size_t i = columns.size(); i < fields.size(); ++i) {
-    if (!fields[i].empty())
-      line.fail(fields[i], fmt::format("this row has more than the {} columns of the first", columns.size()));
-  }
+  TableReader::refuse_extra_fields(line, fields, columns.size());
   ExpectedRow row = {.line = line.number};
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const std::optional<std::size_t> column = columns[i];
@@ -139,56 +147,48 @@ std::optional<std::size_t> first_wrong_column(const ExpectedRow& row,
 
 class ExpectedRows final : public Expectations {
  public:
-  ExpectedRows(const std::string& path, Console& console);
-
-  [[nodiscard]] std::string_view noun() const override { return "row"; }
-  [[nodiscard]] bool needs_digests() const override { return has_digests_; }
+  ExpectedRows(const std::string& file, std::vector<ExpectedRow> rows) : file_(file), rows_(std::move(rows)) {
+    needs_digests_ =
+        std::ranges::any_of(rows_, [](const ExpectedRow& row) { return row.has(kDigestColumn); });
+    std::vector<Generation> generations(rows_.size());
+    std::ranges::transform(rows_, generations.begin(), &ExpectedRow::generation);
+    expect(file, "row", std::move(generations));
+  }
 
  private:
   std::optional<Difference> compare_one(std::size_t index, const Frame& frame) override;
 
   std::string file_;
   std::vector<ExpectedRow> rows_;
-  bool has_digests_ = false;
 };
 
-ExpectedRows::ExpectedRows(const std::string& path, Console& console) {
-  std::set<std::string> unknown_columns;
-  std::unique_ptr<ByteSource> source = open_file(path);
-  file_ = source->name();
-  refuse_binary_formats(*source);
-  TextReader reader(std::move(source));
+// Notes in `table` what the header says.
+std::vector<ExpectedRow> read_table(TableReader& reader, ExpectedTable& table) {
+  std::vector<ExpectedRow> rows;
   Columns columns;
-  while (const std::optional<Line> line = reader.next_line()) {
+  while (const std::optional<Line> line = reader.next_row()) {
     const std::string_view text = trim(line->text);
-    if (has_only(text, " \t,;\"#")) continue;
     // "#N/A" in a row is a spreadsheet's error, and no comment.
     const bool is_comment =
         text[0] == '#' && (columns.empty() || text.starts_with("# ") || !has_any_of(text, ",;\t"));
-    const std::vector<std::string_view> fields =
-        split_fields(trim_start(trim_end(line->text), is_comment ? "# " : " "));
+    const auto [names, fields] = names_and_fields(trim_start(trim_end(line->text), is_comment ? "# " : " "));
     // The header comes again where a run that was carried on has appended its rows.
-    if (const Columns named = header_columns(fields); !named.empty()) {
+    if (const Columns named = header_columns(names); !named.empty()) {
       columns = named;
-      for (std::size_t i = 0; i < fields.size(); ++i) {
-        if (!columns[i] && !fields[i].empty()) unknown_columns.insert(in_quotes(fields[i]));
+      table.has_header = true;
+      table.unknown_columns.clear();
+      for (std::size_t i = 0; i < names.size(); ++i) {
+        if (!columns[i] && !names[i].empty()) table.unknown_columns.push_back(in_quotes(names[i]));
       }
+      if (text[0] == '{') rows.push_back(parse_row(*line, fields, columns));
     } else if (!is_comment && (!columns.empty() ||
                                (has_any_of(fields.at(0), kDigits) && has_only(fields[0], "0123456789,._")))) {
       if (columns.empty()) columns = columns_without_header(*line, fields);
-      rows_.push_back(parse_row(*line, fields, columns));
-      has_digests_ = has_digests_ || rows_.back().has(kDigestColumn);
+      rows.push_back(parse_row(*line, fields, columns));
     }
   }
-  if (rows_.empty())
-    throw InputError({file_},
-                     "there are no rows to check; expected CSV such as generation,population,digest");
-  for (const std::string& name : unknown_columns)
-    console.warn("tilelife: warning: the column " + name + " is not checked");
-  std::ranges::sort(rows_, {}, [](const ExpectedRow& row) { return std::pair(row.generation, row.line); });
-  std::vector<Generation> generations(rows_.size());
-  std::ranges::transform(rows_, generations.begin(), &ExpectedRow::generation);
-  expect(file_, std::move(generations));
+  std::ranges::sort(rows, {}, [](const ExpectedRow& row) { return std::pair(row.generation, row.line); });
+  return rows;
 }
 
 std::optional<Difference> ExpectedRows::compare_one(std::size_t index, const Frame& frame) {
@@ -215,8 +215,28 @@ std::optional<Difference> ExpectedRows::compare_one(std::size_t index, const Fra
 
 }  // namespace
 
-std::unique_ptr<Expectations> expect_rows(const std::string& path, Console& console) {
-  return std::make_unique<ExpectedRows>(path, console);
+ExpectedTable expect_rows(std::unique_ptr<ByteSource> source) {
+  TableReader reader(std::move(source));
+  const std::string& file = reader.name();
+  ExpectedTable table;
+  std::vector<ExpectedRow> rows;
+  try {
+    rows = read_table(reader, table);
+  } catch (const InputError&) {
+    if (table.has_header) throw;
+  }
+  // A run that was carried on may repeat rows, but not change them.
+  const auto disagree = [](const ExpectedRow& a, const ExpectedRow& b) {
+    return a.generation == b.generation &&
+           std::tie(a.population, a.others) != std::tie(b.population, b.others);
+  };
+  if (table.has_header && rows.empty())
+    throw Failure(kCheckDiffers, file + ": there is a header, and no row to check", true);
+  if (rows.empty() || (!table.has_header && std::ranges::adjacent_find(rows, disagree) != rows.end()))
+    return table;
+  table.first_generation = rows[0].generation;
+  table.rows = std::make_unique<ExpectedRows>(file, std::move(rows));
+  return table;
 }
 
 }  // namespace tilelife::driver

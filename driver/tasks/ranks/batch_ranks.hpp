@@ -1,5 +1,5 @@
-// A batch over ranks. Rank 0 reads the inputs, deals them out in parcels, and puts the results back
-// in order; every rank, itself included, works through parcels with a ChunkExecutor.
+// A batch over ranks. Rank 0 reads the inputs, keeps a few chunks queued at every rank, itself included, and
+// puts the results back in order. Each rank's ChunkExecutor runs from the first chunk to the last.
 #pragma once
 
 #include "driver/tasks/batch/chunk_executor.hpp"
@@ -7,9 +7,10 @@
 
 namespace tilelife::driver {
 
-// On rank 0. False if it was stopped with work still out, which only aborting the job can end.
-bool lead_batch(Link& link, const BatchPlan& plan, const NextChunk& next, const TakeResult& take);
+// On rank 0. False if it was stopped and some rank did not answer in time, which only aborting the job can
+// end.
+bool lead_batch(Link& link, const BatchRequest& request, const ChunkSupply& supply, const TakeResult& take);
 // On the others.
-void serve_batch(Link& link, const BatchPlan& plan);
+void serve_batch(Link& link, const BatchRequest& request);
 
 }  // namespace tilelife::driver

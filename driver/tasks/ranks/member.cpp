@@ -7,6 +7,7 @@
 #include "driver/support/system/machine.hpp"
 #include "driver/support/system/memory_budget.hpp"
 #include "driver/support/system/stopping.hpp"
+#include "driver/tasks/machine/pinning.hpp"
 #include "kernel/registry.hpp"
 
 namespace tilelife::driver {
@@ -17,17 +18,22 @@ tiles::EngineOptions options_here(const PartSettings& settings) {
   const kernel::Kernel* kernel = settings.kernel.empty() ? nullptr : kernel::find_kernel(settings.kernel);
   if (kernel == nullptr && !settings.kernel.empty())
     throw BadValue("the kernel " + settings.kernel + " does not run on this processor");
-  return {kernel, settings.threads != 0 ? settings.threads : default_threads(limits),
-          settings.memory_limit != 0 ? settings.memory_limit : default_memory_limit(limits),
-          settings.coasting};
+  const std::size_t memory =
+      settings.memory_limit != 0 ? settings.memory_limit : default_memory_limit(limits);
+  return {kernel, threads_within(settings.threads != 0 ? settings.threads : default_threads(limits), memory),
+          memory, settings.coasting};
 }
 
 }  // namespace
 
 std::string Member::carry_out(const Order& order) {
   const std::string& details = order.details;
-  if (order.task == Task::kOpen)
-    parts_.try_emplace(order.part, link_, options_here(unpack<PartSettings>(details)));
+  if (order.task == Task::kOpen) {
+    const auto settings = unpack<PartSettings>(details);
+    const tiles::EngineOptions options = options_here(settings);
+    if (!settings.pin.empty()) pin_threads(this_hardware().places(settings.pin, options.threads));
+    parts_.try_emplace(order.part, link_, options);
+  }
   if (order.task == Task::kClose) parts_.erase(order.part);
   if (order.task == Task::kOpen || order.task == Task::kClose) return "";
   Part& part = parts_.at(order.part);
@@ -38,6 +44,11 @@ std::string Member::carry_out(const Order& order) {
     case Task::kSoup:
       part.make_soup(unpack<SoupOrder>(details));
       break;
+    case Task::kCopies:
+      part.make_copies(unpack<CopiesOrder>(details));
+      break;
+    case Task::kFold:
+      return pack(part.fold_copies(unpack<CopiesOrder>(details)));
     case Task::kAdd:
       part.add(unpack<std::vector<TileRecord>>(details));
       break;
@@ -47,6 +58,8 @@ std::string Member::carry_out(const Order& order) {
     case Task::kRecut:
       part.recut(unpack<Cuts>(details));
       break;
+    case Task::kCountTiles:
+      return pack(part.count_tiles());
     case Task::kWeigh:
       return pack(part.weigh_rows());
     case Task::kStep:
@@ -77,8 +90,7 @@ Answer Member::obey(const Order& order) {
       link_.abort(answer.status);
     }
   }
-  if (const auto ending = stop_request(); ending && ending->status > kSignalBase)
-    answer.signal = ending->status - kSignalBase;
+  answer.signal = stopping_signal();
   return answer;
 }
 

@@ -5,6 +5,8 @@
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/support/row_scan.hpp"
 #include "driver/support/system/console.hpp"
+#include "driver/tasks/bench/workloads.hpp"
+#include "driver/tasks/machine/pinning.hpp"
 #include "tiles/store/measure.hpp"
 
 namespace tilelife::driver {
@@ -25,6 +27,11 @@ Word tiles_within(const Group& group, int buffer, const Box& rows) {
   return rows.empty()
              ? 0
              : group.buffers[buffer].present & tiles::tiles_under(~Word{0}, BlockMasks::of(group, rows).rows);
+}
+
+// A sheet's tiles may lie in either buffer, and all count as full.
+Word tiles_held(const Group& group, int front, const Box& rows) {
+  return tiles_within(group, front, rows) | (group.in_sheet ? tiles_within(group, front ^ 1, rows) : 0);
 }
 
 // Every tile takes memory, and one that is awake takes time too.
@@ -57,6 +64,17 @@ TileMap& Part::map_to_edit() {
   return engine_.landed();
 }
 
+const tiles::GroupStore& Part::current_store() const {
+  engine_.prepare_to_be_read();
+  return engine_.store();
+}
+
+// Its marks are true, but a sheet's tiles may be as they were when last read. Ships coast only on a rank
+// alone.
+const tiles::GroupStore& Part::recent_store() const {
+  return cuts_.busy_ranks() > 1 && engine_.has_sheets() ? engine_.store() : current_store();
+}
+
 void Part::set_rule(const RuleText& rule) {
   own_tiles_.reset();
   engine_.set_rule(parse_rule(rule.table).on(rule.grid));
@@ -66,6 +84,16 @@ void Part::make_soup(const SoupOrder& order) {
   const Soup soup = {
       {order.box.width(), order.box.height()}, order.density, order.seed, order.index, order.symmetry};
   draw_soup(soup, order.box.corner(), band(), map_to_edit());
+}
+
+void Part::make_copies(const CopiesOrder& order) {
+  draw_copies(*workload_on_torus(order.workload), order.copies, band(), map_to_edit());
+  start_threads(engine_.threads());
+}
+
+std::uint64_t Part::fold_copies(const CopiesOrder& order) {
+  return folded_digest(*workload_on_torus(order.workload), own_tiles_in_rows_of(tiles::kWholePlane),
+                       engine_.threads());
 }
 
 void Part::add(std::span<const TileRecord> records) {
@@ -78,15 +106,15 @@ void Part::erase(Point cell) { map_to_edit().set_cell(cell, false); }
 // With the same cuts, this renews the halos.
 void Part::recut(const Cuts& cuts) {
   const Stopwatch stopwatch;
-  TileMap& map = map_to_edit();
-  const tiles::Topology& grid = map.rule().topology();
+  own_tiles_.reset();
+  const tiles::Topology& grid = engine_.rule().topology();
   const int self = link_.rank();
   for (int other = 0; other < cuts.busy_ranks(); ++other) {
     const std::vector<Box> wanted = common_rows(band(), cuts.held_by(other, grid));
     if (other == self || wanted.empty()) continue;
     std::vector<TileRecord> records;
     for (const Box& rows : wanted) {
-      for (const auto& [tile, cells] : map.tiles_in(rows)) records.push_back({tile, *cells});
+      for (const auto& [tile, cells] : engine_.read_rows(rows)) records.push_back({tile, *cells});
     }
     work_.bytes_sent += records.size() * sizeof(TileRecord);
     link_.post(other, Link::Channel::kTiles, pack(records));
@@ -94,21 +122,23 @@ void Part::recut(const Cuts& cuts) {
 
   const std::vector<Box> held = cuts.held_by(self, grid);
   Coord next_row = tiles::tile_of(tiles::kWholePlane.top);
-  const auto erase_down_to = [&](Coord row) {
-    if (const Box rows = rows_of_tiles(next_row, row); !rows.empty()) {
-      for (const TileView& view : map.tiles_in(rows)) map.erase_tile(view.tile);
-    }
+  std::vector<Box> replaced;
+  const auto replace_down_to = [&](Coord row) {
+    if (const Box rows = rows_of_tiles(next_row, row); !rows.empty()) replaced.push_back(rows);
   };
   for (const Box& kept : common_rows(band(), held)) {
-    erase_down_to(tiles::tile_of(kept.top) - 1);
+    replace_down_to(tiles::tile_of(kept.top) - 1);
     next_row = tiles::tile_of(kept.bottom) + 1;
   }
-  erase_down_to(tiles::tile_of(tiles::kWholePlane.bottom));
+  replace_down_to(tiles::tile_of(tiles::kWholePlane.bottom));
 
+  std::vector<TileRecord> received;
   for (int other = 0; other < cuts_.busy_ranks(); ++other) {
-    if (other != self && !common_rows(cuts_.band(other), held).empty())
-      add(unpack<std::vector<TileRecord>>(link_.receive(other, Link::Channel::kTiles)));
+    if (other == self || common_rows(cuts_.band(other), held).empty()) continue;
+    const auto records = unpack<std::vector<TileRecord>>(link_.receive(other, Link::Channel::kTiles));
+    received.insert(received.end(), records.begin(), records.end());
   }
+  engine_.replace_rows(replaced, received);
   link_.flush();
   cuts_ = cuts;
   work_.exchanging += std::chrono::duration<double>(stopwatch.seconds());
@@ -116,7 +146,8 @@ void Part::recut(const Cuts& cuts) {
 
 StepAnswer Part::step(const StepOrder& order) {
   if (order.renews_halos) recut(cuts_);
-  map_to_edit().set_generation(order.from);
+  own_tiles_.reset();
+  if (engine_.generation() != order.from) map_to_edit().set_generation(order.from);
   StepAnswer answer = {.generation = order.goal, .is_asleep = true};
   if (!band().empty()) {
     const Stopwatch stopwatch;
@@ -137,6 +168,7 @@ StepAnswer Part::step(const StepOrder& order) {
 void Part::step_alone(const StepOrder& order, StepAnswer& answer) {
   constexpr double kLongestSeconds = 0.1;
   constexpr std::size_t kMostFigures = 4096;
+  engine_.use_sheets(tiles::SheetUse::kWhereFaster);
   const Stopwatch stopwatch;
   const std::size_t most_bytes = std::min(memory_limit_, 2 * engine_.store().used_bytes());
   std::uint64_t digest = 0;
@@ -155,6 +187,14 @@ void Part::step_alone(const StepOrder& order, StepAnswer& answer) {
 }
 
 void Part::step_in_company(const StepOrder& order, StepAnswer& answer) {
+  // Only windows can tell that the band sleeps, and the errors in its halo might keep it in a sheet for ever.
+  // To look into a sheet costs as much as many generations.
+  constexpr int kStepsBetweenLooks = 16;
+  if (!engine_.has_sheets() || ++steps_in_sheets_ % kStepsBetweenLooks == 0) {
+    const tiles::Summary summary = measure(false).summary;
+    const bool may_be_asleep = std::exchange(last_summary_, summary) == summary;
+    engine_.use_sheets(may_be_asleep ? tiles::SheetUse::kNowhere : tiles::SheetUse::kWhereFaster);
+  }
   while (engine_.generation() < order.goal && answer.stop == tiles::Stop::kArrived) {
     answer.stop = engine_.advance_to(order.tells_figures ? engine_.generation() + 1 : order.goal, {});
     if (order.tells_figures) answer.figures.push_back(measure(order.tells_digests));
@@ -163,11 +203,11 @@ void Part::step_in_company(const StepOrder& order, StepAnswer& answer) {
 
 // If this holds on every rank, the change boards promise that the whole pattern has period 2.
 bool Part::is_asleep() {
-  const tiles::GroupStore& store = engine_.landed().store();
+  const tiles::GroupStore& store = recent_store();
   const std::vector<Box> near =
       cuts_.surroundings(link_.rank(), tiles::kBlockSide, engine_.rule().topology());
   Word changes = 0;
-  store.for_each_group(false, [&](int, const Group& group) {
+  store.for_each_group([&](const Group& group) {
     for (const Box& rows : near)
       changes |= group.buffers[store.front()].changes.rows & BlockMasks::of(group, rows).rows;
   });
@@ -175,13 +215,13 @@ bool Part::is_asleep() {
 }
 
 Load Part::load() {
-  const tiles::GroupStore& store = engine_.landed().store();
+  const tiles::GroupStore& store = recent_store();
   const Box own = band();
   Load load = work_;
   double held = 0;
-  store.for_each_group(false, [&](int, const Group& group) {
-    const Word tiles = tiles_within(group, store.front(), own);
-    held += std::popcount(group.buffers[store.front()].present);
+  store.for_each_group([&](const Group& group) {
+    const Word tiles = tiles_held(group, store.front(), own);
+    held += std::popcount(tiles_held(group, store.front(), tiles::kWholePlane));
     load.tiles += std::popcount(tiles);
     load.weight += weight_of(tiles, group.buffers[store.front()].changes);
     if (tiles != 0 && !tiles::kWholePlane.contains(group.box().grown(1)))
@@ -198,12 +238,20 @@ Load Part::load() {
   return load;
 }
 
+std::uint64_t Part::count_tiles() {
+  const tiles::GroupStore& store = current_store();
+  std::uint64_t count = 0;
+  store.for_each_group(
+      [&](const Group& group) { count += std::popcount(tiles_within(group, store.front(), band())); });
+  return count;
+}
+
 std::vector<RowWeight> Part::weigh_rows() {
-  const tiles::GroupStore& store = engine_.landed().store();
+  const tiles::GroupStore& store = recent_store();
   const Box own = band();
   std::map<Coord, std::uint64_t> weights;
-  store.for_each_group(false, [&](int, const Group& group) {
-    const Word tiles = tiles_within(group, store.front(), own);
+  store.for_each_group([&](const Group& group) {
+    const Word tiles = tiles_held(group, store.front(), own);
     for_each_bit(tiles::occupied_bytes(tiles), [&](int first) {
       weights[group.tile_at(first).y] +=
           weight_of(tiles & Word{0xff} << first, group.buffers[store.front()].changes);
@@ -216,7 +264,7 @@ std::vector<RowWeight> Part::weigh_rows() {
 }
 
 tiles::Tally Part::measure(bool with_digest) {
-  const tiles::GroupStore& store = engine_.landed().store();
+  const tiles::GroupStore& store = current_store();
   const kernel::Kernel& kernel = *engine_.options().kernel;
   const Box own = band();
   const auto tally = [&](const Group& group) {
@@ -232,9 +280,8 @@ tiles::Tally Part::measure(bool with_digest) {
     });
     return part;
   };
-  constexpr std::size_t kTilesToShare = 1024;
   return store.reduce<tiles::Tally>(
-      store.tile_count() >= kTilesToShare, tally,
+      store.tile_count() * tiles::kTimeToTallyTile, tally,
       [](tiles::Tally& total, const tiles::Tally& part) { total.include(part); });
 }
 
@@ -260,7 +307,7 @@ std::vector<std::uint64_t> Part::count(const CountOrder& order) {
   const Box bins = bins_meeting(order, band());
   if (bins.empty()) return {};
   DensityMap map(bins, order.bin);
-  map.add(own_tiles_in_rows_of(bins));
+  map.add(own_tiles_in_rows_of(bins), engine_.threads());
   return {map.counts().begin(), map.counts().end()};
 }
 

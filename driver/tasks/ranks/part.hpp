@@ -14,6 +14,7 @@ class Part {
 
   void set_rule(const RuleText& rule);
   void make_soup(const SoupOrder& order);
+  void make_copies(const CopiesOrder& order);
   void add(std::span<const TileRecord> records);
   void erase(Point cell);
 
@@ -22,8 +23,10 @@ class Part {
   StepAnswer step(const StepOrder& order);
 
   [[nodiscard]] Load load();
+  [[nodiscard]] std::uint64_t count_tiles();
   [[nodiscard]] std::vector<RowWeight> weigh_rows();
   [[nodiscard]] tiles::Tally measure(bool with_digest);
+  [[nodiscard]] std::uint64_t fold_copies(const CopiesOrder& order);
   [[nodiscard]] Band fetch(const Box& box);
   // Row by row, for those rows of bins that meet the band.
   [[nodiscard]] std::vector<std::uint64_t> count(const CountOrder& order);
@@ -31,6 +34,8 @@ class Part {
  private:
   [[nodiscard]] Box band() const { return cuts_.band(link_.rank()); }
   TileMap& map_to_edit();
+  [[nodiscard]] const tiles::GroupStore& current_store() const;
+  [[nodiscard]] const tiles::GroupStore& recent_store() const;
   std::span<const TileView> own_tiles_in_rows_of(const Box& box);
   void step_alone(const StepOrder& order, StepAnswer& answer);
   void step_in_company(const StepOrder& order, StepAnswer& answer);
@@ -42,6 +47,8 @@ class Part {
   Cuts cuts_;
   std::optional<std::vector<TileView>> own_tiles_;  // until the cells next change
   Load work_;
+  tiles::Summary last_summary_;  // of the band, when it was last looked at for sleep
+  std::uint64_t steps_in_sheets_ = 0;
 };
 
 // The bins of a count that meet a band.

@@ -1,4 +1,4 @@
-// What rank 0 asks of the ranks, itself included, and what they answer. docs/ranks.md tells the whole.
+// What rank 0 asks of the ranks, itself included, and what they answer. docs/internals.md has the idea.
 #pragma once
 
 #include <chrono>
@@ -14,16 +14,19 @@ namespace tilelife::driver {
 enum class Task {
   kOpen,  // PartSettings
   kClose,
-  kSetRule,  // RuleText
-  kSoup,     // SoupOrder -> Load
-  kAdd,      // TileRecords -> Load
-  kErase,    // Point -> Load
-  kWeigh,    // -> RowWeights
-  kRecut,    // Cuts -> Load
-  kStep,     // StepOrder -> StepAnswer
-  kMeasure,  // whether with the digest -> Tally
-  kFetch,    // Box -> Band
-  kCount,    // CountOrder -> the counts
+  kSetRule,     // RuleText
+  kSoup,        // SoupOrder -> Load
+  kCopies,      // CopiesOrder -> Load
+  kFold,        // CopiesOrder -> their folded digest
+  kAdd,         // TileRecords -> Load
+  kErase,       // Point -> Load
+  kWeigh,       // -> RowWeights
+  kCountTiles,  // -> how many its band has
+  kRecut,       // Cuts -> Load
+  kStep,        // StepOrder -> StepAnswer
+  kMeasure,     // whether with the digest -> Tally
+  kFetch,       // Box -> Band
+  kCount,       // CountOrder -> the counts
   kDismiss
 };
 
@@ -49,9 +52,10 @@ struct PartSettings {
   std::string kernel;
   std::uint64_t memory_limit = 0;
   bool coasting = true;
+  std::string pin;  // as for `bench --pin`
 
   static auto fields(auto& self) {
-    return std::tie(self.threads, self.kernel, self.memory_limit, self.coasting);
+    return std::tie(self.threads, self.kernel, self.memory_limit, self.coasting, self.pin);
   }
 };
 
@@ -70,9 +74,17 @@ struct SoupOrder {
   Symmetry symmetry;
 };
 
+// Of a workload on a torus.
+struct CopiesOrder {
+  std::string workload;
+  Size copies;
+
+  static auto fields(auto& self) { return std::tie(self.workload, self.copies); }
+};
+
 // What a rank carries, and has done so far.
 struct Load {
-  std::uint64_t tiles = 0;  // of its own band
+  std::uint64_t tiles = 0;  // of its own band, roughly
   std::uint64_t weight = 0;
   double memory_share = 0;  // what stepping its band and halo takes, over its limit
   bool is_near_the_end_of_the_plane = false;

@@ -4,15 +4,17 @@
 
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/support/errors.hpp"
+#include "driver/support/row_scan.hpp"
 #include "driver/support/system/console.hpp"
+#include "driver/tasks/bench/workloads.hpp"
 
 namespace tilelife::driver {
 namespace {
 
-// Of the halo's depth, four long passes are used. The rest keeps the cells beside a band exact.
-constexpr Generation kLongLeg = 60;
-constexpr Generation kShortLeg = 15;
-static_assert(kLongLeg + 2 <= kHaloDepth);
+// So much of the halo's depth is used. The rest keeps the cells beside a band exact.
+constexpr Generation kLongStep = 60;
+constexpr Generation kShortStep = 15;
+static_assert(kLongStep + 2 <= kHaloDepth);
 
 // The heaviest band may be so much above its share.
 constexpr double kLopsided = 1.15;
@@ -82,8 +84,8 @@ tiles::Summary SharedCells::summary() const {
 }
 
 std::size_t SharedCells::tile_count() const {
-  return std::transform_reduce(loads_.begin(), loads_.end(), std::size_t{0}, std::plus(),
-                               std::mem_fn(&Load::tiles));
+  const auto counts = ask<std::uint64_t>(0, cuts_.busy_ranks(), Task::kCountTiles, 0);
+  return std::reduce(counts.begin(), counts.end());
 }
 
 Band SharedCells::fetch(Box box, Coord first_row) const {
@@ -103,9 +105,7 @@ void SharedCells::for_each_band(const Box& box, const VisitBand& visit) const {
 
 std::vector<TileView> SharedCells::tiles_in(const Box& box) const {
   tiles_listed_.clear();
-  for_each_band(box, [&](std::span<const TileView> views) {
-    for (const auto& [tile, rows] : views) tiles_listed_.push_back({tile, *rows});
-  });
+  for_each_tile(*this, box, [&](const TileView& view) { tiles_listed_.push_back({view.tile, *view.rows}); });
   return views_of(tiles_listed_);
 }
 
@@ -159,15 +159,30 @@ void SharedCells::erase(Point cell) {
   change(owner, owner + 1, Task::kErase, cell);
 }
 
-void SharedCells::fill(const SoupOrder& soup) {
-  const Coord first = tiles::tile_of(soup.box.top);
-  const Coord height = tiles::tile_of(soup.box.bottom) - first + 1;
+void SharedCells::cut_evenly(const Box& box) {
+  const Coord first = tiles::tile_of(box.top);
+  const Coord height = tiles::tile_of(box.bottom) - first + 1;
   // A few rows stand for all, as they are alike.
   const Coord stride = divide_up(height, Coord{1} << 16);
   std::vector<RowWeight> rows;
   for (Coord row = 0; row < height; row += stride) rows.push_back({first + row, 1});
-  recut(Cuts(rows, ranks_worth_using(height * divide_up(soup.box.width(), kTileSide))));
+  recut(Cuts(rows, ranks_worth_using(height * divide_up(box.width(), kTileSide))));
+}
+
+void SharedCells::fill(const SoupOrder& soup) {
+  cut_evenly(soup.box);
   change(0, ranks(), Task::kSoup, soup);
+}
+
+void SharedCells::fill(const CopiesOrder& copies) {
+  set_rule(rule_for(*workload_on_torus(copies.workload), copies.copies));
+  cut_evenly(rule_.topology().box());
+  change(0, ranks(), Task::kCopies, copies);
+}
+
+std::uint64_t SharedCells::folded_digest(const CopiesOrder& copies) const {
+  const auto parts = ask<std::uint64_t>(0, cuts_.busy_ranks(), Task::kFold, copies);
+  return std::reduce(parts.begin(), parts.end());
 }
 
 void SharedCells::set_rule(const tiles::Rule& rule) {
@@ -186,7 +201,7 @@ void SharedCells::set_rule(const tiles::Rule& rule) {
 void SharedCells::recut(const Cuts& cuts) {
   change(0, ranks(), Task::kRecut, cuts);
   cuts_ = cuts;
-  halos_last_for_ = kLongLeg;
+  halos_last_for_ = kLongStep;
 }
 
 // One rank keeps it all where a part cannot be stepped by itself: under a rule that fills the empty space
@@ -198,7 +213,8 @@ std::size_t SharedCells::ranks_worth_using(std::uint64_t tiles) const {
 }
 
 bool SharedCells::balance() {
-  const std::size_t wanted = ranks_worth_using(tile_count());
+  const std::size_t wanted = ranks_worth_using(std::transform_reduce(
+      loads_.begin(), loads_.end(), std::size_t{0}, std::plus(), std::mem_fn(&Load::tiles)));
   const bool must_gather = wanted == 1 && cuts_.busy_ranks() > 1;
   double total = 0;
   for (const Load& load : loads_) total += static_cast<double>(load.weight);
@@ -216,23 +232,23 @@ bool SharedCells::balance() {
     tolerated_until_ = 0;
   } else {
     tolerated_imbalance_ = imbalance;
-    tolerated_until_ = generation_ + std::min(~generation_, 16 * kLongLeg);
+    tolerated_until_ = generation_ + std::min(~generation_, 16 * kLongStep);
   }
   return fullest_memory() <= 1;
 }
 
-// Signals and the memory limit are heeded between legs. In a long one, a tile may become nine.
-Generation SharedCells::next_leg() const {
+// Signals and the memory limit are heeded between steps. In a long one, a tile may become nine.
+Generation SharedCells::next_step_length() const {
   constexpr double kLongestSeconds = 0.3;
-  return seconds_for_a_generation_ * kLongLeg > kLongestSeconds || 9 * fullest_memory() > 1 ? kShortLeg
-                                                                                            : kLongLeg;
+  return seconds_for_a_generation_ * kLongStep > kLongestSeconds || 9 * fullest_memory() > 1 ? kShortStep
+                                                                                             : kLongStep;
 }
 
 tiles::Stop SharedCells::step(Generation goal, const tiles::Observer& observer) {
   const bool is_shared = cuts_.busy_ranks() > 1;
   const Generation first = generation_;
-  const Generation leg = is_shared ? std::min(goal - first, next_leg()) : goal - first;
-  const StepOrder order = {first, first + leg, is_shared && halos_last_for_ < leg,
+  const Generation length = is_shared ? std::min(goal - first, next_step_length()) : goal - first;
+  const StepOrder order = {first, first + length, is_shared && halos_last_for_ < length,
                            static_cast<bool>(observer.on_generation), observer.digest != nullptr};
   forget_readings();
   // A rank can tell of a signal only in an answer, so those with no cells are asked something too.
@@ -245,8 +261,8 @@ tiles::Stop SharedCells::step(Generation goal, const tiles::Observer& observer) 
   std::ranges::transform(answers, loads_.begin(), &StepAnswer::load);
   is_asleep_ = std::ranges::all_of(answers, &StepAnswer::is_asleep);
   if (is_shared) {
-    halos_last_for_ = (order.renews_halos ? kLongLeg : halos_last_for_) - leg;
-    seconds_for_a_generation_ = stopwatch.seconds() / static_cast<double>(leg);
+    halos_last_for_ = (order.renews_halos ? kLongStep : halos_last_for_) - length;
+    seconds_for_a_generation_ = stopwatch.seconds() / static_cast<double>(length);
   }
   for (Generation i = 0; order.tells_figures && i < generation_ - first; ++i) {
     tiles::Tally total;

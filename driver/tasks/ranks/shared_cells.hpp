@@ -8,7 +8,7 @@
 namespace tilelife::driver {
 
 // On rank 0: a pattern that the ranks hold in bands. It is read a little at a time, as it is asked for.
-class SharedCells final : public RemoteCells {
+class SharedCells final : public BackendCells {
  public:
   SharedCells(Team& team, std::uint64_t part, const PartSettings& settings);
   ~SharedCells() override;
@@ -27,6 +27,8 @@ class SharedCells final : public RemoteCells {
   void erase(Point cell);
   // Of an empty pattern.
   void fill(const SoupOrder& soup);
+  void fill(const CopiesOrder& copies);
+  [[nodiscard]] std::uint64_t folded_digest(const CopiesOrder& copies) const;
   // Throws BadValue for a grid that cannot be cut into bands.
   void set_rule(const tiles::Rule& rule) override;
   void set_generation(Generation generation) override { generation_ = generation; }
@@ -48,9 +50,10 @@ class SharedCells final : public RemoteCells {
   [[nodiscard]] double fullest_memory() const {
     return std::ranges::max(loads_, {}, &Load::memory_share).memory_share;
   }
+  void cut_evenly(const Box& box);
   void recut(const Cuts& cuts);
   void forget_readings();
-  [[nodiscard]] Generation next_leg() const;
+  [[nodiscard]] Generation next_step_length() const;
   [[nodiscard]] tiles::Tally measure(bool with_digest) const;
   [[nodiscard]] Band fetch(Box box, Coord first_row) const;
 

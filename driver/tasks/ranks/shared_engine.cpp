@@ -40,8 +40,7 @@ void SharedEngine::set_cell(Point cell, bool alive) {
 
 tiles::Stop SharedEngine::advance_to(Generation goal, const tiles::Observer& observer) {
   while (generation() < goal) {
-    if (options_.interrupt.raised() || (observer.keep_going && !observer.keep_going()))
-      return tiles::Stop::kAsked;
+    if (observer.asks_to_stop(options_.interrupt)) return tiles::Stop::kAsked;
     if (asleep() && !observer.on_generation && goal - generation() >= 2) {
       cells_->set_generation(goal - (goal - generation()) % 2);
       continue;

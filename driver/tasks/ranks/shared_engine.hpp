@@ -1,12 +1,12 @@
 #pragma once
 
 #include "driver/tasks/ranks/shared_cells.hpp"
-#include "tiles/engines/forwarding_engine.hpp"
+#include "tiles/model/engine.hpp"
 
 namespace tilelife::driver {
 
 // On rank 0: the tile engines of all the ranks as one.
-class SharedEngine final : public tiles::ForwardingEngine {
+class SharedEngine final : public tiles::Engine {
  public:
   // The options are this rank's. Throws BadValue if they ask for hashing.
   SharedEngine(Team& team, const tiles::EngineOptions& options);

@@ -1,13 +1,12 @@
 #include "driver/tasks/ranks/team.hpp"
 
-#include <csignal>
-
 #include "driver/patterns/placement.hpp"
 #include "driver/support/errors.hpp"
 #include "driver/support/system/console.hpp"
 #include "driver/support/system/memory_budget.hpp"
 #include "driver/support/system/stopping.hpp"
 #include "driver/tasks/ranks/shared_cells.hpp"
+#include "driver/tasks/ranks/shared_engine.hpp"
 
 namespace tilelife::driver {
 
@@ -16,13 +15,17 @@ void Team::configure(PartSettings settings, int ranks_at_work) {
   ranks_at_work_ = ranks_at_work;
 }
 
+std::unique_ptr<Engine> Team::make_engine(const tiles::EngineOptions& options) {
+  return std::make_unique<SharedEngine>(*this, options);
+}
+
 tiles::EngineOptions Team::pooled(tiles::EngineOptions options) const {
   const auto ranks = static_cast<std::size_t>(ranks_at_work_);
   options.memory_limit = std::min(options.memory_limit, ~std::size_t{0} / ranks) * ranks;
   return options;
 }
 
-std::shared_ptr<RemoteCells> Team::make_cells() { return make_shared_cells(); }
+std::shared_ptr<BackendCells> Team::make_cells() { return make_shared_cells(); }
 
 std::shared_ptr<SharedCells> Team::make_shared_cells() {
   return std::make_shared<SharedCells>(*this, ++parts_opened_, settings_);
@@ -33,6 +36,12 @@ Pattern Team::make_soup(const Soup& soup, const tiles::Rule& rule) {
   cells->set_rule(rule);
   cells->fill({Box::at(default_corner(rule.topology(), soup.size), soup.size.width, soup.size.height),
                soup.density, soup.seed, soup.index, soup.symmetry});
+  return Pattern(cells);
+}
+
+Pattern Team::make_copies(const CopiesOrder& order) {
+  const std::shared_ptr<SharedCells> cells = make_shared_cells();
+  cells->fill(order);
   return Pattern(cells);
 }
 
@@ -54,8 +63,7 @@ std::vector<std::string> Team::ask(int first, int end, const Order& order) {
   std::vector<std::string> details;
   for (Answer& answer : answers) {
     // A signal to any rank becomes one to this rank, which alone decides when to stop.
-    if (answer.signal != 0 && !stop_flag() && !std::exchange(has_passed_on_signal_, true))
-      static_cast<void>(std::raise(answer.signal));
+    if (answer.signal != 0) stop_as_if_signalled(answer.signal);
     if (answer.status != kDone) throw Failure(answer.status, answer.details);
     details.push_back(std::move(answer.details));
   }

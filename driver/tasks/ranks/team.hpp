@@ -9,8 +9,8 @@ namespace tilelife::driver {
 
 class SharedCells;
 
-// On rank 0: all the ranks, as one store for patterns. It must outlive them.
-class Team final : public RemoteStore {
+// On rank 0: all the ranks, as one backend for patterns. It must outlive them.
+class Team final : public Backend {
  public:
   explicit Team(Link& link) : link_(link), self_(link), ranks_at_work_(link.size()) {}
 
@@ -18,12 +18,13 @@ class Team final : public RemoteStore {
   [[nodiscard]] int ranks_at_work() const { return ranks_at_work_; }
   // For the patterns made from now on.
   void configure(PartSettings settings, int ranks_at_work);
-  // For readers and generators: those of one rank, with the memory of all.
-  [[nodiscard]] tiles::EngineOptions pooled(tiles::EngineOptions options) const;
+  std::unique_ptr<Engine> make_engine(const tiles::EngineOptions& options) override;
+  [[nodiscard]] tiles::EngineOptions pooled(tiles::EngineOptions options) const override;
 
   std::shared_ptr<SharedCells> make_shared_cells();
-  std::shared_ptr<RemoteCells> make_cells() override;
+  std::shared_ptr<BackendCells> make_cells() override;
   Pattern make_soup(const Soup& soup, const tiles::Rule& rule) override;
+  Pattern make_copies(const CopiesOrder& order);
 
   // Any thread may call this. It asks the ranks from `first` up to `end`, and throws the first failure.
   std::vector<std::string> ask(int first, int end, const Order& order);
@@ -39,7 +40,6 @@ class Team final : public RemoteStore {
   int ranks_at_work_;
   std::uint64_t parts_opened_ = 0;
   std::mutex conversation_;
-  bool has_passed_on_signal_ = false;
 };
 
 }  // namespace tilelife::driver

@@ -3,15 +3,13 @@
 
 #include "driver/support/io/file_identity.hpp"
 #include "driver/support/system/console.hpp"
+#include "driver/tasks/run/population_plot.hpp"
 #include "driver/tasks/run/report.hpp"
-#include "driver/tasks/run/schedule.hpp"
 #include "driver/views/pictures/bitmap.hpp"
 
 namespace tilelife::driver {
 
-// One generation as a pattern file or a picture, by the path's suffix. An unknown one throws BadValue
-// from the check, which must come first.
-void check_generation_suffix(const std::string& path);
+// One generation as a pattern file or a picture, by the path's suffix, which must have been checked.
 void save_generation(const std::string& path, const CellSource& pattern, const PatternInfo& info,
                      const Framing& framing, Console& console);
 
@@ -26,9 +24,18 @@ class FileOutputs {
   // Throws BadValue if a picture or array is already known to be too large, or if there is none for a scale.
   void check_framing(const CellSource& pattern, const Framing& framing) const;
 
-  // Those that cover every generation shown: numbered files, animations and plots. They refer to this.
-  [[nodiscard]] std::vector<Report> reports(const Schedule& schedule, const PatternInfo& info,
-                                            const Framing& framing, Console& console) const;
+  // Whether a picture of the whole run needs generations of which only these samples for a plot are left.
+  [[nodiscard]] bool needs_more_than(const std::string& plot_samples) const {
+    return !animations_.empty() || (!plots_.empty() && plot_samples.empty());
+  }
+
+  // Those that cover many generations: numbered files, animations and plots. They refer to this. The engine
+  // is at generation `present`, and `plot_samples` are from before that.
+  [[nodiscard]] std::vector<Report> reports(const Schedule& schedule, Generation present,
+                                            const std::string& plot_samples, const PatternInfo& info,
+                                            const Framing& framing, Console& console);
+  // Null if no plot is drawn.
+  [[nodiscard]] const PopulationPlot* plot() const { return plot_.get(); }
   [[nodiscard]] const std::vector<std::string>& last_generation_files() const { return last_generation_; }
 
  private:
@@ -37,6 +44,7 @@ class FileOutputs {
   std::vector<std::string> spared_;
   std::vector<std::string> animations_;
   std::vector<std::string> plots_;
+  std::unique_ptr<PopulationPlot> plot_;
 };
 
 }  // namespace tilelife::driver

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "driver/patterns/writers/save.hpp"
+#include "driver/tasks/run/schedule.hpp"
 #include "driver/views/figures.hpp"
 #include "driver/views/pages/page_printer.hpp"
 
@@ -22,10 +23,13 @@ struct Report {
   std::function<void()> finish = [] {};
   // Reports that need only a summary let the engine keep taking several generations at a time.
   bool needs_cells = true;
+  // False if showing is brief and never waits. The checkpoint then has either all of a frame or none.
+  bool may_take_long = true;
+  Schedule schedule;
 };
 
 Report page_report(const PageOptions& options, Output& output);
-Report row_report(RowFormat format, bool with_digest, Output& output);
+Report row_report(RowFormat format, bool with_digest, bool with_header, Output& output);
 Report pattern_report(PatternFormat format, PatternInfo info, const std::optional<Box>& window,
                       Output& output, Console& console);
 

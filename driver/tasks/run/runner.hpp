@@ -3,20 +3,25 @@
 #include "driver/support/system/console.hpp"
 #include "driver/support/system/stopping.hpp"
 #include "driver/tasks/check/expectations.hpp"
+#include "driver/tasks/run/checkpoint.hpp"
+#include "driver/tasks/run/population_plot.hpp"
 #include "driver/tasks/run/report.hpp"
-#include "driver/tasks/run/schedule.hpp"
 
 namespace tilelife::driver {
 
 struct RunPlan {
-  Schedule schedule;
+  Schedule schedule;  // that of standard output; each report has its own
   std::vector<Report> reports;
   bool shows_digest = false;
   std::optional<Box> changes_within;  // mark births and deaths here
-  RemoteStore* remote = nullptr;      // keeps the generation before, for that
+  Backend* backend = nullptr;         // keeps the generation before, for that
   std::unique_ptr<Expectations> expectations;
-  std::optional<std::string> checkpoint;
+  std::optional<Checkpoint> checkpoint;
   double checkpoint_seconds = 60;
+  // What the checkpoint keeps besides the cells: whether the output is a file that its record covers, and
+  // any plot.
+  bool has_row_file = false;
+  const PopulationPlot* plot = nullptr;
 };
 
 // Steps an engine through a plan: shows and checks generations, keeps the checkpoint, and stops
@@ -34,16 +39,22 @@ class Runner {
   [[nodiscard]] bool is_writing() const { return writing_; }
 
  private:
+  [[nodiscard]] bool is_shown(Generation generation) const;
+  [[nodiscard]] bool has_found_difference() const {
+    return early_ending_ && early_ending_->status == kCheckDiffers;
+  }
   [[nodiscard]] bool needs_digests() const;
   [[nodiscard]] bool needs_cells() const;
   [[nodiscard]] bool summaries_suffice() const;
   [[nodiscard]] Generation next_stop() const;
   tiles::Stop step_to(Generation goal);
   tiles::Stop advance_to(Generation goal, const tiles::Observer::OnGeneration& on_generation = {});
+  void show(const Frame& frame);
   void show_and_check(Generation generation, const tiles::Summary* summary);
   bool keep_going();
   void flush();
   void sync_and_save();
+  [[noreturn]] void save_and_rethrow();
   template <class Work>
   void without_hold(const Work& work, bool writes = true);
   tiles::Stop step_to_last();
@@ -57,7 +68,8 @@ class Runner {
   StopHold* hold_ = nullptr;  // while running
   std::uint64_t digest_ = 0;  // of the generation that the engine is telling of
   bool writing_ = false;
-  std::optional<Generation> saved_;
+  Generation begun_at_;
+  std::optional<Generation> latest_shown_;
   Stopwatch stopwatch_;
   IntervalTimer refresh_;
   IntervalTimer checkpoint_timer_;

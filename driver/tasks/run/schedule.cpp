@@ -1,10 +1,13 @@
 #include "driver/tasks/run/schedule.hpp"
 
+#include <bit>
+
 namespace tilelife::driver {
 
 bool Schedule::shows(Generation generation) const {
-  if (generation == first) return shows_first;
-  if (!every) return generation == last;
+  if (generation < shows_from) return false;
+  if (generation == first || (generation == last && shows_last)) return true;
+  if (!every) return false;
   return every->powers ? every->count_up_to(generation) != every->count_up_to(generation - 1)
                        : generation % every->number == 0;
 }
@@ -18,6 +21,14 @@ Generation Schedule::next_after(Generation generation) const {
     if (power > last / number) return last;
   }
   return std::min(power, last);
+}
+
+// An odd stride lets blinkers blink, but a long one is a power of two, which hashing takes in one leap.
+Schedule Schedule::spread_over(std::uint64_t most) const {
+  constexpr Generation kLongStride = 1024;
+  if (every) return *this;
+  const Generation stride = (last - first) / (most + 1) + 1;
+  return {first, last, Every{stride < kLongStride ? stride | 1U : std::bit_ceil(stride)}, shows_from, true};
 }
 
 }  // namespace tilelife::driver

@@ -11,12 +11,14 @@ struct Schedule {
   Generation first = 0;
   Generation last = 0;
   std::optional<Every> every;
-  // False when carrying on from a snapshot, whose run has dealt with that generation.
-  bool shows_first = true;
+  Generation shows_from = 0;  // those before it have been shown by an earlier run
+  bool shows_last = !every;
 
   [[nodiscard]] bool shows(Generation generation) const;
   // The next one shown after `generation`, or the last if that comes sooner.
   [[nodiscard]] Generation next_after(Generation generation) const;
+  // For a picture of the whole run. Without `every`, it has the last generation and up to so many others.
+  [[nodiscard]] Schedule spread_over(std::uint64_t most) const;
   [[nodiscard]] std::uint64_t count_after_first() const {
     return every ? every->count_up_to(last) - every->count_up_to(first) : 1;
   }

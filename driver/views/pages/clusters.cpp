@@ -1,6 +1,7 @@
 #include "driver/views/pages/clusters.hpp"
 
 #include <map>
+#include "driver/support/row_scan.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -12,51 +13,53 @@ constexpr int kDeepestCut = 24;
 
 }  // namespace
 
-TileRows with_cells_of(const CellSource* other, const TileView& view) {
-  TileRows rows = *view.rows;
-  if (other != nullptr) std::ranges::transform(rows, other->tile(view.tile), rows.begin(), std::bit_or());
-  return rows;
+Region::Region(const Scene& scene, const Box& clip) {
+  scene.pattern.for_each_band(clip, [&](std::span<const TileView> views) {
+    const std::size_t first = parts_.size();
+    parts_.resize(first + views.size());
+    scene.for_each_index(views.size(), views.size(), [&](std::size_t i) {
+      parts_[first + i] = part_of_tile(views[i].tile, scene.marks_in(views[i]), clip);
+    });
+  });
+  std::erase_if(parts_, [](const TilePart& part) { return part.population == 0; });
+  for (const TilePart& part : parts_) {
+    population_ += part.population;
+    bounds_.include(part.bounds());
+  }
+  if (scene.earlier == nullptr) return;
+  const std::ptrdiff_t from_pattern = std::ssize(parts_);
+  for_each_tile(*scene.earlier, clip, [&](const TileView& view) {
+    if (!std::ranges::binary_search(parts_.begin(), parts_.begin() + from_pattern, view.tile, std::less(),
+                                    &TilePart::tile))
+      add(part_of_tile(view.tile, *view.rows, clip));
+  });
+  std::ranges::inplace_merge(parts_, parts_.begin() + from_pattern, std::less(), &TilePart::tile);
 }
 
-Region::Region(const CellSource& pattern, const Box& clip, const CellSource* other) {
-  pattern.for_each_band(clip, [&](std::span<const TileView> views) {
-    for (const TileView& view : views) add(view.tile, with_cells_of(other, view), clip);
-  });
-  if (other == nullptr) return;
-  const std::ptrdiff_t from_pattern = std::ssize(pieces_);
-  other->for_each_band(clip, [&](std::span<const TileView> views) {
-    for (const auto& [tile, rows] : views) {
-      if (!std::ranges::binary_search(pieces_.begin(), pieces_.begin() + from_pattern, tile, std::less(),
-                                      &Piece::tile))
-        add(tile, *rows, clip);
-    }
-  });
-  std::ranges::inplace_merge(pieces_, pieces_.begin() + from_pattern, std::less(), &Piece::tile);
-}
-
-void Region::add(Point tile, const TileRows& cells, const Box& clip) {
-  Piece piece = {tile, 0, 0, 0};
+Region::TilePart Region::part_of_tile(Point tile, const TileRows& cells, const Box& clip) {
+  TilePart part = {tile, 0, 0, 0};
   const TileRows rows = TileView{tile, &cells}.within(clip);
   for (int row = 0; row < kTileSide; ++row) {
-    piece.columns |= rows[row];
-    piece.rows |= static_cast<Word>(rows[row] != 0) << row;
-    piece.population += static_cast<unsigned>(std::popcount(rows[row]));
+    part.columns |= rows[row];
+    part.rows |= static_cast<Word>(rows[row] != 0) << row;
+    part.population += static_cast<unsigned>(std::popcount(rows[row]));
   }
-  if (piece.population != 0) add(piece);
+  return part;
 }
 
-void Region::add(const Piece& piece) {
-  population_ += piece.population;
-  bounds_.include(piece.bounds());
-  pieces_.push_back(piece);
+void Region::add(const TilePart& part) {
+  if (part.population == 0) return;
+  population_ += part.population;
+  bounds_.include(part.bounds());
+  parts_.push_back(part);
 }
 
 // The stretches of an axis that hold live cells, joined across gaps shorter than `least_gap`.
 std::vector<Region::Span> Region::spans(Axis axis, Coord least_gap) const {
   std::map<Coord, Word> shadow;
-  for (const Piece& piece : pieces_) {
-    if (axis == Axis::kX) shadow[piece.tile.x] |= piece.columns;
-    if (axis == Axis::kY) shadow[piece.tile.y] |= piece.rows;
+  for (const TilePart& part : parts_) {
+    if (axis == Axis::kX) shadow[part.tile.x] |= part.columns;
+    if (axis == Axis::kY) shadow[part.tile.y] |= part.rows;
   }
   std::vector<Span> found;
   for (const auto& entry : shadow) {
@@ -69,46 +72,47 @@ std::vector<Region::Span> Region::spans(Axis axis, Coord least_gap) const {
   return found;
 }
 
-std::vector<Region> Region::cut(Axis axis, std::span<const Span> spans, const TileAt& tile_at) const {
-  std::vector<Region> parts(spans.size());
-  std::span<const Piece> pieces = pieces_;
+std::vector<Region> Region::cut(Axis axis, std::span<const Span> spans, const Scene& scene) const {
+  std::vector<Region> regions(spans.size());
+  std::span<const TilePart> parts = parts_;
   if (axis == Axis::kY) {
-    const auto row_of = [](const Piece& piece) { return piece.tile.y; };
-    pieces = {std::ranges::lower_bound(pieces, tiles::tile_of(spans.front().first), {}, row_of),
-              std::ranges::upper_bound(pieces, tiles::tile_of(spans.back().last), {}, row_of)};
+    const auto row_of = [](const TilePart& part) { return part.tile.y; };
+    parts = {std::ranges::lower_bound(parts, tiles::tile_of(spans.front().first), {}, row_of),
+             std::ranges::upper_bound(parts, tiles::tile_of(spans.back().last), {}, row_of)};
   }
-  for (const Piece& piece : pieces) {
-    const Coord start = (axis == Axis::kX ? piece.tile.x : piece.tile.y) * kTileSide;
+  for (const TilePart& part : parts) {
+    const Coord start = (axis == Axis::kX ? part.tile.x : part.tile.y) * kTileSide;
     for (auto span = std::ranges::lower_bound(spans, start, {}, &Span::last);
          span != spans.end() && span->first < start + kTileSide; ++span) {
       const Box clip = axis == Axis::kX ? Box{span->first, bounds_.top, span->last, bounds_.bottom}
                                         : Box{bounds_.left, span->first, bounds_.right, span->last};
-      Region& part = parts[span - spans.begin()];
-      if (clip.contains(piece.bounds())) {
-        part.add(piece);
-      } else if (clip.meets(piece.bounds())) {
-        part.add(piece.tile, tile_at(piece.tile), clip);
+      Region& region = regions[span - spans.begin()];
+      if (clip.contains(part.bounds())) {
+        region.add(part);
+      } else if (clip.meets(part.bounds())) {
+        region.add(
+            part_of_tile(part.tile, scene.marks_in({part.tile, &scene.pattern.tile(part.tile)}), clip));
       }
     }
   }
-  return parts;
+  return regions;
 }
 
-void Region::collect_clusters(Region region, int depth, const TileAt& tile_at, std::vector<Region>& found) {
+void Region::collect_clusters(Region region, int depth, const Scene& scene, std::vector<Region>& found) {
   for (const Axis axis : {Axis::kY, Axis::kX}) {
     if (const std::vector<Span> spans = region.spans(axis, kClusterGap);
         spans.size() > 1 && depth < kDeepestCut) {
-      std::vector<Region> parts = std::exchange(region, {}).cut(axis, spans, tile_at);
-      for (Region& part : parts) collect_clusters(std::move(part), depth + 1, tile_at, found);
+      std::vector<Region> regions = std::exchange(region, {}).cut(axis, spans, scene);
+      for (Region& smaller : regions) collect_clusters(std::move(smaller), depth + 1, scene, found);
       return;
     }
   }
   found.push_back(std::move(region));
 }
 
-std::vector<Region> Region::clusters(const TileAt& tile_at) && {
+std::vector<Region> Region::clusters(const Scene& scene) && {
   std::vector<Region> found;
-  collect_clusters(std::move(*this), 0, tile_at, found);
+  collect_clusters(std::move(*this), 0, scene, found);
   std::ranges::sort(found, [](const Region& a, const Region& b) {
     return a.population_ != b.population_ ? a.population_ > b.population_
                                           : a.bounds_.corner() < b.bounds_.corner();

@@ -2,7 +2,7 @@
 
 #include "driver/support/text.hpp"
 #include "driver/views/pages/edge_labels.hpp"
-#include "driver/views/pages/large_generation.hpp"
+#include "driver/views/pages/page_printer.hpp"
 
 namespace tilelife::driver {
 namespace {

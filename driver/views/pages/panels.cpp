@@ -1,8 +1,7 @@
 #include <fmt/format.h>
 
 #include "driver/support/text.hpp"
-#include "driver/views/pages/clusters.hpp"
-#include "driver/views/pages/large_generation.hpp"
+#include "driver/views/pages/page_printer.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -58,8 +57,7 @@ class PanelSetter {
     std::size_t height = 0;
     for (const Panel& panel : row_) height = std::max(height, panel.lines.size());
     const auto lines = static_cast<Coord>(introduction_.size() + height);
-    paper_.begin_block(lines);
-    paper_.lines(std::exchange(introduction_, {}));
+    paper_.begin_block(std::exchange(introduction_, {}), static_cast<Coord>(height));
     for (std::size_t index = 0; index < height; ++index) {
       std::string line;
       for (const Panel& panel : row_) {
@@ -87,31 +85,33 @@ class PanelSetter {
 };
 
 // False if any of it was left out.
-bool add_cluster(const Region& cluster, Size largest_panel, const TileAt& tile_at, PanelSetter& setter) {
+bool add_cluster(const Region& cluster, Size largest_panel, const Scene& scene, PanelSetter& setter) {
   const Box& box = cluster.bounds();
   if (box.width() <= largest_panel.width && box.height() <= largest_panel.height) return setter.add(box, "");
   // If only some of it can be shown, its busiest part says more than its outskirts.
   const bool too_large =
       static_cast<double>(box.width()) * static_cast<double>(box.height()) > setter.cells_left();
-  const auto put_busiest_first = [&](auto& slices, const auto& population_of) {
+  const auto put_busiest_first = [&](auto& slices, std::size_t tiles_to_read, const auto& population_of) {
     if (!too_large) return;
     std::vector<std::uint64_t> populations(slices.size());
-    std::ranges::transform(slices, populations.begin(), population_of);
+    scene.for_each_index(slices.size(), tiles_to_read,
+                         [&](std::size_t i) { populations[i] = population_of(slices[i]); });
     std::rotate(slices.begin(),
                 slices.begin() + (std::ranges::max_element(populations) - populations.begin()), slices.end());
   };
-  // Bands are cut one at a time, as all of them would take twice the memory of the cluster.
+  // Each thread cuts one band at a time, as all of them would take twice the memory of the cluster.
   const auto band_of = [&](Region::Span rows) {
-    return std::move(cluster.cut(Region::Axis::kY, {&rows, 1}, tile_at)[0]);
+    return std::move(cluster.cut(Region::Axis::kY, {&rows, 1}, scene)[0]);
   };
   std::vector<Region::Span> bands = cluster.slices(Region::Axis::kY, largest_panel.height);
-  put_busiest_first(bands, [&](Region::Span rows) { return band_of(rows).population(); });
+  put_busiest_first(bands, cluster.tile_count(),
+                    [&](Region::Span rows) { return band_of(rows).population(); });
   int part = 0;
   for (const Region::Span rows : bands) {
     const Region band = band_of(rows);
     std::vector<Region> pieces =
-        band.cut(Region::Axis::kX, band.slices(Region::Axis::kX, largest_panel.width), tile_at);
-    put_busiest_first(pieces, &Region::population);
+        band.cut(Region::Axis::kX, band.slices(Region::Axis::kX, largest_panel.width), scene);
+    put_busiest_first(pieces, 0, std::mem_fn(&Region::population));
     for (const Region& piece : pieces) {
       if (!setter.add(piece.bounds(), fmt::format(" (part {})", ++part))) return false;
     }
@@ -133,12 +133,6 @@ Point busy_cell(const CellSource& pattern, Box box) {
   return box.corner();
 }
 
-void print_remark(const std::string& text, Paper& paper) {
-  const std::vector<std::string> lines = wrap(text, paper.size().width, "  ");
-  paper.begin_block(std::ssize(lines));
-  paper.lines(lines);
-}
-
 }  // namespace
 
 void print_samples(const CellSource& pattern, const Box& view, Coord line_budget, Paper& paper) {
@@ -146,28 +140,27 @@ void print_samples(const CellSource& pattern, const Box& view, Coord line_budget
                      std::min(kLargestSample.height, paper.size().height - kLinesAbovePanel)};
   const auto cells_from = [&](Point corner) {
     const Box box = Box::at(corner, size.width, size.height).overlap(view);
-    return box.empty() ? box : Region(pattern, box).bounds();
+    return box.empty() ? box : Region({pattern}, box).bounds();
   };
   // Patterns begin at the origin, and most of them reach right and down from it.
   const Box home = cells_from({-size.width / 4, -size.height / 4});
   const Box busy = cells_from(busy_cell(pattern, view) - Point{size.width / 2, size.height / 2});
-  const Scene scene(pattern, nullptr);
+  const Scene scene = {pattern};
   PanelSetter setter(scene, paper, line_budget, kOfSamples);
   if (!home.empty()) setter.add(home, "");
   if (!busy.empty() && !busy.meets(home)) setter.add(busy, "");
   setter.finish_row();
-  print_remark("Left out: the rest, which is too much to sort into clusters. Choose a --window.", paper);
+  paper.remark("Left out: the rest, which is too much to sort into clusters. Choose a --window.");
 }
 
 void print_clusters(const Scene& scene, Region marked, std::uint64_t population, Coord line_budget,
                     Paper& paper) {
-  const std::vector<Region> clusters = std::move(marked).clusters(scene.marked_tiles());
+  const std::vector<Region> clusters = std::move(marked).clusters(scene);
   PanelSetter setter(scene, paper, line_budget, kOfClusters);
   std::uint64_t whole = 0;
   std::uint64_t population_of_whole = 0;
   for (const Region& cluster : clusters) {
-    if (!add_cluster(cluster, {paper.size().width, paper.size().height - kLinesAbovePanel},
-                     scene.marked_tiles(), setter))
+    if (!add_cluster(cluster, {paper.size().width, paper.size().height - kLinesAbovePanel}, scene, setter))
       break;
     ++whole;
     population_of_whole = setter.population_drawn();
@@ -181,10 +174,9 @@ void print_clusters(const Scene& scene, Region marked, std::uint64_t population,
       untouched == 0 ? "the rest of the last cluster"
                      : fmt::format("{}{} of the {}", one_begun ? "the rest of the last cluster and " : "",
                                    grouped(untouched), counted(clusters.size(), "cluster"));
-  print_remark(
-      fmt::format("Left out: {} of {} ({}). Raise --max-pages, or choose a --window.",
-                  grouped(population - setter.population_drawn()), counted(population, "live cell"), which),
-      paper);
+  paper.remark(fmt::format("Left out: {} of {} ({}). Raise --max-pages, or choose a --window.",
+                           grouped(population - setter.population_drawn()), counted(population, "live cell"),
+                           which));
 }
 
 }  // namespace tilelife::driver

@@ -1,6 +1,7 @@
 #include "driver/views/pages/scene.hpp"
 
 #include "driver/support/row_scan.hpp"
+#include "tiles/threads/thread_pool.hpp"
 
 namespace tilelife::driver {
 
@@ -20,14 +21,17 @@ bool can_be_laid_out(const CellSource& pattern, const Box& view) {
   return map.largest_count() <= most;
 }
 
-TileAt Scene::marked_tiles() const {
-  return [this](Point tile) { return with_cells_of(earlier_, {tile, &pattern_.tile(tile)}); };
+TileRows Scene::marks_in(const TileView& view) const {
+  TileRows rows = *view.rows;
+  if (earlier != nullptr) std::ranges::transform(rows, earlier->tile(view.tile), rows.begin(), std::bit_or());
+  return rows;
 }
 
-Box Scene::marked_bounds() const {
-  Box bounds = pattern_.summary().bounds;
-  if (earlier_ != nullptr) bounds.include(earlier_->summary().bounds);
-  return bounds;
+void Scene::for_each_index(std::size_t count, std::size_t tiles_in_all,
+                           const std::function<void(std::size_t)>& visit) const {
+  const bool can_share = count > 1 && (earlier == nullptr || earlier->threads().size() > 1);
+  const tiles::Nanoseconds each(can_share ? 300 * tiles_in_all / count : 0);
+  pattern.threads().for_each_index(each, count, [&](int, std::size_t index) { visit(index); });
 }
 
 void Scene::draw(const Box& box, const std::function<void(Coord, std::string_view)>& use) const {
@@ -40,8 +44,8 @@ void Scene::draw(const Box& box, const std::function<void(Coord, std::string_vie
     for (std::size_t i = 0; i < tile_count; ++i) {
       const Point tile = {first_tile + static_cast<Coord>(i), tiles::tile_of(y)};
       if (y == box.top || row == 0) {
-        band[i].first = pattern_.tile(tile);
-        band[i].second = earlier_ != nullptr ? earlier_->tile(tile) : band[i].first;
+        band[i].first = pattern.tile(tile);
+        band[i].second = earlier != nullptr ? earlier->tile(tile) : band[i].first;
       }
       const Word now = band[i].first[row];
       char* characters = &text[i * kTileSide];

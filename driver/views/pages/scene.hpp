@@ -1,8 +1,6 @@
 #pragma once
 
-#include <string>
-
-#include "driver/views/pages/clusters.hpp"
+#include "driver/support/types.hpp"
 
 namespace tilelife::driver {
 
@@ -10,21 +8,18 @@ namespace tilelife::driver {
 bool can_be_laid_out(const CellSource& pattern, const Box& view);
 
 // One generation as it is to be drawn: its live cells and, if given, what they were just before.
-class Scene {
- public:
-  Scene(const CellSource& pattern, const CellSource* earlier) : pattern_(pattern), earlier_(earlier) {}
+struct Scene {
+  const CellSource& pattern;
+  const CellSource* earlier = nullptr;
 
-  // The cells that get a mark, deaths included.
-  [[nodiscard]] Region marked_within(const Box& box) const { return {pattern_, box, earlier_}; }
-  [[nodiscard]] TileAt marked_tiles() const;
-  [[nodiscard]] Box marked_bounds() const;
+  // The cells that get a mark, deaths included, in one of the pattern's tiles.
+  [[nodiscard]] TileRows marks_in(const TileView& view) const;
+  // Calls visit(index) for each index below `count`, on threads that may all read the scene.
+  void for_each_index(std::size_t count, std::size_t tiles_in_all,
+                      const std::function<void(std::size_t)>& visit) const;
 
   // Passes `use` the y and the text of each row of a box.
   void draw(const Box& box, const std::function<void(Coord y, std::string_view row)>& use) const;
-
- private:
-  const CellSource& pattern_;
-  const CellSource* earlier_;
 };
 
 }  // namespace tilelife::driver

@@ -8,6 +8,7 @@
 #include "driver/support/io/output.hpp"
 #include "driver/support/io/part_file.hpp"
 #include "driver/support/pinned.hpp"
+#include "driver/views/pictures/bitmap.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -16,13 +17,6 @@ constexpr Coord kGifSide = 640;
 constexpr int kFrameHundredths = 8;
 constexpr int kLastFrameHundredths = 100;
 constexpr std::string_view kSpoolName = "the animation's temporary file";
-
-struct SpooledFrame {
-  Box box;
-  Coord bin;
-  Coord columns;
-  std::size_t bins;
-};
 
 struct SpooledBin {
   std::uint32_t index;
@@ -83,12 +77,11 @@ class GifEncoder : Pinned {
 }  // namespace
 
 // Bins are powers of two counted from one origin, so each small one lies wholly in a larger one.
-DensityMap Animation::empty_map(const Box& box) const {
-  const Point origin = framing_.window ? framing_.window->corner() : Point{};
-  const Coord bin = framing_.scale ? 1 : bin_to_fit(box, kGifSide);
-  return {{origin.x + ((box.left - origin.x) & -bin), origin.y + ((box.top - origin.y) & -bin), box.right,
-           box.bottom},
-          {bin, bin}};
+View Animation::view_of(const Box& box) const {
+  if (framing_.scale) return {box, 1, *framing_.scale};
+  View view = View::fitting(box, kGifSide);
+  if (!framing_.window) view.box = aligned(box, view.bin);
+  return view;
 }
 
 Animation::Animation(const Framing& framing)
@@ -96,50 +89,78 @@ Animation::Animation(const Framing& framing)
   if (!spool_) throw IoError("write", kSpoolName, errno);
 }
 
-void Animation::add_frame(const CellSource& pattern) {
+Box Animation::widen_bare_shot(const CellSource& pattern) {
+  Box& shot = shots_.back();
   const Box cells = pattern.summary().bounds;
   // An empty frame must not widen the view.
-  const Box box = cells.empty() && !view_.empty()
-                      ? Box::at(view_.corner(), 1, 1)
+  const Box box = cells.empty() && !shot.empty()
+                      ? Box::at(shot.corner(), 1, 1)
                       : framing_.window.value_or(picture_box(cells, pattern.rule().topology()));
-  view_.include(box);
-  if (framing_.scale) require_drawable(view_, *framing_.scale, kMostPixels);
-  DensityMap map = empty_map(box);
-  pattern.count_cells(map);
-  const auto write = [&]<class Record>(const Record& record) {
-    if (std::fwrite(&record, sizeof record, 1, spool_.get()) != 1) throw IoError("write", kSpoolName, errno);
-  };
-  const std::span<const std::uint64_t> counts = map.counts();
-  write(
-      SpooledFrame{map.box(), map.bin().width, map.columns(), counts.size() - std::ranges::count(counts, 0)});
-  for (std::uint32_t index = 0; index < counts.size(); ++index) {
-    if (counts[index] != 0) write(SpooledBin{index, static_cast<float>(counts[index])});
+  shot.include(box);
+  if (framing_.scale) require_drawable(shot, *framing_.scale, kMostPixels);
+  return box;
+}
+
+Box Animation::follow_body(const CellSource& pattern) {
+  if (pattern.summary().population == 0 && !frames_.empty()) return shots_.back();
+  const Box body = frame_body(pattern, kGifSide);
+  Box both = shots_.back();
+  both.include(body);
+  // In a view of all its way, a ship would be a dot.
+  const bool has_left = longer_side(both) > kGifSide && longer_side(both) / 8 > longer_side(body);
+  // Frames that kept only what was in view cannot be shown in a wider one.
+  if (has_left || (shot_leaves_cells_out_ && both != shots_.back())) {
+    both.include(body.grown(longer_side(body) / 16).overlap(pattern.rule().topology().box()));
+    shots_.push_back(has_left ? body : both);
+    shot_leaves_cells_out_ = false;
+  } else {
+    shots_.back() = both;
   }
-  ++frames_;
+  return shots_.back();
+}
+
+void Animation::add_frame(const CellSource& pattern) {
+  const View view = view_of(framing_.is_bare() ? widen_bare_shot(pattern) : follow_body(pattern));
+  DensityMap map(view.box, {view.bin, view.bin});
+  pattern.count_cells(map);
+  const std::span<const std::uint64_t> counts = map.counts();
+  for (std::uint32_t index = 0; index < counts.size(); ++index) {
+    const SpooledBin bin = {index, static_cast<float>(counts[index])};
+    if (counts[index] != 0 && std::fwrite(&bin, sizeof bin, 1, spool_.get()) != 1)
+      throw IoError("write", kSpoolName, errno);
+  }
+  frames_.push_back({shots_.size() - 1, view, counts.size() - std::ranges::count(counts, 0),
+                     framing_.is_bare() ? Caption() : Caption(pattern, view.box)});
+  shot_leaves_cells_out_ = shot_leaves_cells_out_ || frames_.back().caption.has_cells_outside();
 }
 
 void Animation::save(const std::string& path) {
   if (std::fseek(spool_.get(), 0, SEEK_SET) != 0) throw IoError("write", kSpoolName, errno);
-  const auto read = [&]<class Record>(Record& record) {
-    if (std::fread(&record, sizeof record, 1, spool_.get()) != 1) throw IoError("read", kSpoolName, errno);
-  };
+  Box room;
+  for (const Box& shot : shots_)
+    room.include(Box::at({}, view_of(shot).pixels().width, view_of(shot).pixels().height));
+  Card card({room.width(), room.height()}, kGifSide);
+  for (const SpooledFrame& frame : frames_) card.make_room_for(frame.caption, view_of(shots_[frame.shot]));
+
   const std::unique_ptr<Output> file = create_file(path);
   GifEncoder encoder;
-  for (std::uint64_t number = 1; number <= frames_; ++number) {
-    DensityMap map = empty_map(view_);
-    SpooledFrame frame{};
-    read(frame);
-    for (SpooledBin bin{}; frame.bins > 0; --frame.bins) {
-      read(bin);
-      const Point offset = {bin.index % frame.columns * frame.bin, bin.index / frame.columns * frame.bin};
-      map.add(frame.box.corner() + offset, static_cast<Population>(bin.count));
+  for (const SpooledFrame& frame : frames_) {
+    const View view = view_of(shots_[frame.shot]);
+    DensityMap map(view.box, {view.bin, view.bin});
+    const Coord columns = divide_up(frame.counted.box.width(), frame.counted.bin);
+    for (std::size_t left = frame.bins; left > 0; --left) {
+      SpooledBin bin{};
+      if (std::fread(&bin, sizeof bin, 1, spool_.get()) != 1) throw IoError("read", kSpoolName, errno);
+      const Point offset = {bin.index % columns * frame.counted.bin, bin.index / columns * frame.counted.bin};
+      map.add(frame.counted.box.corner() + offset, static_cast<Population>(bin.count));
     }
     Bitmap bitmap;
-    const Coord zoom = framing_.scale.value_or(zoom_to_fill(std::max(map.columns(), map.rows()), kGifSide));
-    render(map, zoom, !framing_.scale, map.largest_count(), bitmap);
-    if (number == 1) encoder.begin(bitmap.width, bitmap.height);
-    encoder.add(std::move(bitmap), number == frames_ ? kLastFrameHundredths : kFrameHundredths);
-    if (number == frames_) encoder.end();
+    render(map, view.zoom, !framing_.scale, map.largest_count(), bitmap);
+    if (!framing_.is_bare()) bitmap = card.draw(bitmap, frame.caption, view);
+    const bool is_last = &frame == &frames_.back();
+    if (&frame == frames_.data()) encoder.begin(bitmap.width, bitmap.height);
+    encoder.add(std::move(bitmap), is_last ? kLastFrameHundredths : kFrameHundredths);
+    if (is_last) encoder.end();
     file->write(encoder.take_bytes());
   }
   file->finish();

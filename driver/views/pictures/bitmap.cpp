@@ -10,11 +10,6 @@
 namespace tilelife::driver {
 namespace {
 
-constexpr std::uint8_t kPaper = 0;
-constexpr std::uint8_t kGridLine = 1;
-// A single cell in a vast bin must still be seen.
-constexpr int kFaintestInk = 7;
-constexpr Coord kLargestZoom = 16;
 constexpr Coord kZoomForGridLines = 6;
 
 }  // namespace
@@ -28,26 +23,35 @@ constexpr std::array<Colour, kPaletteSize> kPalette = [] {
     colours[index] = {blend(8), blend(24), blend(72)};
   }
   colours[kGridLine] = {230, 232, 238};
+  colours[kAccent] = {196, 78, 0};
   return colours;
 }();
 
 Box picture_box(const Box& cells, const tiles::Topology& grid) {
   if (grid.width != 0 && grid.height != 0) return grid.box();
   const Box some = cells.empty() ? Box::at({}, 1, 1) : cells;
-  return some.grown(1 + std::max(some.width(), some.height()) / 100).overlap(grid.box());
+  return some.grown(1 + longer_side(some) / 100).overlap(grid.box());
 }
 
 Coord bin_to_fit(const Box& box, Coord side) {
-  return static_cast<Coord>(
-      std::bit_ceil(static_cast<Word>(divide_up(std::max(box.width(), box.height()), side))));
+  return static_cast<Coord>(std::bit_ceil(static_cast<Word>(divide_up(longer_side(box), side))));
 }
 
-Coord zoom_to_fill(Coord bins, Coord side) { return std::clamp<Coord>(side / bins, 1, kLargestZoom); }
+View View::fitting(const Box& box, Coord side) {
+  constexpr Coord kLargestMagnified = 1024;
+  return {box, bin_to_fit(box, side),
+          std::clamp<Coord>(std::min(side, kLargestMagnified) / longer_side(box), 1, kLargestZoom)};
+}
+
+void Bitmap::fill(const Box& box, std::uint8_t colour) {
+  const Box part = box.overlap(Box::at({}, width, height));
+  for (Coord y = part.top; y <= part.bottom; ++y)
+    std::fill_n(&pixels[y * width + part.left], part.width(), colour);
+}
 
 void require_drawable(const Box& box, Coord scale, Coord most_pixels) {
   constexpr Coord kLongestSide = 65'535;
-  if (std::max(box.width(), box.height()) <= kLongestSide / scale &&
-      box.width() * box.height() * scale * scale <= most_pixels)
+  if (longer_side(box) <= kLongestSide / scale && box.width() * box.height() * scale * scale <= most_pixels)
     return;
   throw TooLargeToList(fmt::format(
       "{} by {} cells at --scale {} pass the limit of {} pixels, or {} on a side; choose a smaller scale or "
@@ -65,7 +69,7 @@ void render(const DensityMap& map, Coord zoom, bool allows_lines, std::uint64_t 
     for (const std::uint64_t count : map.counts().subspan(y / zoom * map.columns(), map.columns())) {
       const auto ink = [&] {
         return kFaintestInk +
-               std::lround((kPaletteSize - 1 - kFaintestInk) * static_cast<double>(count) / largest);
+               std::lround((kDarkestInk - kFaintestInk) * static_cast<double>(count) / largest);
       };
       const bool on_line = has_grid_lines && y % zoom == zoom - 1;
       bitmap.pixels.insert(bitmap.pixels.end(), zoom,

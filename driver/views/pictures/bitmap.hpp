@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include <string_view>
 #include "driver/support/types.hpp"
 
 namespace tilelife::driver {
@@ -12,13 +13,33 @@ namespace tilelife::driver {
 struct Framing {
   std::optional<Box> window;
   std::optional<Coord> scale;  // pixels for each cell; otherwise the picture is made to fit a screen
+
+  // With neither, a picture shows the body of the pattern, and has a caption.
+  [[nodiscard]] bool is_bare() const { return window || scale; }
 };
+
+// A rectangle of cells, and the scale at which it is drawn.
+struct View {
+  Box box;
+  Coord bin = 1;   // cells along the side of a bin
+  Coord zoom = 1;  // pixels along it
+
+  static View fitting(const Box& box, Coord side);
+  [[nodiscard]] Size pixels() const {
+    return {divide_up(box.width(), bin) * zoom, divide_up(box.height(), bin) * zoom};
+  }
+};
+
+inline constexpr Coord kLargestZoom = 16;
 
 // A picture as indices into kPalette.
 struct Bitmap {
   int width = 0;
   int height = 0;
   std::vector<std::uint8_t> pixels;
+
+  // As far as the box is within the picture.
+  void fill(const Box& box, std::uint8_t colour);
 };
 
 struct Colour {
@@ -27,18 +48,29 @@ struct Colour {
   std::uint8_t blue;
 };
 
-// Paper, the lines between large cells, and then ever darker ink.
+// From the faintest ink, in which a single cell of a vast bin must still be seen, it gets ever darker.
 inline constexpr int kPaletteSize = 32;
+inline constexpr std::uint8_t kPaper = 0;
+inline constexpr std::uint8_t kGridLine = 1;
+inline constexpr std::uint8_t kAccent = 2;
+inline constexpr std::uint8_t kFrameLine = 8;
+inline constexpr std::uint8_t kFaintestInk = 12;
+inline constexpr std::uint8_t kDarkestInk = kPaletteSize - 1;
 extern const std::array<Colour, kPaletteSize> kPalette;
 
-// The rectangle that a picture of these cells shows: with a small margin, and never empty.
+inline Coord longer_side(const Box& box) { return std::max(box.width(), box.height()); }
+
+// Widened to multiples of a power of two. A vast pattern is counted far sooner in such bins, which are
+// squares of its tree.
+inline Box aligned(const Box& box, Coord bin) {
+  return {box.left & -bin, box.top & -bin, box.right | (bin - 1), box.bottom | (bin - 1)};
+}
+
+// The rectangle that a bare picture of these cells shows: with a small margin, and never empty.
 Box picture_box(const Box& cells, const tiles::Topology& grid);
 
 // The smallest power of two that, as the side of a bin, fits `box` into `side` pixels.
 Coord bin_to_fit(const Box& box, Coord side);
-
-// How many pixels each of so many bins may take, to come near `side`.
-Coord zoom_to_fill(Coord bins, Coord side);
 
 // Throws TooLargeToList if `box` at this scale would have more pixels than that, or a side that GIF cannot
 // hold.
@@ -46,5 +78,16 @@ void require_drawable(const Box& box, Coord scale, Coord most_pixels);
 
 // Adds rows to the bottom of `bitmap`: a square for each bin, shaded by its share of the `fullest`.
 void render(const DensityMap& map, Coord zoom, bool allows_lines, std::uint64_t fullest, Bitmap& bitmap);
+
+// The rectangle that a picture of `side` pixels should show: a grid or a pattern that fits, and otherwise the
+// pattern without the few cells that lie far from the rest. It has a margin, and is never empty.
+// Cells are only ever counted in a few thousand bins, so this is quick however many they are.
+Box frame_body(const CellSource& pattern, Coord side);
+
+// In dots, with the space to the next letter and line.
+inline constexpr Size kLetterSize = {6, 11};
+
+// With `dot` pixels to a dot. There are only the characters that captions need; any other is left blank.
+void draw_text(std::string_view text, Point corner, Coord dot, std::uint8_t colour, Bitmap& bitmap);
 
 }  // namespace tilelife::driver

@@ -5,38 +5,62 @@
 #include "driver/support/errors.hpp"
 #include "driver/support/io/output.hpp"
 #include "driver/support/listing.hpp"
+#include "driver/views/pictures/bitmap.hpp"
+#include "driver/views/pictures/caption.hpp"
 
 namespace tilelife::driver {
+namespace {
 
-void save_png(const CellSource& pattern, const Framing& framing, const std::string& path) {
-  // Cells are drawn one by one up to the larger size, and magnified up to the smaller.
-  constexpr Coord kLargestSide = 1600;
-  constexpr Coord kMagnifiedSide = 1024;
-  Box box = framing.window.value_or(picture_box(pattern.summary().bounds, pattern.rule().topology()));
-  if (framing.scale) require_drawable(box, *framing.scale, kMostPngPixels);
-  Coord bin = framing.scale ? 1 : bin_to_fit(box, kLargestSide);
-  // A vast pattern is counted far sooner in bins that are squares of its tree.
-  for (; bin > kTileSide && !is_listable(pattern); bin *= 2) {
-    box = {box.left & -bin, box.top & -bin, box.right, box.bottom};
-    if (bin_to_fit(box, kLargestSide) <= bin) break;
-  }
+Bitmap draw_cells(const CellSource& pattern, const View& view, bool allows_lines) {
   // The counts of all pixels at once would take 20 MB, so they are made in bands, twice.
+  const Coord band = std::min<Coord>(64, divide_up(view.box.height(), view.bin)) * view.bin;
   const auto for_each_band = [&](const auto& use) {
-    constexpr Coord kBandRows = 64;
-    for (Coord top = box.top; top <= box.bottom; top += kBandRows * bin) {
-      DensityMap map(box.overlap(Box::at({box.left, top}, box.width(), kBandRows * bin)), {bin, bin});
+    for (Coord top = view.box.top; top <= view.box.bottom; top += band) {
+      DensityMap map(view.box.overlap(Box::at({view.box.left, top}, view.box.width(), band)),
+                     {view.bin, view.bin});
       pattern.count_cells(map);
       use(map);
     }
   };
   std::uint64_t fullest = 0;
   for_each_band([&](const DensityMap& map) { fullest = std::max(fullest, map.largest_count()); });
-  const Size bins = {divide_up(box.width(), bin), divide_up(box.height(), bin)};
-  const Coord zoom = framing.scale.value_or(zoom_to_fill(std::max(bins.width, bins.height), kMagnifiedSide));
   Bitmap bitmap;
-  bitmap.pixels.reserve(static_cast<std::size_t>(bins.width * bins.height * zoom * zoom));
-  for_each_band([&](const DensityMap& map) { render(map, zoom, !framing.scale, fullest, bitmap); });
+  bitmap.pixels.reserve(static_cast<std::size_t>(view.pixels().width * view.pixels().height));
+  for_each_band([&](const DensityMap& map) { render(map, view.zoom, allows_lines, fullest, bitmap); });
+  return bitmap;
+}
 
+Bitmap draw_bare(const CellSource& pattern, const Framing& framing, Coord side) {
+  Box box = framing.window.value_or(picture_box(pattern.summary().bounds, pattern.rule().topology()));
+  if (framing.scale) {
+    require_drawable(box, *framing.scale, kMostPngPixels);
+    return draw_cells(pattern, {box, 1, *framing.scale}, false);
+  }
+  // A vast pattern is counted far sooner in bins that are squares of its tree.
+  for (Coord bin = kTileSide; bin < bin_to_fit(box, side) && !is_listable(pattern);) {
+    bin = bin_to_fit(box, side);
+    box = {box.left & -bin, box.top & -bin, box.right, box.bottom};
+  }
+  return draw_cells(pattern, View::fitting(box, side), true);
+}
+
+Bitmap draw_with_caption(const CellSource& pattern, Coord side) {
+  const Box box = frame_body(pattern, side);
+  const Caption caption(pattern, box);
+  for (Coord room = side; room > side / 4; room -= divide_up(side, 16)) {
+    const View view = View::fitting(box, room);
+    Card card(view.pixels(), side);
+    card.make_room_for(caption, view);
+    if (std::max(card.size().width, card.size().height) <= side)
+      return card.draw(draw_cells(pattern, view, true), caption, view);
+  }
+  // A thumbnail has no room for words.
+  return draw_cells(pattern, View::fitting(box, side), true);
+}
+
+}  // namespace
+
+std::string encode_png(const Bitmap& bitmap) {
   png_image image{};
   image.version = PNG_IMAGE_VERSION;
   image.width = static_cast<png_uint_32>(bitmap.width);
@@ -46,11 +70,18 @@ void save_png(const CellSource& pattern, const Framing& framing, const std::stri
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
   std::string bytes(size, '\0');
   if (png_image_write_to_memory(&image, bytes.data(), &size, 0, bitmap.pixels.data(), 0, kPalette.data()) ==
-      0) {
-    throw Failure(kIoFailed, "cannot make the picture " + path + ": " + image.message);
-  }
+      0)
+    throw Failure(kIoFailed, std::string("cannot make the picture: ") + image.message);
   bytes.resize(size);
-  write_file(path, bytes);
+  return bytes;
+}
+
+std::string png_of(const CellSource& pattern, const Framing& framing, Coord side) {
+  return encode_png(framing.is_bare() ? draw_bare(pattern, framing, side) : draw_with_caption(pattern, side));
+}
+
+void save_png(const CellSource& pattern, const Framing& framing, const std::string& path) {
+  write_file(path, png_of(pattern, framing));
 }
 
 }  // namespace tilelife::driver

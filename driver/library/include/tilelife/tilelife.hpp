@@ -1,4 +1,4 @@
-// The tilelife library. Everything in this header keeps working in later releases.
+// The tilelife library: this header is its whole interface.
 #pragma once
 
 #include <atomic>
@@ -28,7 +28,13 @@ class TILELIFE_API InputError : public Error {
 };
 class TILELIFE_API FileError : public Error {
  public:
-  using Error::Error;
+  explicit FileError(const std::string& message, int error_number = 0)
+      : Error(message), error_number_(error_number) {}
+  // The system's errno, or 0 if it gave none.
+  [[nodiscard]] int error_number() const { return error_number_; }
+
+ private:
+  int error_number_;
 };
 // Of memory, coordinates or generations, or of what can be listed.
 class TILELIFE_API LimitError : public Error {
@@ -52,17 +58,18 @@ struct Bounds {
   Cell max;
 };
 
-struct Options {
-  int threads = 0;                 // 0 for the cores available
-  std::uint64_t memory_limit = 0;  // in bytes; 0 for three quarters of what is available
-};
-
 // As `--engine`. Results never depend on it.
 enum class Engine { kAuto, kTiles, kHash };
 
 // While this is true, whatever steps, searches, reads or writes many cells throws Interrupted, and so
 // does what has already begun to. Any thread, or a signal handler, may set it; clear it only between calls.
 using StopFlag = std::atomic<bool>;
+
+struct Options {
+  int threads = 0;                 // 0 for the cores available
+  std::uint64_t memory_limit = 0;  // in bytes; 0 for three quarters of what is available
+  const StopFlag* stop = nullptr;  // it must outlive whatever is given these options, and its copies
+};
 
 // As `--rule` and `--board`. One that is empty leaves the pattern its own, or else Conway's rule on the
 // plane.
@@ -95,49 +102,62 @@ struct Scatter {
 // From apgcode to count.
 using Census = std::map<std::string, std::uint64_t>;
 
+// A gun, puffer or rake. In each period it moves by the displacement, and emits these objects.
+struct Source {
+  std::uint64_t period = 1;
+  Cell displacement;
+  Census emits;
+};
+
 // What `tilelife fate` finds. What does not apply is empty.
 struct Fate {
-  std::string kind;  // dies, still, oscillator, spaceship, ash, growing or unknown
+  std::string kind;  // dies, still, oscillator, spaceship, ash, growing or unknown; from check_period, no
   std::optional<std::uint64_t> settled_at;
   std::optional<std::uint64_t> population;  // at settled_at
   std::optional<std::uint64_t> period;
   std::optional<Cell> displacement;
   std::optional<Census> census;
-  std::string json;  // these and all else that `fate -f json` prints
+  std::vector<Source> sources;  // of a growing pattern
+  std::string json;             // as `fate -f json` prints it
 };
 
 // Live cells, a rule and a generation. It starts empty, at generation 0, under Conway's rule. Use
 // it from one thread at a time. One that has been moved from may only be assigned to or destroyed.
 class TILELIFE_API World {
  public:
-  explicit World(const Options& options = {});
-  // The flag, if there is one, must outlive the world and its copies.
-  World(const Options& options, Engine engine, const StopFlag* stop = nullptr);
-  // A copy has cells of its own, and the same options, engine and flag.
+  explicit World(const Options& options = {}, Engine engine = Engine::kAuto);
+  // A copy has cells of its own, and the same options and engine.
   World(const World& other);
   World& operator=(const World& other);
   World(World&& other) noexcept;
   World& operator=(World&& other) noexcept;
   ~World();
+  // Equal worlds have the same cells in the same places, and the same rule, board and generation.
+  bool operator==(const World& other) const;
+  bool operator!=(const World& other) const { return !(*this == other); }
 
-  // Replace the cells, rule and generation, or throw and change nothing. `load` takes whatever
-  // `tilelife run` does, and `parse` the contents of a file.
+  // Replace the cells, rule and generation, or throw and change nothing. This takes whatever `tilelife run`
+  // does.
   void load(const std::string& pattern);
-  void parse(const std::string& text);
   // These replace them in the same way. A board with no size takes that of the pattern, soup or area.
   void load_as(const std::string& pattern, const Setting& setting);
+  void parse(const std::string& text, const Setting& setting = {});  // the contents of a file
   void load_soup(const Soup& soup, const Setting& setting = {});
   void load_scatter(const World& pattern, const Scatter& scatter, const Setting& setting = {});
   void load_copy(const World& other);
   void clear(const Setting& setting = {});
   // A byte for each cell, row by row, with 0 for dead. It lies as an image file of that size would.
+  // Several values with no 0 among them are refused.
   void load_array(const std::uint8_t* cells, std::int64_t width, std::int64_t height,
                   const Setting& setting = {});
   // What the program would have said of the pattern that was loaded last.
   [[nodiscard]] std::vector<std::string> warnings() const;
 
-  // By suffix: .rle, .cells, .lif, .mc, .txt, .pbm, .pgm, .npy, each also with .gz, or .tiles.
-  void save(const std::string& path) const;
+  // By suffix: .rle, .cells, .lif, .mc, .csv, .txt, .pbm, .pgm, .npy, each also with .gz; .tiles; .png.
+  // Returns the program's warnings of what the format does not keep.
+  std::vector<std::string> save(const std::string& path) const;  // NOLINT(modernize-use-nodiscard)
+  // The picture that `save` draws, at most `side` pixels wide and high.
+  [[nodiscard]] std::string to_png(int side = 1600) const;
   // What `save` would write under a suffix such as "rle" or "tiles".
   [[nodiscard]] std::string serialize(const std::string& format) const;
 
@@ -156,7 +176,9 @@ class TILELIFE_API World {
   // interrupted, some of the cells have been set.
   void set_cells(const std::vector<Cell>& cells, bool alive = true);
   // Adds the live cells of `pattern`, with the top left of their bounds at `corner`. They are first turned by
-  // 0, 90, 180 or 270 degrees clockwise, and then perhaps flipped left to right.
+  // 0, 90, 180 or 270 degrees clockwise, and then perhaps flipped left to right. A world that
+  // was given a rule keeps it. Otherwise a rule that `pattern` names becomes the world's, and is refused if
+  // the world's file or an earlier pattern named another, or it has been stepped under another.
   void place(const World& pattern, Cell corner, int turn = 0, bool flip = false);
 
   // In reading order. Throws if the list would pass the memory limit.
@@ -194,9 +216,28 @@ class TILELIFE_API World {
   std::unique_ptr<State> state_;
 };
 
+// Boards of one size, one after another. Each is an array as for World::load_array.
+struct Boards {
+  const std::uint8_t* cells = nullptr;
+  std::int64_t count = 1;
+  std::int64_t width = 0;
+  std::int64_t height = 0;
+};
+
+// Writes the boards as they are so many generations on, as 0 and 1. `after` may be their own cells. The
+// setting's board is "torus", the default, or "walls". If this throws, only some may have been written.
+TILELIFE_API void step(const Boards& boards, std::uint8_t* after, std::uint64_t generations = 1,
+                       const Setting& setting = {}, const Options& options = {});
+// Likewise writes a frame of all the boards for generation 0, and for each multiple of `every` up to
+// `generations`.
+TILELIFE_API void history(const Boards& boards, std::uint8_t* frames, std::uint64_t generations,
+                          std::uint64_t every = 1, const Setting& setting = {}, const Options& options = {});
+// The room that those frames need. Throws LimitError if it passes the memory limit.
+TILELIFE_API std::size_t history_bytes(std::uint64_t frame_bytes, std::uint64_t generations,
+                                       std::uint64_t every = 1, const Options& options = {});
+
 // What `tilelife batch --census` counts in `count` soups, from `first` on by index. `limit` is as for a fate.
 TILELIFE_API Census census(std::uint64_t count, const Soup& first = {}, const Setting& setting = {},
-                           std::uint64_t limit = 100'000, const Options& options = {},
-                           const StopFlag* stop = nullptr);
+                           std::uint64_t limit = 100'000, const Options& options = {});
 
 }  // namespace tilelife

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "driver/analysis/census/shape.hpp"
+
+namespace tilelife::driver {
+
+// Finds out how cells behave alone on the plane, and remembers, since ash is made of few shapes.
+class ShapeCache {
+ public:
+  using Copies = std::pair<const Shape*, std::uint64_t>;
+
+  explicit ShapeCache(const tiles::EngineOptions& options);
+
+  // Returns whether it has forgotten its shapes, which makes those handed out invalid.
+  bool begin_pattern(const tiles::Rule& rule);
+
+  // Whether the rule lets objects have canonical apgcodes.
+  [[nodiscard]] bool names_objects() const { return isotropic_; }
+  // Empty if it has none under this rule.
+  [[nodiscard]] std::string_view name_of(std::string_view apgcode) const;
+
+  // The shape of these cells; null if they take longer than `longest` to come back.
+  const Shape* find(const CellList& cells, Coord longest);
+  // Pieces that make up these cells, and run for `span` generations as each would alone; empty if there are
+  // none.
+  std::optional<std::vector<Piece>> pieces_among(const CellList& cells, Coord span);
+
+  // The objects that a shape consists of, each as often as it is there. Their counts mean nothing.
+  const std::vector<CensusEntry*>& objects_in(const Shape& shape);
+  // The kind, period, displacement and census of a pattern that is so many pieces, which never meet.
+  Fate fate_of(std::span<const Copies> pieces);
+
+  [[nodiscard]] const tiles::EngineOptions& options() const { return scratch_->options(); }
+
+ private:
+  struct CellsHash {
+    std::size_t operator()(const CellList& cells) const noexcept { return hash_of_form(cells); }
+  };
+
+  const Shape& standard_form(const Shape& shape);
+  CensusEntry* entry_of(const Shape* object);
+
+  std::unique_ptr<Engine> scratch_;
+  bool isotropic_ = true;
+  std::unordered_map<CellList, Shape, CellsHash> known_;
+  std::size_t cells_known_ = 0;
+  CellList key_;
+  // One for each apgcode. A census is added up in their counts, which are 0 in all but the `counted_`.
+  std::map<std::string, CensusEntry> entries_;
+  std::vector<CensusEntry*> counted_;
+};
+
+}  // namespace tilelife::driver

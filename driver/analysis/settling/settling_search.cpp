@@ -1,0 +1,259 @@
+#include "driver/analysis/settling/settling_search.hpp"
+
+#include <numeric>
+
+#include "tiles/engines/make_engine.hpp"
+
+namespace tilelife::driver {
+namespace {
+
+// Four full passes of the engine, and a multiple of the periods of nearly everything in ash.
+constexpr Generation kPollStride = 28;
+constexpr Generation kFirstStage = 16'384;
+constexpr Generation kLongestTrace = 65'536;
+// Covers most small periods, for a pattern that settles too near the limit to show its own.
+constexpr Coord kLastSpan = 120;
+// Where a search of all periods starts: a multiple of most ships', and longer than their sparks last.
+constexpr Coord kFirstSearchSpan = 240;
+// Room for the first two spans, and for sparks to die before them.
+constexpr Generation kSearchBeforeLimit = 8 * kFirstSearchSpan;
+constexpr Coord kLongestSearchSpan = 1 << 20;
+// By then few soups are still alive, and a replicator is well away from the ash. A whole number of polls.
+constexpr Generation kFirstLookForReplicators = 100 * kPollStride;
+// From this age on, most polls are skipped, so that the engine can hash.
+constexpr Generation kAgeOfSkipping = 1 << 20;
+
+// For work that a verdict can do without.
+void if_memory_allows(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const std::bad_alloc&) {
+    return;
+  }
+}
+
+Coord search_span(Generation wanted, bool at_limit) {
+  return std::clamp(static_cast<Coord>(wanted), kFirstSearchSpan,
+                    at_limit ? kLongestSearchSpan : static_cast<Coord>(kLongestTrace));
+}
+
+Coord extent_of(const CellSource& cells) {
+  const Box box = cells.summary().bounds;
+  return std::max(box.width(), box.height());
+}
+
+}  // namespace
+
+SettlingSearch::SettlingSearch(Engine& engine, ShapeCache& shapes, Generation limit)
+    : largest_population_(std::max(kPopulationOutOfHand, kFactorOutOfHand * engine.summary().population)),
+      engine_(engine),
+      shapes_(shapes),
+      start_(engine.generation()),
+      limit_(limit),
+      home_(engine.summary().bounds),
+      milestones_{{start_, engine.summary().population}} {}
+
+void SettlingSearch::advance(Generation generations, const tiles::Observer& observer) {
+  if (engine_.advance(generations, observer) != tiles::Stop::kArrived) stopped_ = true;
+}
+
+std::optional<FinalState> SettlingSearch::wait_for_final_state() {
+  if (limit_ >= kFirstStage) {
+    if (auto state = poll_until(kFirstLookForReplicators)) return state;
+  }
+  for (Generation stage = kFirstStage; can_go_on() && age() < limit_; stage *= 2) {
+    const Generation end = end_of(stage);
+    if (stage <= 2 * kFirstStage && follow_replicator(stage)) return std::nullopt;
+    if (auto state = poll_until(end - std::min(end / 4, kLongestTrace))) return state;
+    if (!can_go_on()) break;
+    if (auto state = trace_until(end)) return state;
+    look_for_sources();
+    if (grows_for_ever()) return std::nullopt;
+    if (age() >= limit_) continue;
+    if (auto state = search_all_periods()) return state;
+  }
+  if (milestones_.back().first != engine_.generation())
+    milestones_.emplace_back(engine_.generation(), engine_.summary().population);
+  // Tests take time themselves, and may already have carried the run past the limit.
+  if (auto state = can_go_on() ? test(kLastSpan) : std::nullopt) return state;
+  return search_all_periods();
+}
+
+void SettlingSearch::look_for_sources() {
+  growth_.reset();
+  if (!can_go_on() || !shapes_.names_objects()) return;
+  const Coord longest = std::min(static_cast<Coord>(age() / 2), kLongestSearchSpan);
+  if_memory_allows([&] { growth_ = find_growth(engine_, populations_, longest, shapes_); });
+}
+
+// Nothing settles while a replicator is at large, and hashing follows one a hundred times as fast. So the
+// run is hashed to the limit. Returns true if one is still at large there, and is no part of a ship or a
+// puffer. Otherwise the engine is put back.
+bool SettlingSearch::follow_replicator(Generation stage) {
+  constexpr Generation kShortTrace = 1'200;
+  const auto is_at_large = [this] {
+    return has_replicator_outside(home_.grown(static_cast<Coord>(age() / 16)), engine_, shapes_);
+  };
+  const Population most = largest_population_ / 8;
+  if (age() < kFirstLookForReplicators || age() + kShortTrace > end_of(stage) ||
+      engine_.summary().population > kPopulationBeyondAsh || !is_at_large())
+    return false;
+  const Pattern present = engine_.snapshot();
+  auto milestones = milestones_;
+  if_memory_allows([&] {
+    tiles::EngineOptions options = engine_.options();
+    // AutoEngine would need longer to see that hashing pays than the whole run takes.
+    if (options.method == tiles::Method::kAuto) options.method = tiles::Method::kHash;
+    std::unique_ptr<Engine> hasher = tiles::make_engine(options);
+    hasher->load(present);
+    for (; end_of(stage) < limit_ && hasher->summary().population <= most; stage *= 2) {
+      advance_or_throw(*hasher, start_ + stage - hasher->generation());
+      milestones.emplace_back(hasher->generation(), hasher->summary().population);
+    }
+    if (hasher->summary().population <= most)
+      advance_or_throw(*hasher, start_ + limit_ - kShortTrace - hasher->generation());
+    if (hasher->summary().population <= most) {
+      engine_.load(hasher->snapshot());
+      hasher.reset();
+      trace_populations(kShortTrace);
+      milestones.emplace_back(engine_.generation(), engine_.summary().population);
+      replicates_ = can_go_on() && !gains_steadily() && is_at_large() &&
+                    !PieceSearch(engine_, shapes_, kFirstSearchSpan / 4).try_span(kFirstSearchSpan, false);
+    }
+  });
+  trend_.reset();
+  stopped_ = false;
+  if (replicates_) milestones_ = std::move(milestones);
+  if (!replicates_) engine_.load(present);
+  return replicates_;
+}
+
+// While a ship is on its way, no poll can show anything new. The last few are needed to see a repeat.
+void SettlingSearch::skip_quiet_polls(Generation end, Generation polls_kept) {
+  Generation until = std::min(quiet_until_, next_test_);
+  if (age() >= std::max(kAgeOfSkipping, next_skip_) &&
+      engine_.summary().population < largest_population_ / 2) {
+    until = std::max(until, age() + age() / 4);
+    next_skip_ = until + polls_kept * kPollStride;
+  }
+  until = std::min(until, end);
+  const Generation polls = until > age() ? (until - age()) / kPollStride : 0;
+  if (polls > polls_kept) advance((polls - polls_kept) * kPollStride);
+}
+
+// Tests the two usual periods when the population repeats.
+std::optional<FinalState> SettlingSearch::poll_until(Generation end) {
+  std::array<Population, 7> recent{};
+  while (age() < end && can_go_on()) {
+    skip_quiet_polls(end, recent.size());
+    if (stopped_) break;
+    advance(std::min(kPollStride, end - age()),
+            {.cells_unread_until = age() >= kFirstLookForReplicators ? start_ + end : 0});
+    std::shift_right(recent.begin(), recent.end(), 1);
+    recent[0] = engine_.summary().population;
+    const bool steady = recent[0] == recent[1] && recent[0] == recent[2];
+    const bool steady_in_threes = recent[0] == recent[3] && recent[0] == recent[6];
+    if (age() < next_test_ || !(steady || steady_in_threes)) continue;
+    if (auto state = test(steady ? 4 : 12)) return state;
+  }
+  return std::nullopt;
+}
+
+void SettlingSearch::trace_populations(Generation generations) {
+  reload_as_tiles(engine_);
+  populations_.clear();
+  const tiles::Observer tracer = {
+      [this] { return populations_.empty() || populations_.back() <= largest_population_; },
+      [this](Generation, const tiles::Summary& summary) { populations_.push_back(summary.population); }};
+  const Generation last = age() + generations < limit_ ? 0 : std::min(generations, kSearchBeforeLimit);
+  advance(generations - last, tracer);
+  if (last > 0 && !stopped_) {
+    if_memory_allows([this] { before_limit_ = engine_.snapshot(); });
+    advance(last, tracer);
+  }
+  trend_ = find_trend(populations_);
+}
+
+// Tests whatever period the populations have, times a glider's, which does not show in them.
+std::optional<FinalState> SettlingSearch::trace_until(Generation end) {
+  if (age() >= end || !can_go_on()) return std::nullopt;
+  const Coord extent = extent_of(engine_);
+  trace_populations(end - age());
+  spreads_ = extent_of(engine_) > extent + std::ssize(populations_) / 64;
+  milestones_.emplace_back(engine_.generation(), engine_.summary().population);
+  if (!trend_ || trend_->gain != 0 || !can_go_on()) return std::nullopt;
+  const auto period = static_cast<Coord>(trend_->period);
+  if (auto state = test(std::lcm<Coord>(period, 4))) return state;
+  const Coord span = 2 * std::lcm<Coord>(period, 12);
+  return span <= std::max(kFirstSearchSpan, static_cast<Coord>(age() / 32)) ? test(span) : std::nullopt;
+}
+
+std::optional<FinalState> SettlingSearch::test(Coord span) {
+  std::optional<FinalState> state;
+  try {
+    state = test_span(engine_, span, shapes_);
+  } catch (const tiles::MemoryLimitError&) {
+    stopped_ = true;  // and what was seen so far may still show growth
+  }
+  const std::optional<Coord> meeting = state ? state->next_meeting() : std::nullopt;
+  meeting_ahead_ = meeting.has_value();
+  next_test_ = age() + static_cast<Generation>(meeting.value_or(static_cast<Coord>(age() / 32)));
+  if (state && meeting) {
+    next_meeting_ = next_test_;
+    quiet_until_ = state->generation() - start_ + static_cast<Generation>(*meeting);
+  }
+  return meeting ? std::nullopt : std::move(state);
+}
+
+// Tries ever longer spans, whatever the population suggests. They are stepped a generation at a time, at
+// about eight times the usual cost, so each is allowed only a small share of the work of the run. The search
+// at the limit starts a little before it, with the short spans, and begins its longest at the limit itself.
+std::optional<FinalState> SettlingSearch::try_spans(PieceSearch& pieces, Generation run) {
+  const bool at_limit = run >= limit_;
+  const Coord longest = search_span(std::max(run, limit_) / 2, at_limit);
+  const auto to_limit = [&] { return static_cast<Coord>(limit_ - std::min(age(), limit_)); };
+  Population allowed = PieceSearch::kAnyWork;
+  for (Coord span = kFirstSearchSpan;;) {
+    if (auto state = pieces.try_span(span, span < longest && (at_limit || !spreads_), allowed)) {
+      const std::optional<Coord> meeting = state->next_meeting();
+      if (!meeting) return state;
+      meeting_ahead_ = true;
+      next_meeting_ = state->generation() - start_ + static_cast<Generation>(*meeting);
+      if (*meeting >= longest) return std::nullopt;
+    }
+    if (span >= longest) return std::nullopt;
+    const Population work_of_run = pieces.busy_cells(false) * run;
+    allowed = at_limit ? std::max(work_of_run / 16, kTriflingWork) : work_of_run / (spreads_ ? 64 : 32);
+    // Each span is six times the last, unless that would leave less than a threefold step to the longest.
+    span = span * 18 <= longest ? span * 6 : longest;
+    if (!at_limit && pieces.busy_cells(true) * static_cast<Generation>(span) > allowed) return std::nullopt;
+    if (at_limit && (span > to_limit() || span == longest)) {
+      pieces.watch(to_limit());
+      span = longest;
+    }
+  }
+}
+
+// Looks for pieces, and then for the whole to come back. A failure puts the engine back.
+std::optional<FinalState> SettlingSearch::search_all_periods() {
+  if (!can_go_on() || plain_observation().kind == Kind::kGrowing) return std::nullopt;
+  const Generation run = age();
+  const bool at_limit = run >= limit_;
+  const Coord wait = search_span(run / (at_limit ? 2 : 4), at_limit);
+  // A ship that meets something sooner may be a signal in a loop.
+  if (next_meeting_ > run + static_cast<Generation>(wait)) return std::nullopt;
+  const Pattern present = engine_.snapshot();
+  if (at_limit && before_limit_) engine_.load(*std::exchange(before_limit_, std::nullopt));
+  PieceSearch pieces(
+      engine_, shapes_,
+      at_limit ? std::min(static_cast<Coord>(run - age()), kFirstSearchSpan) : kFirstSearchSpan);
+  if (auto state = try_spans(pieces, run)) return state;
+  if (at_limit || (!spreads_ && pieces.sleepers_repeat_within(wait))) {
+    engine_.load(present);
+    if (auto state = test_as_one_piece(engine_, wait, shapes_)) return state;
+  }
+  engine_.load(present);
+  return std::nullopt;
+}
+
+}  // namespace tilelife::driver

@@ -1,0 +1,51 @@
+// The first rows of some bare cells, and what they show of how all are written.
+#pragma once
+
+#include <set>
+
+#include "driver/patterns/readers/detect/line_kinds.hpp"
+
+namespace tilelife::driver {
+
+// Thrown where the answer may lie beyond the text in hand.
+struct NeedsMoreText {};
+
+struct RowSample {
+  // `text` begins at the first row, or at the bracket before it, and ends with a whole line.
+  RowSample(std::string_view text, bool is_whole, Reading from);
+
+  // Of the first row, in cells. It counts any index, and any cells that are left empty.
+  [[nodiscard]] std::size_t width() const;
+  // Whether the rows are numbers, two to a row, as in a list of cells.
+  [[nodiscard]] bool has_pairs() const { return has_numbers && rows[0].size() == 2; }
+
+  RowStyle style;
+  bool is_enclosed = false;
+  bool has_numbers = false;  // the first row has several
+  std::vector<std::string_view> lines;
+  std::vector<std::vector<std::string_view>> rows;  // as words
+  std::vector<std::size_t> gaps;                    // how many lines stand above each blank one
+  const char* end = nullptr;                        // of the last line that had a say
+  bool is_cut_off = false;                          // it ends only because it is long enough
+  // The meanings of the cells.
+  std::set<std::string> dead;
+  std::set<std::string> live;
+  // Why the rows have two readings; empty if they have not.
+  std::string_view doubt;
+
+ private:
+  void take_lines(std::string_view text, bool is_whole);
+  [[nodiscard]] bool continues_rows(std::string_view line) const;
+  void find_separators();
+  bool find_empty_cells();
+  void cut_rows();
+  [[nodiscard]] bool is_packed(Reading from) const;
+  void add_mark(std::string_view cell);
+  std::set<std::string_view> add_marks();
+  void find_marks();
+  void find_margins();
+  [[nodiscard]] bool is_even() const;
+  void find_use_of_blank_lines();
+};
+
+}  // namespace tilelife::driver

@@ -1,0 +1,49 @@
+// What a benchmark found, and the forms in which it is written.
+#pragma once
+
+#include "driver/tasks/bench/baseline.hpp"
+#include "driver/views/pictures/chart.hpp"
+#include "driver/views/table.hpp"
+
+namespace tilelife::driver {
+
+struct BenchResults {
+  struct Row : Measurement {
+    // Over the first of its curve, counting the larger size in weak scaling. The sweep has none.
+    std::optional<double> speedup;
+    std::optional<double> efficiency;
+    double margin_of_speedup = 0;
+    std::optional<Change> change;
+
+    [[nodiscard]] bool is_slower() const { return change && change->verdict == Change::kSlower; }
+    // As in "dense with avx2 on 2 threads".
+    [[nodiscard]] std::string name() const;
+  };
+
+  const BenchRequest& request;
+  Machine machine;
+  const Baseline* baseline = nullptr;
+  std::vector<Row> rows;  // those that have a sample
+  std::size_t rows_planned = 0;
+  std::vector<std::pair<const kernel::Kernel*, double>> limits_of_one_core;
+
+  // These three may have no rows.
+  [[nodiscard]] Table scaling_table() const;
+  [[nodiscard]] Table sweep_table() const;
+  [[nodiscard]] Table comparison_table() const;
+  // Sentences that a reader must not miss. The second are those that fail the run.
+  [[nodiscard]] std::vector<std::string> cautions() const;
+  [[nodiscard]] std::vector<std::string> faults() const;
+  // For a run with no faults.
+  [[nodiscard]] std::string clean_bill() const;
+  [[nodiscard]] std::vector<std::string> limit_lines() const;
+
+  // In the format of the request.
+  [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::string data() const;
+  // Of one kernel, or of all.
+  [[nodiscard]] Chart speedup_chart(const kernel::Kernel* kernel = nullptr) const;
+  [[nodiscard]] std::string html() const;
+};
+
+}  // namespace tilelife::driver
