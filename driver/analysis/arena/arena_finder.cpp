@@ -11,6 +11,8 @@ constexpr Coord kLongestSide = 256;
 constexpr Coord kLargestArea = 4096;
 // What is still awake by then most likely has a period that is not dealt with.
 constexpr Coord kLongestRun = 20'000;
+// So much activity is most likely an explosion, which the general search can tell.
+constexpr int kMostAwakeStrips = 96;
 constexpr Coord kDigestStride = 3 * Run::kStride;
 
 // Compares a digest with the last, and with the fifth last. Those spans hold all the common periods.
@@ -70,8 +72,10 @@ bool ArenaFinder::wait_for_pieces() {
   for (bool was_asleep = false; run_.age() < std::min(limit_, arena::kLongestRun) && !interrupt_.raised();) {
     const std::uint64_t landings = run_.landings();
     if (!run_.stride()) return false;
+    const int awake = run_.awake_strips();
+    if (awake > arena::kMostAwakeStrips) return false;
     if (!was_asleep || run_.landings() != landings) settled_by_ = run_.age();
-    was_asleep = run_.asleep();
+    was_asleep = awake == 0;
     if (was_asleep) {
       if (run_.ships_have_left()) return take_apart_sleeping();
     } else if (run_.age() % arena::kDigestStride == 0) {

@@ -8,6 +8,30 @@
 
 namespace tilelife::driver {
 
+// Well above the ash of the long-lived small patterns: Lidka leaves 1,623 cells.
+inline constexpr Population kPopulationBeyondAsh = 10'000;
+inline constexpr Population kPopulationOutOfHand = 1'000'000;
+
+inline Coord extent_of(const Box& box) { return std::max(box.width(), box.height()); }
+// A large pattern has to grow twentyfold instead.
+constexpr Population far_beyond(Population start, Population least) { return std::max(least, 20 * start); }
+
+// Tells early that a pattern will get out of hand. What fills an area grows as the square of its age, and a
+// gun in proportion to it, so populations are weighed against the power halfway between.
+class ExplosionWatch {
+ public:
+  ExplosionWatch(const tiles::Summary& start, Generation limit) : start_(start), limit_(limit) {}
+
+  // The ages must rise, from above 0.
+  bool is_shown_by(Generation age, const tiles::Summary& now);
+
+ private:
+  tiles::Summary start_;
+  Generation limit_;
+  std::map<Generation, double> paces_;  // at some ages, the population over that power of the age
+  Generation last_lag_ = 0;             // the last age whose pace was less than at half that age
+};
+
 // The shortest period with which changes in population repeat, at least twice over.
 struct Trend {
   std::size_t period;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
 #include <numeric>
 #include <set>
 
@@ -32,6 +33,24 @@ std::optional<std::size_t> shortest_period(std::span<const std::int64_t> values)
 }
 
 }  // namespace
+
+// IEEE square roots are exact, so every machine gives the same answer.
+bool ExplosionWatch::is_shown_by(Generation age, const tiles::Summary& now) {
+  // A higher limit must not make slow growth, which may well end, pass for an explosion.
+  constexpr Generation kHorizon = 100'000;
+  const auto power = [](Generation time) {
+    return static_cast<double>(time) * std::sqrt(static_cast<double>(time));
+  };
+  if (age > kHorizon) return false;
+  const double pace = paces_[age] = static_cast<double>(now.population) / power(age);
+  const auto earlier = paces_.lower_bound(age / 2);
+  if (pace <= earlier->second) last_lag_ = age;
+  // Until it has left its first box far behind, it may only be filling that, or be stopped by what is there.
+  return age >= 4 * last_lag_ && now.population > far_beyond(start_.population, kPopulationBeyondAsh) &&
+         extent_of(now.bounds) / 4 > extent_of(start_.bounds) &&
+         pace * power(std::min(limit_, kHorizon)) >
+             static_cast<double>(far_beyond(start_.population, kPopulationOutOfHand));
+}
 
 std::optional<Trend> find_trend(std::span<const Population> populations) {
   const std::optional<std::size_t> period = shortest_period(gains_over(populations, 1));

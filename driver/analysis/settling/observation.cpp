@@ -22,7 +22,7 @@ Fate SettlingSearch::observation() const {
     fate.census = growth_->census;
   } else if (gains_steadily()) {
     fate.label = linear_growth_label(populations_, trend_->period);
-  } else if (milestones_.back().second > largest_population_) {
+  } else if (explodes_ || milestones_.back().second > largest_population_) {
     fate.label = "zz_EXPLOSIVE";
   }
   return fate;
@@ -41,13 +41,13 @@ Fate SettlingSearch::plain_observation() const {
     return {.kind = Kind::kGrowing,
             .evidence =
                 fmt::format("it gained {} every {} for the last {}; {}", counted(trend_->gain, "cell"),
-                            counted(trend_->period, "generation"), grouped(populations_.size()), history)};
+                            counted(trend_->period, "generation"), grouped(milestones.back().first - trace_start_), history)};
   }
   const bool kept_rising =
       std::ranges::is_sorted(milestones, {}, [](const auto& milestone) { return milestone.second; });
-  const bool far_beyond_start =
-      population > std::max(kPopulationBeyondAsh, kFactorOutOfHand * milestones[0].second);
-  if (grows_for_ever() || population > largest_population_ || (kept_rising && far_beyond_start))
+  if (explodes_) return {.kind = Kind::kGrowing, .evidence = "it gained ever faster; " + history};
+  if (grows_for_ever() || population > largest_population_ ||
+      (kept_rising && population > far_beyond(milestones[0].second, kPopulationBeyondAsh)))
     return {.kind = Kind::kGrowing, .evidence = history};
   if (stopped_) return Fate::stopped(engine_.generation());
   return {.evidence = (meeting_ahead_ ? "a ship may yet meet something; " : "") + history};

@@ -1,5 +1,6 @@
 #include "driver/analysis/settling/settling_search.hpp"
 
+#include <bit>
 #include <numeric>
 
 #include "tiles/engines/make_engine.hpp"
@@ -19,7 +20,7 @@ constexpr Coord kFirstSearchSpan = 240;
 constexpr Generation kSearchBeforeLimit = 8 * kFirstSearchSpan;
 constexpr Coord kLongestSearchSpan = 1 << 20;
 // By then few soups are still alive, and a replicator is well away from the ash. A whole number of polls.
-constexpr Generation kFirstLookForReplicators = 100 * kPollStride;
+constexpr Generation kFirstLook = 100 * kPollStride;
 // From this age on, most polls are skipped, so that the engine can hash.
 constexpr Generation kAgeOfSkipping = 1 << 20;
 
@@ -37,19 +38,15 @@ Coord search_span(Generation wanted, bool at_limit) {
                     at_limit ? kLongestSearchSpan : static_cast<Coord>(kLongestTrace));
 }
 
-Coord extent_of(const CellSource& cells) {
-  const Box box = cells.summary().bounds;
-  return std::max(box.width(), box.height());
-}
-
 }  // namespace
 
 SettlingSearch::SettlingSearch(Engine& engine, ShapeCache& shapes, Generation limit)
-    : largest_population_(std::max(kPopulationOutOfHand, kFactorOutOfHand * engine.summary().population)),
+    : largest_population_(far_beyond(engine.summary().population, kPopulationOutOfHand)),
       engine_(engine),
       shapes_(shapes),
       start_(engine.generation()),
       limit_(limit),
+      explosion_(engine.summary(), limit),
       home_(engine.summary().bounds),
       milestones_{{start_, engine.summary().population}} {}
 
@@ -59,10 +56,16 @@ void SettlingSearch::advance(Generation generations, const tiles::Observer& obse
 
 std::optional<FinalState> SettlingSearch::wait_for_final_state() {
   if (limit_ >= kFirstStage) {
-    if (auto state = poll_until(kFirstLookForReplicators)) return state;
+    if (auto state = poll_until(kFirstLook - kFirstLook / 4)) return state;
+    if (can_go_on() && age() < kFirstLook) trace_populations(kFirstLook - age());
+    if (gains_steadily()) look_for_sources();
   }
   for (Generation stage = kFirstStage; can_go_on() && age() < limit_; stage *= 2) {
     const Generation end = end_of(stage);
+    if (keeps_to_trend(end)) {
+      if (grows_for_ever() || age() >= limit_) return std::nullopt;
+      continue;
+    }
     if (stage <= 2 * kFirstStage && follow_replicator(stage)) return std::nullopt;
     if (auto state = poll_until(end - std::min(end / 4, kLongestTrace))) return state;
     if (!can_go_on()) break;
@@ -86,6 +89,24 @@ void SettlingSearch::look_for_sources() {
   if_memory_allows([&] { growth_ = find_growth(engine_, populations_, longest, shapes_); });
 }
 
+// Steady growth needs no polls, trace or new search for sources, so long as the population is just what the
+// trend foretells. The strides are long enough to hash, and too short for an explosion to get far.
+bool SettlingSearch::keeps_to_trend(Generation end) {
+  constexpr Generation kLeastStride = 2'048;
+  while (gains_steadily() && can_go_on() && age() < end) {
+    advance(std::min(std::max(kLeastStride, std::bit_floor(age() / 32)), end - age()));
+    const Generation time = engine_.generation() - trace_start_ - 1;
+    const Population gain = Population{time / trend_->period} * static_cast<Generation>(trend_->gain);
+    if (engine_.summary().population != populations_[time % trend_->period] + gain) trend_.reset();
+  }
+  if (gains_steadily()) {
+    milestones_.emplace_back(engine_.generation(), engine_.summary().population);
+  } else {
+    growth_.reset();
+  }
+  return gains_steadily();
+}
+
 // Nothing settles while a replicator is at large, and hashing follows one a hundred times as fast. So the
 // run is hashed to the limit. Returns true if one is still at large there, and is no part of a ship or a
 // puffer. Otherwise the engine is put back.
@@ -95,7 +116,7 @@ bool SettlingSearch::follow_replicator(Generation stage) {
     return has_replicator_outside(home_.grown(static_cast<Coord>(age() / 16)), engine_, shapes_);
   };
   const Population most = largest_population_ / 8;
-  if (age() < kFirstLookForReplicators || age() + kShortTrace > end_of(stage) ||
+  if (age() < kFirstLook || age() + kShortTrace > end_of(stage) ||
       engine_.summary().population > kPopulationBeyondAsh || !is_at_large())
     return false;
   const Pattern present = engine_.snapshot();
@@ -148,9 +169,10 @@ std::optional<FinalState> SettlingSearch::poll_until(Generation end) {
     skip_quiet_polls(end, recent.size());
     if (stopped_) break;
     advance(std::min(kPollStride, end - age()),
-            {.cells_unread_until = age() >= kFirstLookForReplicators ? start_ + end : 0});
+            {.cells_unread_until = age() >= kFirstLook ? start_ + end : 0});
     std::shift_right(recent.begin(), recent.end(), 1);
     recent[0] = engine_.summary().population;
+    explodes_ = explosion_.is_shown_by(age(), engine_.summary());
     const bool steady = recent[0] == recent[1] && recent[0] == recent[2];
     const bool steady_in_threes = recent[0] == recent[3] && recent[0] == recent[6];
     if (age() < next_test_ || !(steady || steady_in_threes)) continue;
@@ -162,6 +184,7 @@ std::optional<FinalState> SettlingSearch::poll_until(Generation end) {
 void SettlingSearch::trace_populations(Generation generations) {
   reload_as_tiles(engine_);
   populations_.clear();
+  trace_start_ = engine_.generation();
   const tiles::Observer tracer = {
       [this] { return populations_.empty() || populations_.back() <= largest_population_; },
       [this](Generation, const tiles::Summary& summary) { populations_.push_back(summary.population); }};
@@ -177,9 +200,9 @@ void SettlingSearch::trace_populations(Generation generations) {
 // Tests whatever period the populations have, times a glider's, which does not show in them.
 std::optional<FinalState> SettlingSearch::trace_until(Generation end) {
   if (age() >= end || !can_go_on()) return std::nullopt;
-  const Coord extent = extent_of(engine_);
+  const Coord extent = extent_of(engine_.summary().bounds);
   trace_populations(end - age());
-  spreads_ = extent_of(engine_) > extent + std::ssize(populations_) / 64;
+  spreads_ = extent_of(engine_.summary().bounds) > extent + std::ssize(populations_) / 64;
   milestones_.emplace_back(engine_.generation(), engine_.summary().population);
   if (!trend_ || trend_->gain != 0 || !can_go_on()) return std::nullopt;
   const auto period = static_cast<Coord>(trend_->period);

@@ -12,6 +12,7 @@ namespace tilelife::driver {
 // The run goes in stages that end at generation 16,384, its doublings, and the limit. For most of a stage the
 // population is *polled*, and the usual periods are tested when it repeats. In the last quarter it is
 // *traced* in every generation, which may suggest a longer period or a source. Then all periods are tried.
+// A shorter trace comes before the first stage. A stage through which a steady gain holds is only run.
 class SettlingSearch {
  public:
   SettlingSearch(Engine& engine, ShapeCache& shapes, Generation limit);
@@ -22,14 +23,9 @@ class SettlingSearch {
   [[nodiscard]] Fate observation() const;
 
  private:
-  static constexpr Population kPopulationOutOfHand = 1'000'000;
-  static constexpr Population kFactorOutOfHand = 20;
-  // Well above the ash of the long-lived small patterns: Lidka leaves 1,623 cells.
-  static constexpr Population kPopulationBeyondAsh = 10'000;
-
   [[nodiscard]] Generation age() const { return engine_.generation() - start_; }
   [[nodiscard]] bool can_go_on() const {
-    return !stopped_ && engine_.summary().population <= largest_population_;
+    return !stopped_ && !explodes_ && engine_.summary().population <= largest_population_;
   }
   [[nodiscard]] bool grows_for_ever() const { return growth_ && growth_->is_endless; }
   [[nodiscard]] Fate plain_observation() const;
@@ -41,6 +37,7 @@ class SettlingSearch {
   std::optional<FinalState> trace_until(Generation end);
   void trace_populations(Generation generations);
   void look_for_sources();
+  bool keeps_to_trend(Generation end);
   bool follow_replicator(Generation stage);
   std::optional<FinalState> test(Coord span);
   std::optional<FinalState> try_spans(PieceSearch& pieces, Generation run);
@@ -55,15 +52,18 @@ class SettlingSearch {
   Generation next_test_ = 0;
   Generation next_meeting_ = 0;  // the age of one that was foreseen
   Generation next_skip_ = 0;
+  Generation trace_start_ = 0;
   std::optional<Trend> trend_;
   std::vector<Population> populations_;  // of each generation in the last trace
   std::optional<Pattern> before_limit_;  // from which the last search starts
   std::optional<Growth> growth_;
+  ExplosionWatch explosion_;
   Box home_;  // where the pattern began
   // The generation and population at the start, and at the end of each stage.
   std::vector<std::pair<Generation, Population>> milestones_;
   bool stopped_ = false;
   bool spreads_ = false;  // in the last trace
+  bool explodes_ = false;
   bool replicates_ = false;
   bool meeting_ahead_ = false;
 };
