@@ -29,7 +29,6 @@ class ExplosionWatch {
   tiles::Summary start_;
   Generation limit_;
   std::map<Generation, double> paces_;  // at some ages, the population over that power of the age
-  Generation last_lag_ = 0;             // the last age whose pace was less than at half that age
 };
 
 // The shortest period with which changes in population repeat, at least twice over.
@@ -52,6 +51,15 @@ struct Growth {
   // Their labels, and the other objects if all else has settled.
   std::vector<CensusEntry> census;
   bool is_endless = false;  // nothing can ever meet anything else
+  std::vector<Piece> others;  // those objects, whose time 0 is `generation`
+  Generation generation = 0;
+
+  [[nodiscard]] bool has_its_objects_in(const CellSource& later) const {
+    return std::ranges::all_of(others, [&](const Piece& piece) {
+      const CellList cells = piece.cells_at(static_cast<Coord>(later.generation() - generation));
+      return std::ranges::all_of(cells, [&](Point cell) { return later.cell(cell); });
+    });
+  }
 };
 
 // Looks for the guns, puffers and rakes of a pattern on the open plane that has just had these populations.

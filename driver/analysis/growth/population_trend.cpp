@@ -43,10 +43,11 @@ bool ExplosionWatch::is_shown_by(Generation age, const tiles::Summary& now) {
   };
   if (age > kHorizon) return false;
   const double pace = paces_[age] = static_cast<double>(now.population) / power(age);
-  const auto earlier = paces_.lower_bound(age / 2);
-  if (pace <= earlier->second) last_lag_ = age;
+  const auto gathers_pace = [&](Generation time) {
+    return paces_.lower_bound(time)->second > paces_.lower_bound(time / 2)->second;
+  };
   // Until it has left its first box far behind, it may only be filling that, or be stopped by what is there.
-  return age >= 4 * last_lag_ && now.population > far_beyond(start_.population, kPopulationBeyondAsh) &&
+  return now.population > far_beyond(start_.population, kPopulationBeyondAsh) && gathers_pace(age) && gathers_pace(age / 2) && gathers_pace(age / 4) &&
          extent_of(now.bounds) / 4 > extent_of(start_.bounds) &&
          pace * power(std::min(limit_, kHorizon)) >
              static_cast<double>(far_beyond(start_.population, kPopulationOutOfHand));

@@ -251,7 +251,7 @@ class SourceSearch {
 
   Growth growth_of(const std::vector<Emitter>& emitters, const std::optional<std::vector<Piece>>& others,
                    Coord span) {
-    Growth growth;
+    Growth growth = {.others = others.value_or(std::vector<Piece>()), .generation = pattern_.generation()};
     if (others) {
       FinalState ash(pattern_.generation(), object_span_);
       for (const Piece& piece : *others) ash.add_piece(*piece.shape, piece.origin);

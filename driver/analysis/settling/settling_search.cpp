@@ -99,12 +99,14 @@ bool SettlingSearch::keeps_to_trend(Generation end) {
     const Population gain = Population{time / trend_->period} * static_cast<Generation>(trend_->gain);
     if (engine_.summary().population != populations_[time % trend_->period] + gain) trend_.reset();
   }
-  if (gains_steadily()) {
-    milestones_.emplace_back(engine_.generation(), engine_.summary().population);
-  } else {
+  if (!gains_steadily()) {
     growth_.reset();
+    return false;
   }
-  return gains_steadily();
+  milestones_.emplace_back(engine_.generation(), engine_.summary().population);
+  // A collision may leave as many cells as went into it.
+  if (growth_ && !growth_->has_its_objects_in(engine_)) look_for_sources();
+  return true;
 }
 
 // Nothing settles while a replicator is at large, and hashing follows one a hundred times as fast. So the
