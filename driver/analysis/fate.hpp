@@ -11,6 +11,7 @@
 
 namespace tilelife::driver {
 
+inline constexpr Generation kDefaultFateLimit = 100'000;
 // Searches are allowed a share of the work of the run, counted as cells times generations, or else this much.
 inline constexpr Population kTriflingWork = 30'000'000;
 

@@ -5,8 +5,6 @@
 
 namespace tilelife::driver {
 
-inline constexpr Generation kDefaultFateLimit = 100'000;
-
 using FateTest = std::function<bool(const Fate&)>;
 
 // Says what becomes of patterns, one after another. docs/analysis.md defines a fate, and

@@ -46,7 +46,7 @@ TEST(BatchOnRanks, GoesOnBehindASlowInput) {
                                         .goal = driver::Goal{1'000'000'000'000}};
   std::uint64_t number = 0;
   rows_on_ranks(1, request, {[&]() -> std::optional<driver::Chunk> {
-                  has_ended = number == 16;
+                  has_ended = number == 400;
                   if (has_ended) return std::nullopt;
                   const char* text = number == 0 ? "x = 3, y = 3, rule = B3/S23:T99,99\nbo$2bo$3o!" : "o!";
                   return driver::Chunk{number++, 1, {{.path = "in", .bytes = text}}};

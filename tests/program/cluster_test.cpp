@@ -61,7 +61,7 @@ TEST_F(Cluster, FailsABatchWhenARankDiesAndCanCarryItOn) {
 }
 
 TEST_F(Cluster, KeepsTheFinishedInputsOfAChunkThatIsStopped) {
-  const std::string batch = "batch -r B2e3i4at/S1c23cijn4a --limit 1e12 --soups ";
+  const std::string batch = "batch -r B2e3i4at/S1c23cijn4a --limit 1e12 --first 89 --soups ";
   EXPECT_EQ(shell(on_ranks(2) + batch + "1000 -t 1 --max-time 1 -o r.csv").status, 3);
   EXPECT_TRUE(read("r.csv").starts_with(out("tilelife " + batch + "1")));
 }

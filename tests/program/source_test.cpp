@@ -13,6 +13,8 @@ namespace {
 
 const std::string kBlockLayer = "yl144_1_16_afb5f3db909e60548f086e22ee3353ac";
 const std::string kGliderMaker = "yl384_1_59_7aeb1999980c43b4945fb7fcdb023326";
+// Most of its soups settle at once, and the others make rakes and breeders.
+const char* const kMixedRule = "B2e3i4at/S1c23cijn4a";
 // The smallest pattern that grows for ever, which becomes a block-laying switch engine.
 const std::string kTenCells = "'6bo$4bob2o$4bobo$4bo$2bo$obo!'";
 
@@ -78,6 +80,11 @@ TEST_F(Sources, EndTheSearchOnlyIfNothingIsInTheirWay) {
     write("blocked.job", gun + obstacle + "\n");
     EXPECT_EQ(last_words_of("blocked.job --limit 22000"), "22000\n") << obstacle;
   }
+}
+
+TEST_F(Sources, AreAllCountedHoweverManyCellsTheyMake) {
+  const std::string json = out("tilelife fate -f json --scatter gosper-gun --count 260 --area 2^40x2^40");
+  EXPECT_TRUE(contains(json, R"("census":{"yl30_1_5_)" + driver::md5_of("1555#-10363") + R"(":260})"));
 }
 
 class GollySources : public Sources {
@@ -161,6 +168,78 @@ TEST(Censuses, CountEveryPatternThatHasNoObjects) {
   EXPECT_EQ(label_of(fate_of_soup(1, "B2/S", 500)), "zz_GROWING");
   EXPECT_EQ(label_of(fate_of_soup(1, "B1/S012345678", 2'000)), "zz_EXPLOSIVE");
   EXPECT_EQ(label_of(fate_of_soup(1, "B/S0123H", 100)), "zz_UNNAMED");
+}
+
+// A million cells would take these soups about 5,000, 9,500 and 26,000 generations. They are chaos, a breeder
+// and a Sierpinski triangle.
+TEST(Explosions, AreKnownEarly) {
+  for (const auto& [index, rule] : {std::pair(0, "B34/S34"), {3, kMixedRule}, {111, kMixedRule}}) {
+    const driver::Fate fate = fate_of_soup(index, rule, driver::kDefaultFateLimit);
+    EXPECT_EQ(label_of(fate), "zz_EXPLOSIVE");
+    EXPECT_LT(std::stoi(fate.evidence.substr(fate.evidence.rfind(' '))), index == 111 ? 5'000 : 1'000) << fate.evidence;
+  }
+}
+
+// The age at which a pattern with these populations is taken for one, or 0.
+Generation age_of_explosion(const std::function<Generation(Generation)>& population, Coord first_side = 16,
+                            Generation limit = driver::kDefaultFateLimit) {
+  driver::ExplosionWatch watch({population(0), Box::at({}, first_side, first_side)}, limit);
+  for (Generation age = 25; age <= 100'000; age += 25) {
+    const Coord side = first_side + static_cast<Coord>(age);
+    if (watch.is_shown_by(age, {population(age), Box::at({}, side, side)})) return age;
+  }
+  return 0;
+}
+
+TEST(Explosions, MustGainEverFasterAndFarBeyondTheirStart) {
+  const auto square = [](Generation age) { return 100 + age * age / 25; };
+  EXPECT_EQ(age_of_explosion(square), 500);
+  EXPECT_EQ(age_of_explosion(square, 1'000), 3'025);
+  EXPECT_EQ(age_of_explosion(square, 16, 4'000), 0);
+  EXPECT_EQ(age_of_explosion([](Generation age) { return 100 + 50 * age; }), 0);
+  EXPECT_EQ(age_of_explosion([](Generation age) { return 100 + 50 * (age - std::min(age, 900UL)); }), 0);
+  EXPECT_EQ(age_of_explosion([](Generation age) { return 100 + age * age / 20'000; }, 16, 1UL << 40U), 0);
+}
+
+using Growth = Shell;
+
+// A diagonal line fills its whole square under this rule, and stops.
+TEST_F(Growth, ThatOnlyFillsTheStartIsNoExplosion) {
+  std::string line;
+  for (int i = 0; i < 400; ++i) line += std::to_string(i) + " " + std::to_string(i) + "\n";
+  write("line.txt", line);
+  EXPECT_TRUE(
+      contains(out("tilelife fate -f json line.txt -r B2ei3a4a5678/S012345678"), R"("kind":"still")"));
+}
+
+TEST_F(Growth, ThatIsSteadyIsFollowedUntilItChanges) {
+  write("shot.job", "PLACE gosper-gun AT 0 0\nPLACE glider AT -5000 -5000\n");
+  EXPECT_TRUE(
+      contains(out("tilelife fate -f json shot.job"), R"("ash","settled_at":20482,"population":3437)"));
+}
+
+// One collision gains a cell and the other loses one, so the population is soon back on its trend.
+TEST_F(Growth, ThatIsSteadyHidesNoCollision) {
+  write("swap.job",
+        "PLACE gosper-gun AT -90000 0\nPLACE glider AT 0 0\nPLACE beehive AT 5001 5000\n"
+        "PLACE glider AT 90000 0\nPLACE boat AT 95003 5000\n");
+  EXPECT_TRUE(contains(out("tilelife fate -f json swap.job"), R"({"xp2_7":4,"xq4_153":1,"xs4_33":1,"yl30_)"));
+}
+
+// This rake's ships are eaten, so it is labelled by its populations.
+TEST_F(Growth, ThatStaysSteadyIsLeaptOver) {
+  const driver::Fate fate = fate_of_soup(153, kMixedRule, driver::kDefaultFateLimit);
+  EXPECT_EQ(label_of(fate), "yl24_1_39_bbf0e32444fca0a8148e9d9eab8a1f4e");
+  EXPECT_TRUE(contains(fate.evidence, "39 cells every 24 generations for the last 97,900;"));
+}
+
+TEST_F(Growth, GivesTheSameRowsOnAnyEngineAndThreads) {
+  const std::string batch =
+      std::string("tilelife batch --soups 12 --limit 20000 --census - -o r.csv -r ") + kMixedRule;
+  const auto result = [&](const std::string& options) {
+    return out(batch + options + "; cat r.csv; rm r.csv*");
+  };
+  EXPECT_EQ(result(" -t 1"), result(" -t 2 --engine tiles"));
 }
 
 using VastPeriods = Shell;

@@ -83,9 +83,9 @@ TEST_F(Stopping, InTheMiddleOfABatchsInputKeepsTheRowsBeforeIt) {
   EXPECT_EQ(out("cut -d, -f1 r.csv"), "input\nblock\n");
 }
 
-// Soup 0 settles at once under this rule, and one soon after it never does.
+// Soup 89 settles at once under this rule, and the next never does.
 TEST_F(Stopping, InTheMiddleOfAGroupOfSoupsKeepsThoseBeforeIt) {
-  const std::string batch = "tilelife batch -r B2e3i4at/S1c23cijn4a --limit 1e12 --soups ";
+  const std::string batch = "tilelife batch -r B2e3i4at/S1c23cijn4a --limit 1e12 --first 89 --soups ";
   EXPECT_EQ(shell(batch + "1000 -t 1 --max-time 1 -o r.csv").status, 3);
   EXPECT_TRUE(read("r.csv").starts_with(out(batch + "1")));
 }

@@ -16,19 +16,22 @@ inline Coord extent_of(const Box& box) { return std::max(box.width(), box.height
 // A large pattern has to grow twentyfold instead.
 constexpr Population far_beyond(Population start, Population least) { return std::max(least, 20 * start); }
 
-// Tells early that a pattern will get out of hand. What fills an area grows as the square of its age, and a
-// gun in proportion to it, so populations are weighed against the power halfway between.
+// Tells early that a pattern will get out of hand: it gains ever faster, and would do so even at its present
+// rate. What fills an area grows as the square of its age, and a gun in proportion to it, so the population
+// must have outrun the power halfway between through three doublings of the age.
 class ExplosionWatch {
  public:
-  ExplosionWatch(const tiles::Summary& start, Generation limit) : start_(start), limit_(limit) {}
+  // A high limit must not let slow growth, which may well end, pass for an explosion.
+  ExplosionWatch(const tiles::Summary& start, Generation limit)
+      : start_(start), horizon_(std::min(limit, kDefaultFateLimit)) {}
 
   // The ages must rise, from above 0.
   bool is_shown_by(Generation age, const tiles::Summary& now);
 
  private:
   tiles::Summary start_;
-  Generation limit_;
-  std::map<Generation, double> paces_;  // at some ages, the population over that power of the age
+  Generation horizon_;
+  std::map<Generation, Population> populations_;  // by age
 };
 
 // The shortest period with which changes in population repeat, at least twice over.
@@ -50,7 +53,7 @@ struct Growth {
   std::vector<GrowthSource> sources;
   // Their labels, and the other objects if all else has settled.
   std::vector<CensusEntry> census;
-  bool is_endless = false;  // nothing can ever meet anything else
+  bool is_endless = false;    // nothing can ever meet anything else
   std::vector<Piece> others;  // those objects, whose time 0 is `generation`
   Generation generation = 0;
 

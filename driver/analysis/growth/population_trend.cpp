@@ -34,23 +34,23 @@ std::optional<std::size_t> shortest_period(std::span<const std::int64_t> values)
 
 }  // namespace
 
-// IEEE square roots are exact, so every machine gives the same answer.
 bool ExplosionWatch::is_shown_by(Generation age, const tiles::Summary& now) {
-  // A higher limit must not make slow growth, which may well end, pass for an explosion.
-  constexpr Generation kHorizon = 100'000;
-  const auto power = [](Generation time) {
-    return static_cast<double>(time) * std::sqrt(static_cast<double>(time));
-  };
-  if (age > kHorizon) return false;
-  const double pace = paces_[age] = static_cast<double>(now.population) / power(age);
-  const auto gathers_pace = [&](Generation time) {
-    return paces_.lower_bound(time)->second > paces_.lower_bound(time / 2)->second;
-  };
+  if (age >= horizon_) return false;
+  populations_[age] = now.population;
   // Until it has left its first box far behind, it may only be filling that, or be stopped by what is there.
-  return now.population > far_beyond(start_.population, kPopulationBeyondAsh) && gathers_pace(age) && gathers_pace(age / 2) && gathers_pace(age / 4) &&
-         extent_of(now.bounds) / 4 > extent_of(start_.bounds) &&
-         pace * power(std::min(limit_, kHorizon)) >
-             static_cast<double>(far_beyond(start_.population, kPopulationOutOfHand));
+  if (now.population <= far_beyond(start_.population, kPopulationBeyondAsh) ||
+      extent_of(now.bounds) / 4 <= extent_of(start_.bounds))
+    return false;
+  const auto pace_at = [this](Generation time) {
+    const auto [then, population] = *populations_.lower_bound(time);
+    return static_cast<double>(population) / static_cast<double>(then) / std::sqrt(then);
+  };
+  // Steady growth that began late can keep up through whole doublings, but not in the last quarter as well.
+  const std::array ages = {age / 8, age / 4, age / 2, age - age / 4, age};
+  if (std::ranges::adjacent_find(ages, std::greater_equal(), pace_at) != ages.end()) return false;
+  const auto [then, population] = *populations_.lower_bound(age / 2);
+  return now.population + (now.population - population) * (horizon_ - age) / (age - then) >
+         far_beyond(start_.population, kPopulationOutOfHand);
 }
 
 std::optional<Trend> find_trend(std::span<const Population> populations) {

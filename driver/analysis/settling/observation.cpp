@@ -39,9 +39,9 @@ Fate SettlingSearch::plain_observation() const {
 
   if (gains_steadily()) {
     return {.kind = Kind::kGrowing,
-            .evidence =
-                fmt::format("it gained {} every {} for the last {}; {}", counted(trend_->gain, "cell"),
-                            counted(trend_->period, "generation"), grouped(milestones.back().first - trace_start_), history)};
+            .evidence = fmt::format("it gained {} every {} for the last {}; {}",
+                                    counted(trend_->gain, "cell"), counted(trend_->period, "generation"),
+                                    grouped(milestones.back().first - trace_start_), history)};
   }
   const bool kept_rising =
       std::ranges::is_sorted(milestones, {}, [](const auto& milestone) { return milestone.second; });

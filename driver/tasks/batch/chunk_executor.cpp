@@ -5,11 +5,11 @@
 
 namespace tilelife::driver {
 
-// Enough for the other threads to keep going for a second or two behind a soup that never settles.
+// Enough for the other threads to keep going for a second or two behind an input that never settles.
 std::size_t chunks_in_hand_per_thread(const BatchRequest& request) {
-  const bool has_large_chunks = request.source == BatchRequest::Source::kFiles || request.every ||
-                                request.writes_boards || request.soups_to_stack() != 0;
-  return has_large_chunks ? 8 : 256;
+  const bool has_large_results = request.every || request.writes_boards || request.soups_to_stack() != 0 ||
+                                 (request.source == BatchRequest::Source::kFiles && request.reading.board);
+  return has_large_results ? 8 : 256;
 }
 
 // The threads share one budget, and rows must not depend on them. So this gives nothing for a chunk that may
