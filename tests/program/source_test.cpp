@@ -176,7 +176,8 @@ TEST(Explosions, AreKnownEarly) {
   for (const auto& [index, rule] : {std::pair(0, "B34/S34"), {3, kMixedRule}, {111, kMixedRule}}) {
     const driver::Fate fate = fate_of_soup(index, rule, driver::kDefaultFateLimit);
     EXPECT_EQ(label_of(fate), "zz_EXPLOSIVE");
-    EXPECT_LT(std::stoi(fate.evidence.substr(fate.evidence.rfind(' '))), index == 111 ? 5'000 : 1'000) << fate.evidence;
+    EXPECT_LT(std::stoi(fate.evidence.substr(fate.evidence.rfind(' '))), index == 111 ? 5'000 : 1'000)
+        << fate.evidence;
   }
 }
 

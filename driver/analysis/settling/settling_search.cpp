@@ -19,7 +19,8 @@ constexpr Coord kFirstSearchSpan = 240;
 // Room for the first two spans, and for sparks to die before them.
 constexpr Generation kSearchBeforeLimit = 8 * kFirstSearchSpan;
 constexpr Coord kLongestSearchSpan = 1 << 20;
-// By then few soups are still alive, and a replicator is well away from the ash. A whole number of polls.
+// By then few soups are still alive, a replicator is well away from the ash, and a gun shows its period.
+// A whole number of polls.
 constexpr Generation kFirstLook = 100 * kPollStride;
 // From this age on, most polls are skipped, so that the engine can hash.
 constexpr Generation kAgeOfSkipping = 1 << 20;
@@ -97,12 +98,11 @@ bool SettlingSearch::keeps_to_trend(Generation end) {
     advance(std::min(std::max(kLeastStride, std::bit_floor(age() / 32)), end - age()));
     const Generation time = engine_.generation() - trace_start_ - 1;
     const Population gain = Population{time / trend_->period} * static_cast<Generation>(trend_->gain);
-    if (engine_.summary().population != populations_[time % trend_->period] + gain) trend_.reset();
-  }
-  if (!gains_steadily()) {
+    if (engine_.summary().population == populations_[time % trend_->period] + gain) continue;
+    trend_.reset();
     growth_.reset();
-    return false;
   }
+  if (!gains_steadily()) return false;
   milestones_.emplace_back(engine_.generation(), engine_.summary().population);
   // A collision may leave as many cells as went into it.
   if (growth_ && !growth_->has_its_objects_in(engine_)) look_for_sources();
