@@ -72,13 +72,12 @@ bool ArenaFinder::wait_for_pieces() {
   for (bool was_asleep = false; run_.age() < std::min(limit_, arena::kLongestRun) && !interrupt_.raised();) {
     const std::uint64_t landings = run_.landings();
     if (!run_.stride()) return false;
-    const int awake = run_.awake_strips();
-    if (awake > arena::kMostAwakeStrips) return false;
     if (!was_asleep || run_.landings() != landings) settled_by_ = run_.age();
-    was_asleep = awake == 0;
+    was_asleep = run_.asleep();
     if (was_asleep) {
       if (run_.ships_have_left()) return take_apart_sleeping();
     } else if (run_.age() % arena::kDigestStride == 0) {
+      if (run_.awake_strips() > arena::kMostAwakeStrips) return false;
       const bool may_repeat = strips.span_since(run_.digest_of_awake_strips()) != 0;
       const Coord span = cells.span_since(may_repeat ? run_.digest_of_activity() : 0);
       if (span != 0 && run_.ships_have_left()) return take_apart_waking(span);

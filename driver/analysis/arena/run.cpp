@@ -145,6 +145,8 @@ inline bool Run::is_in_reach(Lifted& ship) const {
   }
 }
 
+bool Run::asleep() const { return any_band(arena_.awake) == 0; }
+
 int Run::awake_strips() const {
   int count = 0;
   for (const Word strips : arena_.awake.bands) count += strips == 0 ? 0 : std::popcount(strips);

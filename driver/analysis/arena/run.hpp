@@ -32,9 +32,10 @@ class Run {
   // How often a ship has been put back.
   [[nodiscard]] std::uint64_t landings() const { return landings_; }
 
-  // How many strips do not repeat with period 2.
+  // Whether the arena's cells repeat with period 2.
+  [[nodiscard]] bool asleep() const;
+  // Of the strips that do not, and of their cells.
   [[nodiscard]] int awake_strips() const;
-  // Of those strips, and of their cells.
   [[nodiscard]] std::uint64_t digest_of_awake_strips() const;
   [[nodiscard]] std::uint64_t digest_of_activity() const;
   // Whether no ship will come near any place where a cell has been.
