@@ -55,12 +55,16 @@ void SettlingSearch::advance(Generation generations, const tiles::Observer& obse
   if (engine_.advance(generations, observer) != tiles::Stop::kArrived) stopped_ = true;
 }
 
+std::optional<FinalState> SettlingSearch::take_first_look() {
+  if (limit_ < kFirstStage) return std::nullopt;
+  if (auto state = poll_until(kFirstLook - kFirstLook / 4)) return state;
+  if (can_go_on() && age() < kFirstLook) trace_populations(kFirstLook - age());
+  if (gains_steadily()) look_for_sources();
+  return std::nullopt;
+}
+
 std::optional<FinalState> SettlingSearch::wait_for_final_state() {
-  if (limit_ >= kFirstStage) {
-    if (auto state = poll_until(kFirstLook - kFirstLook / 4)) return state;
-    if (can_go_on() && age() < kFirstLook) trace_populations(kFirstLook - age());
-    if (gains_steadily()) look_for_sources();
-  }
+  if (auto state = take_first_look()) return state;
   for (Generation stage = kFirstStage; can_go_on() && age() < limit_; stage *= 2) {
     const Generation end = end_of(stage);
     if (keeps_to_trend(end)) {

@@ -33,6 +33,7 @@ class SettlingSearch {
   [[nodiscard]] Generation end_of(Generation stage) const { return stage < limit_ / 4 * 3 ? stage : limit_; }
   void advance(Generation generations, const tiles::Observer& observer = {});
   void skip_quiet_polls(Generation end, Generation polls_kept);
+  std::optional<FinalState> take_first_look();
   std::optional<FinalState> poll_until(Generation end);
   std::optional<FinalState> trace_until(Generation end);
   void trace_populations(Generation generations);
