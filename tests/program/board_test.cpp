@@ -233,6 +233,43 @@ save("early3.pgm", load("wrapped2.pgm")))");
                "cells, but transposed"));
 }
 
+TEST_F(Boards, CheckSaysWhenItHasExaminedOnlyAPart) {
+  out("tilelife run --soup 3000x100 --board torus -g 0 -f none -o wide.pgm");
+  numpy("a = step(load('wide.pgm')); a[:, [10, 2900]] = 0; a[0, 0] ^= 1; save('lost1.pgm', a)");
+  EXPECT_TRUE(contains(complaint("wide.pgm --board torus", "lost"),
+                       "hint: in the part examined (x 0 to 2047, y 0 to 99), the wrong cells lie only in"));
+}
+
+TEST_F(Boards, CheckNamesNoRuleThatTheCellsDoNotShow) {
+  numpy(R"(
+a = np.zeros((9, 40), np.uint8); a[4, 2::6] = a[4, 3::6] = 1
+save("pairs.pgm", a)
+series("counts", a, 1, lambda a: step(a, born=(2, 3, 7)))
+b = step(a); b[3, 1::6] = 1
+save("block1.pgm", b))");
+  EXPECT_TRUE(
+      contains(complaint("pairs.pgm --board torus", "counts"),
+               "hint: every cell follows a rule in which a dead cell with 2 neighbours is born; no cell "
+               "shows whether it has B3, B4, B5, B6, B7, B8, S0, S2, S3, S4, S5, S6, S7, S8\n"));
+  EXPECT_TRUE(contains(complaint("pairs.pgm --board torus", "block"),
+                       "only in 1 of the 13 neighbourhoods of the 3x3 block that occur: .../.../..o\n"));
+}
+
+// Where the rows are mostly dead, every other row takes long to rule out as the source of their neighbours.
+TEST_F(Boards, CheckGivesUpALongSearchWithWhatItHasFound) {
+  numpy(R"(
+random = np.random.default_rng(1).random
+a = np.zeros((2048, 2048), np.uint8); a[:, -120:] = random((2048, 120)) < 0.4
+b = step(a); b[10::40, -118:-3] ^= random((51, 115)) < 0.95
+save("start.pgm", a); save("rows1.pgm", b))");
+  const Result result =
+      shell("timeout -s KILL 25 tilelife run start.pgm --board torus -f none --check 'rows%d.pgm'");
+  EXPECT_EQ(result.status, 4);
+#ifndef TILELIFE_SANITIZED
+  EXPECT_TRUE(contains(result.err, "hint: the wrong cells lie only in every 40th row from 10 to 2010"));
+#endif
+}
+
 TEST_F(Boards, CheckTakesWhatTheRunItselfWritesOnAnyGrid) {
   for (const std::string options :
        {"", "--window -3,2,20,9", "-r B3/S23:T31,20", "--board walls:31x20", "--board torus -r B013/S23"}) {

@@ -1,4 +1,8 @@
 // --check passes only a program that has got to the end, and tells tables from cells.
+#include <thread>
+
+#include "driver/patterns/readers/load.hpp"
+#include "driver/tasks/check/diagnosis.hpp"
 #include "tests/support/shell.hpp"
 
 namespace tilelife::test {
@@ -97,6 +101,37 @@ TEST_F(Check, ComparesEachGenerationOfOneFileInTurn) {
   out("tilelife run " + soup + "-g 4 -e 1 -f none -o %d.pgm; cat [1-4].pgm > later; cat [0124].pgm > skips");
   expect_pass(soup + "-g 4 --check later", "4 boards");
   expect_fail(soup + "--check skips", "skips#4: generation 3 differs");
+}
+
+TEST_F(Check, WeighsCellsThatHaveRightlyDiedBeforeItBlamesTheRule) {
+  const std::string row = "#Life 1.06\n0 0\n5 0\n10 0\n15 0\n20 0\n";
+  write("kept.lif", row);
+  write("more.lif", row + "100 50\n");
+  expect_fail("kept.lif -g 1 --check kept.lif", "one too early");
+  const Result result = shell("tilelife run more.lif -g 1 -f none --check kept.lif");
+  EXPECT_EQ(result.status, 4);
+  EXPECT_FALSE(contains(result.err, "every cell follows"));
+}
+
+// To try it inverted, the board would have to be filled.
+TEST_F(Check, KeepsItsHintsWhenATrialDoesNotFitInMemory) {
+  const std::string glider = "glider --board torus:1e6x1e6 ";
+  out("tilelife run " + glider + "-g 3 -f none -o early.csv");
+  expect_fail(glider + "-g 4 --check early.csv", "hint: the output has generation 3, one too early");
+}
+
+TEST(Diagnosis, MakesNoTrialOnceItsTimeHasRunOutAndKeepsItsFindings) {
+  const tiles::Pattern start = driver::load_pattern("glider", {}).pattern;
+  const driver::Allowance allowance({}, 1);
+  int trials = 0;
+  const auto fits_slowly = [&](const tiles::CellSource&) {
+    while (allowance.has_time()) std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    return ++trials > 0;
+  };
+  const driver::Observation wrong = {start, 1, driver::Difference{.generation = 1, .fits = fits_slowly},
+                                     true};
+  EXPECT_EQ(driver::diagnose({&wrong, 1}, {}, allowance).size(), 1U);
+  EXPECT_EQ(trials, 1);
 }
 
 }  // namespace

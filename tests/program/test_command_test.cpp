@@ -64,6 +64,18 @@ TEST_F(TestCommand, ShrinksToTheSameFailureAndNotToSilence) {
                        "outside the grid"));
 }
 
+// All soups lose a row, but only some gain a cell far away: the first with one parity, and not with the
+// other.
+TEST_F(TestCommand, ExaminesTheWrongCellsOfEverySoup) {
+  write(
+      "life",
+      R"(planted_life set none "$1" 1 | awk "\$2 != 5; END { if (NR > 999 && NR % 2 == $2) print 300, 300 }")");
+  for (const std::string parity : {"0", "1"}) {
+    EXPECT_EQ(failure_of("-- sh life {in} " + parity, "f['diagnosis'][0]"),
+              "on soups of 200x120, the wrong cells lie only in row 5; and in column 300");
+  }
+}
+
 TEST_F(TestCommand, PassesGolly) {
   if (!has_program("bgolly")) GTEST_SKIP() << "needs Golly";
   for (const std::string board : {"", "--board torus"})

@@ -70,5 +70,6 @@ std::string rule_name(const tiles::Rule& rule) {
 }
 
 bool is_isotropic(const RuleTable& table) { return classify(table, kMoore, true).has_value(); }
+bool is_totalistic(const RuleTable& table) { return classify(table, kMoore, false).has_value(); }
 
 }  // namespace tilelife::driver

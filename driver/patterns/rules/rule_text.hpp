@@ -27,5 +27,7 @@ std::string grid_name(const tiles::Topology& grid);
 
 // Whether no rotation or reflection changes the rule.
 bool is_isotropic(const kernel::RuleTable& table);
+// Whether it heeds only a cell's state and the number of its eight neighbours.
+bool is_totalistic(const kernel::RuleTable& table);
 
 }  // namespace tilelife::driver

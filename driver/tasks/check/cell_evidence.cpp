@@ -6,16 +6,11 @@ namespace tilelife::driver {
 
 CellGrid::CellGrid(const CellSource& cells, const Box& area, const tiles::Topology& grid)
     : box_(area.grown(1)), cells_(box_.width() * box_.height()) {
-  for_each_tile(cells, box_, [&](const TileView& view) {
-    const TileRows rows = view.within(box_);
-    for (int row = 0; row < kTileSide; ++row)
-      for_each_bit(rows[row], [&](int bit) {
-        cells_[index_of(tiles::tile_box(view.tile).corner() + Point{bit, row})] = 1;
-      });
+  for_each_cell({cells.tiles_in(box_)}, [&](Point cell) {
+    if (box_.contains(cell)) cells_[index_of(cell)] = true;
   });
   const auto look_across_join = [&](Point place) {
-    if (grid.wraps && !grid.box().contains(place))
-      cells_[index_of(place)] = cells.cell(grid.cell_at(place)) ? 1 : 0;
+    if (grid.wraps && !grid.box().contains(place)) cells_[index_of(place)] = cells.cell(grid.cell_at(place));
   };
   for (const Coord y : {box_.top, box_.bottom}) {
     for (Coord x = box_.left; x <= box_.right; ++x) look_across_join({x, y});
@@ -32,16 +27,18 @@ unsigned CellGrid::around(Point cell) const {
 
 void CellEvidence::add(const CellSource* earlier, const CellSource& before, const CellSource& right,
                        const CellSource& theirs) {
+  allowance.require_time();
   results.push_back({std::nullopt, {before, area, grid}, {right, area, grid}, {theirs, area, grid}});
   if (earlier != nullptr) results.back().earlier.emplace(*earlier, area, grid);
 }
 
 int CellEvidence::count_wrong_in(const Box& box) const {
   int count = 0;
-  for_each_cell_in(box, [&](const Generations& result, Point cell) {
+  const auto add_if_wrong = [&](const Generations& result, Point cell) {
     count += result.theirs.at(cell) != result.right.at(cell) ? 1 : 0;
-  });
-  return count;
+    return true;
+  };
+  return holds_in(box, add_if_wrong) ? count : 0;
 }
 
 std::string direction_name(Point step) {

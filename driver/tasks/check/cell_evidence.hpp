@@ -5,16 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "driver/support/types.hpp"
+#include "driver/tasks/check/allowance.hpp"
 
 namespace tilelife::driver {
 
-// A byte for each cell of an area, and of the ring that its cells see around it. All else is dead.
+// A bit for each cell of an area, and of the ring that its cells see around it. All else is dead.
 class CellGrid {
  public:
   CellGrid(const CellSource& cells, const Box& area, const tiles::Topology& grid);
 
-  [[nodiscard]] bool at(Point cell) const { return box_.contains(cell) && cells_[index_of(cell)] != 0; }
+  [[nodiscard]] bool at(Point cell) const { return box_.contains(cell) && cells_[index_of(cell)]; }
   // As an index of a RuleTable.
   [[nodiscard]] unsigned around(Point cell) const;
 
@@ -24,7 +24,7 @@ class CellGrid {
   }
 
   Box box_;
-  std::vector<std::uint8_t> cells_;
+  std::vector<bool> cells_;
 };
 
 struct CellEvidence {
@@ -36,6 +36,7 @@ struct CellEvidence {
     CellGrid theirs;
   };
 
+  const Allowance& allowance;
   Box area;
   tiles::Topology grid;
   kernel::RuleTable table;
@@ -46,10 +47,12 @@ struct CellEvidence {
   void add(const CellSource* earlier, const CellSource& before, const CellSource& right,
            const CellSource& theirs);
 
-  // Whether is_so(result, cell) holds for each cell of the box in every result.
+  // Whether is_so(result, cell) is shown to hold for each cell of the box in every result. Nothing is, once
+  // the time has run out, so what was found before then stands.
   template <class IsSo>
   [[nodiscard]] bool holds_in(const Box& box, const IsSo& is_so) const {
     for (const Generations& result : results) {
+      if (!allowance.has_time()) return false;
       for (Point cell = box.corner(); cell.y <= box.bottom; ++cell.y) {
         for (cell.x = box.left; cell.x <= box.right; ++cell.x) {
           if (!is_so(result, cell)) return false;
@@ -58,11 +61,7 @@ struct CellEvidence {
     }
     return true;
   }
-  template <class Visit>
-  void for_each_cell_in(const Box& box, const Visit& visit) const {
-    static_cast<void>(
-        holds_in(box, [&](const Generations& result, Point cell) { return visit(result, cell), true; }));
-  }
+  // None, once the time has run out.
   [[nodiscard]] int count_wrong_in(const Box& box) const;
 };
 

@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "driver/tasks/check/allowance.hpp"
 #include "driver/tasks/check/difference.hpp"
 
 namespace tilelife::driver {
@@ -16,23 +17,17 @@ struct Observation {
 };
 
 // A sentence for each finding. The observations must be of one rule, grid and generation, and some wrong.
-// `area` is that of the grid, or else of the start, or empty. Gives up after a few seconds, when memory is
-// short, or at the options' interrupt.
+// `area` is that of the grid, or else of the start, or empty. If the allowance runs out, these are the
+// findings so far.
 std::vector<std::string> diagnose(std::span<const Observation> observations, const Box& area,
-                                  const tiles::EngineOptions& options);
+                                  const Allowance& allowance);
 
 // Whether so many tiles are few enough to be kept for that.
 bool is_small_enough_to_diagnose(const Engine& start, bool is_on_backend);
 
-// The parts of that.
-
-// Runs a pattern, or throws GivenUp.
-struct GivenUp : std::exception {};
-using RunTo = std::function<Pattern(const Pattern& start, Generation goal)>;
-
-// Makes mistakes that move, turn or delay a whole result, and names those that give just what the program
-// did.
-std::vector<std::string> find_whole_mistakes(const Observation& wrong, const Box& area, const RunTo& run,
-                                             const tiles::EngineOptions& options);
+// A part of a diagnosis. It makes mistakes that move, turn or delay a whole result, and names those that give
+// just what the program did.
+std::vector<std::string> find_whole_mistakes(const Pattern& start, const Difference& difference,
+                                             const Box& area, const Allowance& allowance);
 
 }  // namespace tilelife::driver

@@ -188,13 +188,13 @@ std::optional<std::string> Explainer::explain(const Box& box, const Direction* d
   if (direction == nullptr || wrong < 4 * kFewestToExplain) return std::nullopt;
   const Coord own = box.*direction->first;
   const Box inner = direction->line(evidence_.area.grown(-2), own);
+  if (evidence_.count_wrong_in(inner) == 0) return std::nullopt;
   for (Coord source = evidence_.area.*direction->first; source <= evidence_.area.*direction->last; ++source) {
-    for (int way = 0; way < 6 && !inner.empty(); ++way) {
+    for (int way = 0; way < 6; ++way) {
       Point side;
       side.*direction->across = way % 2 == 0 ? -1 : 1;
       const Coord slide = (way / 2 + 1) % 3 - 1;
-      if (!fits(borrowing(*direction, side, source, slide), inner) || evidence_.count_wrong_in(inner) == 0)
-        continue;
+      if (!fits(borrowing(*direction, side, source, slide), inner)) continue;
       Point toward;
       toward.*direction->across = source - own;
       return fmt::format("took its neighbours {} from {}{}", direction_name(side),
@@ -205,14 +205,6 @@ std::optional<std::string> Explainer::explain(const Box& box, const Direction* d
     }
   }
   return std::nullopt;
-}
-
-std::set<Point> wrong_places(const CellEvidence& evidence) {
-  std::set<Point> places;
-  evidence.for_each_cell_in(evidence.area, [&](const Stepping& result, Point cell) {
-    if (result.theirs.at(cell) != result.right.at(cell)) places.insert(places.end(), cell);
-  });
-  return places;
 }
 
 // Takes the line that is fullest of wrong places again and again. Gives up if they are not in lines at all.
@@ -293,13 +285,14 @@ std::vector<std::string> explain_lines(const std::array<Lines, 2>& cover, const 
 }
 
 // A few places that are wrong again and again, or in a lattice.
-std::vector<std::string> explain_cells(const std::set<Point>& places, const CellEvidence& evidence) {
+std::vector<std::string> explain_cells(const std::set<Point>& places, int wrong,
+                                       const CellEvidence& evidence) {
   std::array<Lines, 2> lines;
   for (const Point place : places) lines[0].insert(place.y), lines[1].insert(place.x);
   const Box& area = evidence.area;
   const bool are_few =
       4 * std::ssize(lines[0]) <= area.height() + 4 && 4 * std::ssize(lines[1]) <= area.width() + 4;
-  if (!are_few || evidence.count_wrong_in(area) < 2 * std::ssize(places)) return {};
+  if (!are_few || wrong < 2 * std::ssize(places)) return {};
   std::map<std::string, std::set<Point>> by_words;
   for (const Point place : places) {
     if (const auto words = Explainer(evidence).explain(Box::at(place, 1, 1))) by_words[*words].insert(place);
@@ -315,12 +308,10 @@ std::vector<std::string> explain_cells(const std::set<Point>& places, const Cell
 }
 
 std::vector<std::string> what_all_have_in_common(const CellEvidence& evidence) {
-  const int wrong = evidence.count_wrong_in(evidence.area);
   const auto all_are = [&](const auto& is_so) {
-    return wrong >= kFewestToExplain &&
-           evidence.holds_in(evidence.area, [&](const Stepping& result, Point cell) {
-             return result.theirs.at(cell) == result.right.at(cell) || is_so(result, cell);
-           });
+    return evidence.holds_in(evidence.area, [&](const Stepping& result, Point cell) {
+      return result.theirs.at(cell) == result.right.at(cell) || is_so(result, cell);
+    });
   };
   if (evidence.shows_single_steps && all_are([](const Stepping& result, Point cell) {
         return result.theirs.at(cell) == result.before.at(cell);
@@ -338,13 +329,19 @@ std::vector<std::string> what_all_have_in_common(const CellEvidence& evidence) {
 std::vector<std::string> find_faults_of_place(const CellEvidence& evidence) {
   // More than this are all over.
   constexpr int kMostWrongCells = 500'000;
-  if (const int wrong = evidence.count_wrong_in(evidence.area); wrong == 0 || wrong > kMostWrongCells)
-    return {};
-  const std::set<Point> places = wrong_places(evidence);
-  std::vector<std::string> findings = explain_cells(places, evidence);
+  int wrong = 0;
+  std::set<Point> places;
+  const auto add_if_wrong = [&](const Stepping& result, Point cell) {
+    if (result.theirs.at(cell) == result.right.at(cell)) return true;
+    places.insert(places.end(), cell);
+    return ++wrong <= kMostWrongCells;
+  };
+  if (!evidence.holds_in(evidence.area, add_if_wrong) || wrong == 0) return {};
+  std::vector<std::string> findings = explain_cells(places, wrong, evidence);
   if (const auto cover = findings.empty() ? cover_with_lines(places, evidence.area) : std::nullopt)
     findings = explain_lines(*cover, evidence);
-  if (findings.size() < 2) std::ranges::copy(what_all_have_in_common(evidence), std::back_inserter(findings));
+  if (findings.size() < 2 && wrong >= kFewestToExplain)
+    std::ranges::copy(what_all_have_in_common(evidence), std::back_inserter(findings));
   return findings;
 }
 

@@ -34,15 +34,15 @@ std::optional<Behaviour> behaviour_by(const CellEvidence& evidence, const KindOf
       }))
     return std::nullopt;
   Behaviour behaviour;
+  int wrong = 0;
   int repeated = 0;
   for (unsigned kind = 0; kind < seen.size(); ++kind) {
     if (const std::optional<bool> next = seen[kind].next) behaviour[kind] = *next;
+    wrong += seen[kind].wrong;
     repeated += std::max(seen[kind].wrong - 1, 0);
   }
   // A kind that was seen once cannot have been inconsistent.
-  return 2 * repeated >= std::max(evidence.count_wrong_in(evidence.area), 2 * kFewestToExplain - 2)
-             ? std::optional(behaviour)
-             : std::nullopt;
+  return 2 * repeated >= std::max(wrong, 2 * kFewestToExplain - 2) ? std::optional(behaviour) : std::nullopt;
 }
 
 unsigned count_of(unsigned neighbourhood) { return std::popcount(neighbourhood & ~kCentreBit); }
@@ -53,13 +53,6 @@ unsigned standard_for(bool is_alive, unsigned count) {
 }
 unsigned standard_for(unsigned neighbourhood) {
   return standard_for((neighbourhood & kCentreBit) != 0, count_of(neighbourhood));
-}
-
-bool only_counts(const kernel::RuleTable& table) {
-  for (unsigned i = 0; i < kNeighbourhoods; ++i) {
-    if (table[i] != table[standard_for(i)]) return false;
-  }
-  return true;
 }
 
 // Tries counting one or two of the nine cells another number of times.
@@ -108,7 +101,19 @@ std::string rows_of(unsigned neighbourhood) {
   return rows;
 }
 
-// What has not been seen is taken to be right.
+// The parts of a rule of counts that no cell has put to the test, such as "B7, B8, S0".
+std::string unseen_counts(const Behaviour& behaviour) {
+  std::vector<std::string> unseen;
+  for (const bool is_alive : {false, true}) {
+    for (unsigned count = 0; count <= 8; ++count) {
+      if (!behaviour.contains(standard_for(is_alive, count)))
+        unseen.push_back(fmt::format("{}{}", is_alive ? 'S' : 'B', count));
+    }
+  }
+  return join(unseen, ", ");
+}
+
+// A rule is named only if every kind of cell has been seen.
 std::vector<std::string> describe_rule(const CellEvidence& evidence, const Behaviour& behaviour,
                                        bool by_counts) {
   kernel::RuleTable table = evidence.table;
@@ -127,10 +132,16 @@ std::vector<std::string> describe_rule(const CellEvidence& evidence, const Behav
   const std::string list =
       join(std::span(wrong).first(std::min(wrong.size(), kMostListed)), by_counts ? "; " : "  ", in_words) +
       (wrong.size() > kMostListed ? fmt::format("; and {} more", wrong.size() - kMostListed) : "");
-  if (by_counts) return {fmt::format("every cell follows the rule {}: {}", rule_name({table, {}}), list)};
-  std::vector<std::string> findings = {
-      fmt::format("cells are wrong always and only in {} of the 3x3 block: {}",
-                  counted(wrong.size(), "neighbourhood"), list)};
+  if (by_counts) {
+    const std::string unseen = unseen_counts(behaviour);
+    return {unseen.empty()
+                ? fmt::format("every cell follows the rule {}: {}", rule_name({table, {}}), list)
+                : fmt::format("every cell follows a rule in which {}; no cell shows whether it has {}", list,
+                              unseen)};
+  }
+  std::vector<std::string> findings = {fmt::format(
+      "cells are wrong always and only in {} of the {} neighbourhoods of the 3x3 block that occur: {}",
+      wrong.size(), behaviour.size(), list)};
   if (behaviour.size() == kNeighbourhoods && is_isotropic(table))
     findings.push_back("every cell follows the rule " + rule_name({table, {}}));
   return findings;
@@ -164,7 +175,7 @@ std::optional<std::string> find_update_in_place(const CellEvidence& evidence) {
 
 std::vector<std::string> find_faults_of_rule(const CellEvidence& evidence) {
   if (const auto in_place = find_update_in_place(evidence)) return {*in_place};
-  const bool counts = only_counts(evidence.table);
+  const bool counts = is_totalistic(evidence.table);
   const auto by_block =
       behaviour_by(evidence, [](const Result& result, Point cell) { return result.before.around(cell); });
   const auto by_count = behaviour_by(
@@ -184,8 +195,7 @@ std::vector<std::string> find_faults_of_rule(const CellEvidence& evidence) {
   if (!behaviour_by(evidence, with_earlier)) return {};
   return {
       "a cell's next state depends on what it held a generation before its present one, as when a buffer is "
-      "not "
-      "cleared or not wholly written"};
+      "not cleared or not wholly written"};
 }
 
 }  // namespace tilelife::driver

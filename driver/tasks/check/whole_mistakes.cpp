@@ -19,31 +19,31 @@ constexpr std::string_view kTurnNames[] = {"",
 
 class Trials {
  public:
-  Trials(const Pattern& start, const Box& area, const Difference& difference, const RunTo& run_to,
-         const tiles::EngineOptions& options, std::vector<std::string>& hints)
-      : start_(start), area_(area), difference_(difference), run_(run_to), options_(options), hints_(hints) {}
+  Trials(const Pattern& start, const Difference& difference, const Box& area, const Allowance& allowance,
+         std::vector<std::string>& hints)
+      : start_(start), difference_(difference), area_(area), allowance_(allowance), hints_(hints) {}
 
+  // A trial that does not fit in memory is no bar to the rest.
   void try_all() {
     const Generation generation = difference_.generation;
     const bool has_earlier = generation != start_->generation();
-    const Pattern earlier = has_earlier ? run_(start_, generation - 1) : start_;
-    const Pattern right = run_(earlier, generation);
+    const Pattern earlier = has_earlier ? allowance_.run(start_, generation - 1) : start_;
+    const Pattern right = allowance_.run(earlier, generation);
     if (right->tile_count() != 0) {
-      try_turns(*right);
-      try_shifts(*right);
+      allowance_.attempt([&] { try_turns(*right); });
+      allowance_.attempt([&] { try_shifts(*right); });
     }
-    if (has_earlier && fits(*earlier))
-      add_hint(fmt::format("the output has generation {}, one too early", generation - 1));
-    if (generation != ~Generation{0} && fits(*run_(right, generation + 1)))
-      add_hint(fmt::format("the output has generation {}, one too late", generation + 1));
+    if (has_earlier) allowance_.attempt([&] { try_generation(*earlier, "early"); });
+    if (generation != ~Generation{0})
+      allowance_.attempt([&] { try_generation(*allowance_.run(right, generation + 1), "late"); });
     if (area_.empty()) return;
-    if (has_earlier) try_edges();
+    if (has_earlier) allowance_.attempt([&] { try_edges(); });
     try_inversion(*right);
   }
 
  private:
   [[nodiscard]] bool fits(const CellSource& cells) const {
-    if (options_.interrupt.raised()) throw GivenUp();
+    allowance_.require_time();
     return difference_.fits(cells);
   }
 
@@ -53,7 +53,7 @@ class Trials {
                                               const tiles::Topology& grid) const {
     cells->set_rule(start_->rule().on(grid));
     cells->set_generation(start_->generation());
-    return run_(Pattern(cells), difference_.generation);
+    return allowance_.run(Pattern(cells), difference_.generation);
   }
 
   // With no area, about the origin.
@@ -98,6 +98,11 @@ class Trials {
     }
   }
 
+  void try_generation(const CellSource& cells, std::string_view early_or_late) {
+    if (fits(cells))
+      add_hint(fmt::format("the output has generation {}, one too {}", cells.generation(), early_or_late));
+  }
+
   void try_edges() {
     const tiles::Topology& own = start_->rule().topology();
     for (const bool wraps : {true, false}) {
@@ -128,19 +133,19 @@ class Trials {
   }
 
   const Pattern& start_;
-  Box area_;
   const Difference& difference_;
-  const RunTo& run_;
-  const tiles::EngineOptions& options_;
+  Box area_;
+  const Allowance& allowance_;
+  const tiles::EngineOptions& options_ = allowance_.options();
   std::vector<std::string>& hints_;
 };
 
 }  // namespace
 
-std::vector<std::string> find_whole_mistakes(const Observation& wrong, const Box& area, const RunTo& run,
-                                             const tiles::EngineOptions& options) {
+std::vector<std::string> find_whole_mistakes(const Pattern& start, const Difference& difference,
+                                             const Box& area, const Allowance& allowance) {
   std::vector<std::string> hints;
-  if (wrong.difference) Trials(wrong.start, area, *wrong.difference, run, options, hints).try_all();
+  allowance.attempt([&] { Trials(start, difference, area, allowance, hints).try_all(); });
   return hints;
 }
 

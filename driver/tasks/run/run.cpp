@@ -170,7 +170,7 @@ class Run {
     const Observation observation = {
         start, difference.generation, difference,
         std::max(difference.right_until, start->generation()) + 1 == difference.generation};
-    for (const std::string& finding : diagnose({&observation, 1}, area, engine_->options()))
+    for (const std::string& finding : diagnose({&observation, 1}, area, Allowance(engine_->options())))
       console_.warn("hint: " + finding);
   }
 

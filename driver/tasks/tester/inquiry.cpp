@@ -207,7 +207,7 @@ std::vector<std::string> inquire(const FailingCase& smallest, const TestCase& la
   }
   const tiles::Topology& grid = observations[0].start->rule().topology();
   for (const std::string& finding :
-       diagnose(observations, grid.is_board ? grid.box() : Box{}, {.interrupt = stop_token()}))
+       diagnose(observations, grid.is_board ? grid.box() : Box{}, Allowance({.interrupt = stop_token()})))
     findings.push_back(where + ", " + finding);
   return findings;
 }
