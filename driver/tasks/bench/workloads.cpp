@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "driver/patterns/board.hpp"
 #include "driver/patterns/generators/scatter.hpp"
 #include "driver/patterns/generators/soup.hpp"
 #include "driver/patterns/placement.hpp"
@@ -73,8 +74,7 @@ Workload dense_board(Generation generations) {
 }
 
 tiles::Rule rule_for(const Workload& workload, Size copies) {
-  const auto [width, height] = workload.size_of(copies);
-  return tiles::Rule().on({.width = width, .height = height, .wraps = true, .is_board = true});
+  return on_board({}, {.wraps = true}, workload.size_of(copies));
 }
 
 void require_room_for(const Workload& workload, Size copies, Options options) {

@@ -149,18 +149,22 @@ std::string Burn::table() const {
 }
 
 std::string Burn::data() const {
-  const bool is_csv = request_.format == "csv";
-  std::string rows = is_csv ? "cpu,cell_updates,errors,seconds,kernel\n" : "";
-  for (std::size_t thread = 0; const Worker& worker : workers_) {
-    Record record(is_csv ? RowFormat::kCsv : RowFormat::kJson, rows);
-    record.number("cpu", request_.cpus[thread++]);
+  std::string rows;
+  const auto add_row = [&](std::size_t thread, RowFormat format) {
+    const Worker& worker = workers_[thread];
+    Record record(format, rows);
+    record.number("cpu", request_.cpus[thread]);
     record.literal("cell_updates", fmt::format("{:.0f}", worker.cell_updates.load()));
     record.number("errors", worker.errors.load());
     record.figure("seconds", worker.seconds.load());
     record.text("kernel", request_.engine.kernel->name);
-    if (!is_csv) record.literal("machine", machine_.json());
+    if (record.is_json()) record.literal("machine", machine_.json());
     record.end();
-  }
+  };
+  const bool is_csv = request_.format == "csv";
+  if (is_csv) add_row(0, RowFormat::kCsvHeader);
+  for (std::size_t thread = 0; thread < workers_.size(); ++thread)
+    add_row(thread, is_csv ? RowFormat::kCsv : RowFormat::kJson);
   return rows;
 }
 

@@ -101,11 +101,14 @@ struct BoardComparer::TheirCells {
     constexpr std::size_t kMostTilesMoved = 1000;
     const Pattern cornered = laid_on(ours, options);
     Pattern best = cornered;
-    for (int i = 0; is_shape && cells->tile_count() <= kMostTilesMoved && i < 25; ++i) {
+    if (!is_shape || cells->tile_count() > kMostTilesMoved) return best;
+    Population fewest = wrong_among(ours, *best).count;
+    for (int i = 0; i < 25; ++i) {
       const Point step = {i % 5 - 2, i / 5 - 2};
       if (!tiles::kWholePlane.contains(cornered->summary().bounds.moved(step))) continue;
       const Pattern other = moved_copy(*cornered, step, options);
-      if (wrong_among(ours, *other).count < wrong_among(ours, *best).count) best = other;
+      if (const Population wrong = wrong_among(ours, *other).count; wrong < fewest)
+        best = other, fewest = wrong;
     }
     return best;
   }

@@ -271,10 +271,11 @@ Size TestCase::size() const {
 }
 
 Pattern TestCase::right_result() const {
+  if (known_result) return *known_result;
   tiles::TileEngine engine;
   engine.load(start);
   if (engine.advance(generations) != tiles::Stop::kArrived) throw tiles::MemoryLimitError();
-  return engine.snapshot();
+  return known_result.emplace(engine.snapshot());
 }
 
 Size Assignment::allowing(Size size) const {

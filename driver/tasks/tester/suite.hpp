@@ -9,6 +9,7 @@ struct TestCase {
   std::string name;
   Pattern start;  // with its rule and board
   Generation generations;
+  mutable std::optional<Pattern> known_result;  // so a case is for one thread at a time
 
   // Of the board, or else of the live cells.
   [[nodiscard]] Size size() const;
