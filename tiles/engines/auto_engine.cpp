@@ -5,8 +5,6 @@
 namespace tilelife::tiles {
 namespace {
 
-// A smaller tree is expanded sooner than it could show whether hashing pays.
-constexpr std::size_t kTilesToStartAsTree = 2'000;
 constexpr unsigned kPassesPerLookAtClock = 8;
 // Beside an engine that has filled the memory, the margin of the limit has room for a tree of this share.
 constexpr std::size_t kShareForBareTree = 8;
@@ -48,7 +46,7 @@ bool fits(const Work& work) {
 }
 
 double generations_left(Generation now, Generation goal, const Observer& observer) {
-  return static_cast<double>(std::max(goal, observer.cells_unread_until) - now);
+  return static_cast<double>(std::max({goal, observer.cells_unread_until, observer.last}) - now);
 }
 
 }  // namespace
@@ -68,13 +66,59 @@ class AutoEngine::Meter {
   Generation generation_;
 };
 
+class AutoEngine::Reading {
+ public:
+  explicit Reading(const AutoEngine& engine) : total_(engine.seconds_of_reading_) {}
+  Reading(const Reading&) = delete;
+  Reading& operator=(const Reading&) = delete;
+  ~Reading() { total_ += std::max(busy_seconds() - start_, 0.0); }
+
+ private:
+  std::atomic<double>& total_;
+  double start_ = busy_seconds();
+};
+
 AutoEngine::AutoEngine(const EngineOptions& options)
     : tiles_(std::make_unique<TileEngine>(options)), options_(tiles_->options()) {}
 
+// On tiles it often takes less time than to ask the clock, and never much more than a generation.
+Summary AutoEngine::summary() const {
+  if (tiles_) return tiles_->summary();
+  const Reading reading(*this);
+  return hash_->summary();
+}
+
+std::uint64_t AutoEngine::digest() const {
+  const Reading reading(*this);
+  return Engine::digest();
+}
+
+std::vector<TileView> AutoEngine::tiles_in(const Box& box) const {
+  const Reading reading(*this);
+  return Engine::tiles_in(box);
+}
+
+void AutoEngine::for_each_band(const Box& box, const VisitBand& visit) const {
+  const Reading reading(*this);
+  Engine::for_each_band(box, visit);
+}
+
+void AutoEngine::for_each_square(const VisitSquare& visit) const {
+  const Reading reading(*this);
+  Engine::for_each_square(visit);
+}
+
+void AutoEngine::count_cells(DensityMap& map) const {
+  const Reading reading(*this);
+  Engine::count_cells(map);
+}
+
 void AutoEngine::load(Pattern pattern) {
   ledger_ = Ledger(ThreadPool(options_.threads).most_threads());
+  leaper_ = {};
+  seconds_of_reading_ = 0;
   chooses_ = true;
-  wants_switch_ = has_stepped_ = has_hashed_ = false;
+  wants_change_ = has_stepped_ = has_hashed_ = false;
   if (tree_of(*pattern) == nullptr || pattern->rule().topology().bounded()) {
     if (!tiles_) tiles_ = std::make_unique<TileEngine>(options_);
     hash_.reset();
@@ -83,25 +127,32 @@ void AutoEngine::load(Pattern pattern) {
   if (!hash_) hash_ = std::make_unique<HashEngine>(options_);
   tiles_.reset();
   hash_->load(std::move(pattern));
-  if (tile_count() < kTilesToStartAsTree && switch_to_tiles({})) return;
+  const auto tiles = static_cast<double>(tile_count());
+  if (ledger_.is_too_small_to_try(tiles) && switch_to_tiles({})) return;
   if (const double bytes = hash_->tree().bytes_as_tiles();
       bytes <= static_cast<double>(options_.memory_limit))
     hash_->limit_table(room_beside_tiles(bytes, options_.memory_limit));
-  ledger_.assume_tiles(static_cast<double>(tile_count()));
-  ledger_.begin_trial(static_cast<double>(tile_count()));
+  ledger_.assume_tiles(tiles);
+}
+
+Engine& AutoEngine::to_be_edited() {
+  if (is_checking()) end_trial();
+  leaper_ = {};
+  return active();
 }
 
 void AutoEngine::set_rule(const Rule& rule) {
   if (rule.topology().bounded() && !switch_to_tiles({})) throw MemoryLimitError();
-  active().set_rule(rule);
+  to_be_edited().set_rule(rule);
 }
 
 std::string_view AutoEngine::methods_used() const {
   if (has_stepped_ && has_hashed_) return "tiles and hashing";
-  return has_hashed_ || (hash_ && !has_stepped_) ? "hashing" : "tiles";
+  return has_hashed_ || (!tiles_ && !has_stepped_) ? "hashing" : "tiles";
 }
 
 bool AutoEngine::switch_for_good() {
+  if (is_checking()) end_trial();
   if (!(hash_ ? switch_to_tiles(options_.interrupt) : switch_to_hashing())) return false;
   if (hash_) hash_->lift_limit();
   chooses_ = false;
@@ -119,94 +170,123 @@ bool AutoEngine::switch_to_hashing() {
   });
 }
 
+bool AutoEngine::copy_to_tiles(Interrupt interrupt) {
+  return fits([&] {
+    auto map = std::make_shared<TileMap>(options_);
+    map->assign(cells(), interrupt);
+    auto engine = std::make_unique<TileEngine>(options_);
+    engine->load(Pattern(std::move(map)));
+    tiles_ = std::move(engine);
+  });
+}
+
 bool AutoEngine::switch_to_tiles(Interrupt interrupt) {
-  return tiles_ || fits([&] {
-           const double needed = hash_->tree().bytes_as_tiles();
-           const auto limit = static_cast<double>(options_.memory_limit);
-           if (needed > limit) throw MemoryLimitError();
-           if (needed + static_cast<double>(hash_->table().bytes()) > limit + limit / kShareForBareTree)
-             hash_ = std::make_unique<HashEngine>(options_, cells(),
-                                                  options_.memory_limit / kShareForBareTree, interrupt);
-           auto map = std::make_shared<TileMap>(options_);
-           map->assign(cells(), interrupt);
-           auto engine = std::make_unique<TileEngine>(options_);
-           engine->load(Pattern(std::move(map)));
-           tiles_ = std::move(engine);
-           hash_.reset();
-         });
+  const auto make_room = [&] {
+    const double needed = hash_->tree().bytes_as_tiles();
+    const auto limit = static_cast<double>(options_.memory_limit);
+    if (needed > limit) throw MemoryLimitError();
+    if (needed + static_cast<double>(hash_->table().bytes()) > limit + limit / kShareForBareTree)
+      hash_ = std::make_unique<HashEngine>(options_, cells(), options_.memory_limit / kShareForBareTree,
+                                           interrupt);
+  };
+  if (!tiles_ && !(fits(make_room) && copy_to_tiles(interrupt))) return false;
+  hash_.reset();
+  return true;
 }
 
 Stop AutoEngine::advance_to(Generation goal, const Observer& observer) {
+  const Generation start = generation();
   while (true) {
     const Generation first = generation();
-    bool& has_moved = hash_ ? has_hashed_ : has_stepped_;
-    const Stop stop = hash_ ? hash(goal, observer) : step(goal, observer);
+    bool& has_moved = tiles_ ? has_stepped_ : has_hashed_;
+    const Stop stop = rule().topology().bounded() ? leaper_.advance_to(*tiles_, goal, observer)
+                      : chooses_                  ? advance_watched(goal, observer)
+                                                  : active().advance_to(goal, observer);
     has_moved = has_moved || generation() != first;
-    if (std::exchange(wants_switch_, false)) {
-      change_method();
-    } else if (stop != Stop::kOutOfMemory || !chooses_ ||
-               !(switch_for_good() || (hash_ && hash_->lift_limit()))) {
-      return stop;
+    if (!std::exchange(wants_change_, false)) {
+      if (stop != Stop::kOutOfMemory || !chooses_) return stop;
+      if (is_checking()) {
+        end_check(observer.on_generation ? generation() : start, observer);
+      } else if (!switch_for_good() && !(hash_ && hash_->lift_limit())) {
+        return stop;
+      }
+    } else if (is_checking()) {
+      end_check(observer.on_generation ? generation() : start, observer);
+    } else {
+      tiles_ ? begin_trial() : begin_check(generations_left(generation(), goal, observer));
     }
   }
 }
 
-void AutoEngine::change_method() {
+Stop AutoEngine::advance_watched(Generation goal, const Observer& observer) {
   Meter meter(generation());
-  if (hash_)
-    return switch_to_tiles(options_.interrupt) ? ledger_.end_trial(meter.take(generation()).first)
-                                               : ledger_.forgive();
+  const auto keep_going = [&] {
+    if (observer.asks_to_stop()) return false;
+    if (tiles_ && ++passes_ % kPassesPerLookAtClock != 0) return true;
+    settle(meter, goal, observer);
+    wants_change_ = wants_change(generations_left(generation(), goal, observer));
+    return !wants_change_;
+  };
+  const Stop stop = active().advance_to(
+      goal, {std::cref(keep_going),
+             observer.on_generation ? std::cref(observer.on_generation) : Observer::OnGeneration(),
+             observer.cells_unread_until, observer.digest});
+  settle(meter, goal, observer);
+  return stop;
+}
+
+void AutoEngine::settle(Meter& meter, Generation goal, const Observer& observer) {
+  auto [seconds, generations] = meter.take(generation());
+  if (seconds_of_reading_.load(std::memory_order_relaxed) != 0) seconds += seconds_of_reading_.exchange(0);
+  if (tiles_) return ledger_.note_stepping(seconds, generations);
+  const Generation jump = std::min(observer.on_generation ? 1 : hash_->longest_jump(), goal - generation());
+  ledger_.note_hashing(seconds, generations, static_cast<double>(jump));
+}
+
+bool AutoEngine::wants_change(double generations_left) {
+  if (is_checking()) return ledger_.is_check_over();
+  if (tiles_) return ledger_.is_worth_a_trial(generations_left, tiles_->stepped_tiles());
+  const auto wants_check = [&] { return ledger_.is_overdrawn(generations_left) || ledger_.is_check_due(); };
+  if (wants_check()) fits([this] { ledger_.note_size(static_cast<double>(tile_count())); });
+  return wants_check();
+}
+
+void AutoEngine::begin_trial() {
+  Meter meter(generation());
   // Ships count, as they will in the tree, or it would seem to have grown.
   double tiles = tiles_->stepped_tiles();
   fits([&] { tiles = static_cast<double>(tile_count()); });
-  ledger_.begin_trial(tiles);
-  const bool switched = switch_to_hashing();
-  ledger_.note_hashing(meter.take(generation()).first, 0);
-  if (!switched) ledger_.end_trial(0);
+  const double jump = ledger_.begin_trial(tiles);
+  if (switch_to_hashing()) hash_->allow_jumps_of(jump);
+  ledger_.note_hashing(meter.take(generation()).first, 0, 0);
+  if (tiles_) ledger_.end_trial();
 }
 
-void AutoEngine::settle(Meter& meter) {
-  const auto [seconds, generations] = meter.take(generation());
-  hash_ ? ledger_.note_hashing(seconds, generations) : ledger_.note_stepping(seconds, generations);
-}
-
-Stop AutoEngine::step(Generation goal, const Observer& observer) {
-  // Every generation is seen sooner by stepping.
-  if (observer.on_generation || !chooses_ || rule().topology().bounded())
-    return tiles_->advance_to(goal, observer);
+// With no room for both, only hashing that has lost all it may is given up.
+void AutoEngine::begin_check(double generations_left) {
   Meter meter(generation());
-  unsigned passes = 0;
-  const auto keep_going = [&] {
-    if (observer.asks_to_stop()) return false;
-    if (passes++ % kPassesPerLookAtClock != 0) return true;
-    if (passes > 1) settle(meter);
-    wants_switch_ =
-        ledger_.is_worth_a_trial(generations_left(generation(), goal, observer), tiles_->stepped_tiles());
-    return !wants_switch_;
-  };
-  const Stop stop = tiles_->advance_to(goal, {std::cref(keep_going), {}, observer.cells_unread_until});
-  settle(meter);
-  return stop;
+  bool has_room = false;
+  fits([&] {
+    has_room = hash_->tree().bytes_as_tiles() + static_cast<double>(hash_->table().bytes()) <=
+               static_cast<double>(options_.memory_limit);
+  });
+  if (!(has_room && copy_to_tiles(options_.interrupt)) && ledger_.is_overdrawn(generations_left))
+    switch_to_tiles(options_.interrupt);
+  ledger_.begin_check(meter.take(generation()).first);
+  if (!is_checking()) tiles_ ? ledger_.end_trial() : ledger_.resume_hashing();
 }
 
-Stop AutoEngine::hash(Generation goal, const Observer& observer) {
-  if (!chooses_) return hash_->advance_to(goal, observer);
-  Meter meter(generation());
-  const auto is_overdrawn = [&] {
-    const Generation jump = observer.on_generation ? 1 : std::min(hash_->longest_jump(), goal - generation());
-    return ledger_.is_overdrawn(generations_left(generation(), goal, observer), static_cast<double>(jump));
-  };
-  Observer watching = observer;
-  watching.keep_going = [&] {
-    if (observer.asks_to_stop()) return false;
-    settle(meter);
-    if (is_overdrawn()) fits([this] { ledger_.note_size(static_cast<double>(tile_count())); });
-    wants_switch_ = is_overdrawn();
-    return !wants_switch_;
-  };
-  const Stop stop = hash_->advance_to(goal, watching);
-  settle(meter);
-  return stop;
+// The tree must first catch up with what the caller has seen.
+void AutoEngine::end_check(Generation last_seen, const Observer& observer) {
+  if (!ledger_.was_hashing_faster() || hash_->advance_to(last_seen, {observer.keep_going}) != Stop::kArrived)
+    return end_trial();
+  tiles_.reset();
+  ledger_.resume_hashing();
+}
+
+void AutoEngine::end_trial() {
+  hash_.reset();
+  ledger_.end_trial();
 }
 
 }  // namespace tilelife::tiles

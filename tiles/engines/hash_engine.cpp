@@ -6,9 +6,10 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Generation kFirstJump = 16;
-// A jump that is over this soon is followed by one four times as long, and any other by one twice as long:
-// one that is given up then loses no more than all before it took.
+// A jump is followed by one twice as long, so one that is given up loses no more than all before it took. But
+// while the time is trifling, or hardly grows with the length, it is followed by one four times as long.
 constexpr auto kQuickJump = 1ms;
+constexpr double kGrowthThatIsSlight = 1.6;
 // After a jump that had to be given up.
 constexpr int kJumpsBeforeGrowingAgain = 8;
 
@@ -34,6 +35,7 @@ void HashEngine::take(std::shared_ptr<Tree> tree) {
   options_.kernel = tree->options().kernel;
   tree_ = std::move(tree);
   longest_jump_ = kFirstJump;
+  time_of_longest_ = {};
   jumps_before_growing_ = 0;
 }
 
@@ -74,6 +76,11 @@ void HashEngine::set_rule(const Rule& rule) {
   tree_->set_rule(rule);
 }
 
+void HashEngine::allow_jumps_of(double generations) {
+  longest_jump_ =
+      std::max(longest_jump_, std::bit_floor(static_cast<Generation>(std::min(generations, 1e18))));
+}
+
 Stop HashEngine::advance_to(Generation goal, const Observer& observer) {
   while (generation() < goal) {
     const Generation first = generation();
@@ -96,8 +103,10 @@ Stop HashEngine::jump_toward(Generation goal, const Observer& observer) {
   const Stop stop = jumper_->jump(length, keep_going);
   if (stop == Stop::kArrived) {
     if (length < longest_jump_ || jumps_before_growing_-- > 0) return stop;
-    const int doublings =
-        std::chrono::steady_clock::now() - start < kQuickJump && work_done().collections == 0 ? 2 : 1;
+    const Nanoseconds time = std::chrono::steady_clock::now() - start;
+    const bool is_quick = time < std::max<Nanoseconds>(kQuickJump, kGrowthThatIsSlight * time_of_longest_);
+    const int doublings = is_quick && work_done().collections == 0 ? 2 : 1;
+    time_of_longest_ = time;
     longest_jump_ <<= std::min(doublings, std::countl_zero(longest_jump_));
     jumps_before_growing_ = 0;
   } else if (stop != Stop::kAsked && length > 1) {

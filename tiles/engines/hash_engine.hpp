@@ -28,6 +28,8 @@ class HashEngine final : public Engine {
   [[nodiscard]] std::string_view methods_used() const override { return "hashing"; }
 
   [[nodiscard]] Generation longest_jump() const { return longest_jump_; }
+  // For a caller that need not have a recent generation so soon.
+  void allow_jumps_of(double generations);
   [[nodiscard]] const Tree& tree() const { return *tree_; }
   [[nodiscard]] const NodeTable& table() const { return tree_->table(); }
   [[nodiscard]] const HashingDone& work_done() const { return jumper_->work_done(); }
@@ -47,6 +49,7 @@ class HashEngine final : public Engine {
   std::unique_ptr<Jumper> jumper_;
   // Jumps start short and grow, so that a run that is stopped has a recent generation to show.
   Generation longest_jump_ = 0;
+  Nanoseconds time_of_longest_{};  // of the last that was as long as allowed
   int jumps_before_growing_ = 0;
 };
 

@@ -1,56 +1,76 @@
 #pragma once
 
-#include <cstddef>
-
 namespace tilelife::tiles {
 
-// Decides when to try hashing and when to give it up. All times are in seconds.
+// The accounts by which an engine is chosen. Nothing tells in advance whether a pattern hashes well, so
+// hashing is tried. A generation is *worth* what it last cost on tiles, and hashing *loses* whatever time it
+// takes beyond the worth of its generations. All other time is *useful*. The rule:
 //
-// The *price* of a generation is the time that tiles have lately taken for one. Hashing earns that for each
-// generation that it makes, and pays for the time that it takes, changes of engine included. The sum is the
-// *balance*, which is carried from one trial to the next. The invariant: hashing goes on only while the
-// balance is no further below zero than an *allowance*, a small share of what tiles alone would take for the
-// run. So a pattern that hashes badly loses about that share, and one that hashes well is never held back.
+//   1. Hashing may lose a sixteenth of what the whole run is forecast to take, and never more than the useful
+//      time so far, as a forecast may be far too high.
+//   2. While it runs, a thirty-second of its time may go on *checks* of what tiles would now cost. One is
+//   also
+//      made when it has lost all that it may. Whichever engine was last the faster carries on.
+//
+// So where tiles are the better engine, the run takes at most 17/16 of their time if the forecast holds, and
+// twice if not. A trial starts only when it may lose as much as all before it, so where hashing is the
+// better, and must first lose L to fill its table, a long run takes at most 4 L more than that engine, and a
+// thirty-second.
 class Ledger {
  public:
   explicit Ledger(int threads = 1);
 
-  // For a pattern that starts as a tree, whose speed in tiles can only be guessed.
+  // Whether a tree is expanded sooner than it could show whether hashing pays.
+  [[nodiscard]] bool is_too_small_to_try(double tiles) const;
+  // For a pattern that starts as a tree, whose speed on tiles can only be guessed.
   void assume_tiles(double tiles);
+
   void note_stepping(double seconds, double generations);
   [[nodiscard]] bool is_worth_a_trial(double generations_left, double tiles) const;
+  // Returns the generations that are worth a first jump.
+  double begin_trial(double tiles);
 
-  void begin_trial(double tiles);
-  void note_hashing(double seconds, double generations);
+  // The jump that is under way counts as made.
+  void note_hashing(double seconds, double generations, double jump);
   // The pattern may have grown since tiles were timed.
   void note_size(double tiles);
-  // The jump that is under way counts as made.
-  [[nodiscard]] bool is_overdrawn(double generations_left, double jump) const;
-  // For when hashing has to go on anyway.
-  void forgive() { balance_ = hash_seconds_; }
-  void end_trial(double seconds_to_leave);
+  [[nodiscard]] bool is_overdrawn(double generations_left) const;
+  [[nodiscard]] bool is_check_due() const;
+
+  // Given the time that it took to make the tiles, or to fail to.
+  void begin_check(double seconds);
+  [[nodiscard]] bool is_check_over() const;
+  [[nodiscard]] bool was_hashing_faster() const { return hashing_.price(jump_) < price_; }
+  void resume_hashing();
+  void end_trial();
 
  private:
-  // `progress` is the worth of the generations that the trial has made.
-  [[nodiscard]] double allowance(double generations_left, double tiles, double progress) const;
+  // The latest quarter to half of some work.
+  struct Recent {
+    double all_seconds = 0;
+    double seconds = 0;
+    double generations = 0;
 
-  // There, back, and as long again for hashing.
-  [[nodiscard]] double seconds_to_try(double tiles) const { return 3 * tiles * seconds_to_convert_tile_; }
+    void add(double more_seconds, double more_generations);
+    [[nodiscard]] double price(double generations_under_way = 0) const;
+  };
+
+  [[nodiscard]] double left_to_lose(double generations_left) const;
+  // What a trial or a check must have to spend, after others have spent so much.
+  [[nodiscard]] double stake(double tiles, double spent) const;
 
   double speed_up_;  // a guess at what the threads give
-  double seconds_to_convert_tile_;
-  double tile_seconds_ = 0;
-  double tile_generations_ = 0;
-  double hash_seconds_ = 0;
-  double balance_ = 0;  // what hashing has saved
-  // The latest stepping, which gives the price of a generation, and the size that it was for.
-  double recent_seconds_ = 0;
-  double recent_generations_ = 0;
-  double price_ = 0;
-  double priced_tiles_ = 1;
-  double trial_seconds_ = 0;
-  double trial_worth_ = 0;
-  double trial_factor_ = 1;  // the most that trials may lose, as a multiple of tile_seconds_
+  double useful_ = 0;
+  double lost_ = 0;           // by trials that have ended
+  double lost_in_trial_ = 0;  // and not yet won back
+  double hashed_ = 0;
+  double checked_ = 0;
+  double spent_before_check_ = 0;
+  Recent stepping_;
+  Recent hashing_;
+  double jump_ = 0;
+  double price_ = 0;  // of a generation on tiles
+  double tiles_ = 1;  // for which that is
 };
 
 }  // namespace tilelife::tiles

@@ -30,6 +30,8 @@ class TileEngine final : public Engine {
   // records must lie in the rows. If replacing throws, what those hold is unspecified.
   [[nodiscard]] std::vector<TileView> read_rows(const Box& rows) const;
   void replace_rows(std::span<const Box> rows, std::span<const TileRecord> records);
+  // Only for a multiple of the period of the cells, of which none may be coasting.
+  void skip(Generation generations) { parts_->map->set_generation(generation() + generations); }
   // Results never depend on it.
   void use_sheets(SheetUse use);
   [[nodiscard]] bool has_sheets() const { return !parts_->stepper.sheets().empty(); }

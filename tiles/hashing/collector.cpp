@@ -295,6 +295,7 @@ class Collector {
 };
 
 Id NodeTable::collect(Id root, Lists working, bool keeps_more, Interrupt interrupt) {
+  ++epoch_;
   Collector collector(*this, root);
   if (!collector.collect(working, keeps_more, interrupt)) collector.collect({}, false, {});
   return collector.root();

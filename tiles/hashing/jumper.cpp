@@ -115,8 +115,10 @@ void Jumper::give_up_work() {
   if (jump_.solvers.empty()) return;
   tree_.table().threads().run(static_cast<int>(jump_.solvers.size()),
                               [this](int thread) { solvers_[thread]->give_up_work(); });
-  for (const auto& solver : std::exchange(jump_.solvers, {}))
+  for (const auto& solver : std::exchange(jump_.solvers, {})) {
     work_done_.cell_updates += solver->take_cell_updates();
+    work_done_.squares_moved += solver->take_squares_moved();
+  }
 }
 
 // On the caller's thread, while the others work.

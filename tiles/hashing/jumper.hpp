@@ -9,7 +9,8 @@ namespace tilelife::tiles {
 // What hashing has cost so far.
 struct HashingDone {
   std::uint64_t collections = 0;
-  std::uint64_t cell_updates = 0;  // cells in the leaves that the kernel made, times generations
+  std::uint64_t cell_updates = 0;   // cells in the leaves that the kernel made, times generations
+  std::uint64_t squares_moved = 0;  // as streams, and so not stepped
   std::chrono::nanoseconds shared_time{};
 };
 

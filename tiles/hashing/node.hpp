@@ -1,10 +1,11 @@
 // The squares of HashLife's tree. Equal squares are stored once, so an Id stands for its cells.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
+#include <optional>
 
-#include <algorithm>
 #include "kernel/leaf_bundle.hpp"
 #include "tiles/model/pattern.hpp"
 
@@ -15,6 +16,14 @@ inline constexpr Id kBlank = 0;  // of any size
 inline constexpr Id kLeafBit = Id{1} << 30;
 
 inline constexpr int kTileLevel = 6;
+
+// For the first, third, ... generation of a jump, and for the others.
+using Programs = std::array<const kernel::Program*, 2>;
+
+// Where a quarter of a square starts. The level must be below 64.
+constexpr Point corner_of_quarter(Point corner, int level, int quarter) {
+  return corner + Point{Coord{quarter % 2} << (level - 1), Coord{quarter / 2} << (level - 1)};
+}
 
 // The middle half of a node, some generations on, if that is known.
 class Future {
@@ -30,6 +39,12 @@ class Future {
   void forget() { atomic().store(kUnknown, std::memory_order_relaxed); }
   // Tells the collector that it is worth keeping.
   void note_reuse(Id word) { atomic().store(word | kReused, std::memory_order_release); }
+  // Its Id if it is known, which counts as reuse.
+  std::optional<Id> reuse() {
+    const Id word = load();
+    if (awaits_reuse(word)) note_reuse(word);
+    return is_known(word) ? std::optional(id_of(word)) : std::nullopt;
+  }
   // True for the first to ask, who must see that it is set or forgotten.
   bool claim(bool is_shared) {
     Id unknown = kUnknown;
@@ -50,23 +65,31 @@ class Future {
   Id word_ = kUnknown;
 };
 
-// A node's own future is a quarter of its side in generations away. A nearer one is kept in a *short-step
-// node*, whose quarters are the square, the number of generations and a mark. So futures outlast a change of
-// stride.
+// A square's own future is a quarter of its side in generations away.
 struct Node {
   Quarters quarters;
   Future future;
 };
 
-inline constexpr Id kShortStepMark = ~Id{1};
+// A *note* is a node that is no square: its quarters are a question about the first of them, the last marked
+// with its kind, and its future is the answer. So the table shares and collects all that is remembered in one
+// way.
+enum class Note : Id {
+  kStream,     // no question, but an item of a list: the rest, and two lanes
+  kShortStep,  // a square's future after fewer generations, so that futures outlast a change of stride
+  kSurvey,     // where a square's streams lie
+};
+
+// The bits below it are the note's own.
+constexpr Id mark_of(Note kind) { return Id{1} << 31 | static_cast<Id>(kind) << 29; }
 
 constexpr Quarters short_step_key(Id square, Generation generations, bool from_odd_generation) {
   return {square, static_cast<Id>(generations), static_cast<Id>(generations >> 32),
-          kShortStepMark | static_cast<Id>(from_odd_generation)};
+          mark_of(Note::kShortStep) | static_cast<Id>(from_odd_generation)};
 }
 
 // How many of a node's quarters are Ids.
-constexpr int ids_among(const Quarters& quarters) { return quarters[3] >= kShortStepMark ? 1 : 4; }
+constexpr int ids_among(const Quarters& quarters) { return quarters[3] < mark_of(Note::kStream) ? 4 : 1; }
 
 // Calls visit(i) for each i below `count` that passes a test whose outcome cannot be predicted. The tests
 // are made 64 at a time with no branch, so that their reads of memory overlap.

@@ -176,7 +176,9 @@ Id NodeTable::join(const Quarters& square, int thread) {
   return find(square, hash_of(square), cursors_[thread].nodes);
 }
 
-Id NodeTable::keep(const Leaf& square) { return find(square, hash_of(square), cursors_[0].leaves); }
+Id NodeTable::keep(const Leaf& square, int thread) {
+  return find(square, hash_of(square), cursors_[thread].leaves);
+}
 
 int NodeTable::most_threads() const { return threads_with_room(memory_limit_, threads_.most_threads()); }
 

@@ -34,7 +34,9 @@ class NodeTable {
   void join(std::span<const Quarters> squares, Id* ids, int thread);
   void keep(std::span<const Leaf> squares, Id* ids, int thread);
   Id join(const Quarters& square, int thread = 0);
-  Id keep(const Leaf& square);
+  Id keep(const Leaf& square, int thread = 0);
+  // What the next new node will nearly always be called.
+  [[nodiscard]] Id next_node(int thread) const { return cursors_[thread].nodes.next; }
   static constexpr std::size_t kMostAtOnce = 576;
   // A search starts at a multiple of this, and most end within so many.
   static constexpr std::size_t kBucketSlots = 4;
@@ -56,6 +58,9 @@ class NodeTable {
   // keeps only the root, which is quick.
   using Lists = std::span<const std::span<const Id>>;
   Id collect(Id root, Lists working, bool keeps_more, Interrupt interrupt);
+
+  // How many times the Ids have changed.
+  [[nodiscard]] Id epoch() const { return epoch_; }
 
   void forget_futures();
 
@@ -121,6 +126,7 @@ class NodeTable {
   std::vector<std::byte*> pages_;  // cut from those. All after as many as are taken are free
   std::size_t extent_bytes_ = 0;
   std::size_t memory_limit_;
+  Id epoch_ = 0;
   Use use_ = Use::kEditing;
   std::atomic<Id> items_refused_ = 0;  // a page's worth, since it last grew
   mutable ThreadPool threads_;

@@ -1,31 +1,27 @@
 #include "tiles/hashing/solver.hpp"
 
-#include "tiles/hashing/node.hpp"
+#include "tiles/hashing/leaves.hpp"
 
 namespace tilelife::tiles {
 namespace {
 
 // A piece must be worth handing over: so many squares of leaves, and half as many for each level above.
 constexpr std::size_t kLeastPiece = 16;
-constexpr unsigned kBatchesPerLookAtClock = 64;
+constexpr std::int64_t kBatchesPerLookAtClock = 64;
 
 // Whether so many generations are all that a square of the level can tell of its middle.
 bool is_whole_reach(int level, Generation generations) {
   return level - 2 < kernel::kWordBits && generations == Generation{1} << (level - 2);
 }
 
-void copy_middle(const NodeTable& table, const Quarters& square, Leaf& middle) {
-  constexpr Word kWestHalves = 0x0000ffff0000ffff;
-  constexpr std::size_t kHalf = kernel::kLeafWords / 2;
-  for (std::size_t south = 0; south < 2; ++south) {
-    const Word* west = table.leaf(square[2 * south]).data() + kHalf * (1 - south);
-    const Word* east = table.leaf(square[2 * south + 1]).data() + kHalf * (1 - south);
-    for (std::size_t i = 0; i < kHalf; ++i)
-      middle[kHalf * south + i] = (west[i] >> 16 & kWestHalves) | (east[i] & kWestHalves) << 16;
-  }
-}
-
 }  // namespace
+
+Solver::Solver(NodeTable& table, const kernel::Kernel& kernel, Jump& jump, int thread)
+    : table_(table),
+      kernel_(kernel),
+      jump_(jump),
+      thread_(thread),
+      streams_(table, kernel, jump.programs, thread, [this] { return report_and_ask(); }) {}
 
 std::optional<Id> Solver::advance(Id square, int level, Generation generations) {
   if (is_shared()) busy_since_ = std::chrono::steady_clock::now();
@@ -184,21 +180,37 @@ Solver::Piece Solver::find_piece(int highest_level) {
 }
 
 bool Solver::solve_piece(const Piece& piece) {
-  for (std::span rest = piece.nodes; !rest.empty();) {
+  const auto settle = [&](std::span<const Id> nodes, const Id* futures) {
+    if (is_shared()) platform->will_write(&piece.owner->offers_);
+    for (std::size_t i = 0; i < nodes.size(); ++i) table_.node(nodes[i]).future.set(futures[i]);
+  };
+  std::array<Id, kBatch> others;
+  std::span rest = piece.nodes;
+  // Smaller batches show that memory is too short for notes on streams.
+  if (piece.level >= StreamMover::kLowestLevel && piece.level <= StreamMover::kHighestLevel &&
+      is_whole_reach(piece.level, piece.generations) && jump_.batch == kBatch) {
+    std::size_t count = 0;
+    for (const Id& square : piece.nodes) {
+      if (const std::optional<Id> future = streams_.future_of(square, piece.level, batches_)) {
+        settle({&square, 1}, &*future);
+      } else {
+        others[count++] = square;
+      }
+    }
+    rest = std::span(others).first(count);
+  }
+  while (!rest.empty()) {
     const std::span batch = rest.first(std::min(rest.size(), jump_.batch));
     std::array<Id, kBatch> futures;
     if (!solve(batch, piece.level, piece.generations, futures.data())) return false;
-    if (is_shared()) platform->will_write(&piece.owner->offers_);
-    for (std::size_t i = 0; i < batch.size(); ++i) table_.node(batch[i]).future.set(futures[i]);
+    settle(batch, futures.data());
     rest = rest.subspan(batch.size());
   }
   return true;
 }
 
 bool Solver::solve(std::span<const Id> nodes, int level, Generation generations, Id* futures) {
-  const bool looks_at_clock = ++batches_ % kBatchesPerLookAtClock == 0;
-  if (looks_at_clock && is_shared()) note_busy_time();
-  if (must_pause(looks_at_clock)) return false;
+  if (++batches_ % kBatchesPerLookAtClock == 0 ? report_and_ask() : must_pause(false)) return false;
   const std::span squares(futures, nodes.size());
   const bool are_short_steps = !is_whole_reach(level, generations);
   for (std::size_t i = 0; i < nodes.size(); ++i) {
@@ -219,17 +231,9 @@ bool Solver::solve(std::span<const Id> nodes, int level, Generation generations,
 }
 
 void Solver::step_leaves(std::span<const Id> squares, int generations, Id* futures) {
-  kernel::LeafBundle bundle = {{jump_.programs[0], jump_.programs[1]}, generations};
-  const auto lanes = static_cast<std::size_t>(kernel_.lanes);
-  for (std::size_t first = 0; first < squares.size(); first += lanes) {
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-      const Quarters& quarters =
-          table_.quarters(first + lane < squares.size() ? squares[first + lane] : kBlank);
-      for (int i = 0; i < 4; ++i) bundle.quarters[lane][i] = table_.leaf(quarters[i]).data();
-      bundle.middles[lane] = leaves_[first + lane].data();
-    }
-    kernel_.step_leaves(bundle);
-  }
+  step_middles(
+      kernel_, jump_.programs, generations, squares.size(),
+      [&](std::size_t i) { return leaves_of(table_, table_.quarters(squares[i])); }, leaves_.data());
   cell_updates_ +=
       squares.size() * static_cast<unsigned>(generations) * kernel::kLeafSide * kernel::kLeafSide;
   table_.keep(std::span(leaves_).first(squares.size()), futures, thread_);
@@ -284,7 +288,7 @@ void Solver::find_middles(std::size_t count, int level, Id* middles) {
   if (level == kTileLevel) {
     for (std::size_t first = 0; first < count; first += kBatch) {
       const std::span some(leaves_.data(), std::min(kBatch, count - first));
-      for (std::size_t i = 0; i < some.size(); ++i) copy_middle(table_, keys_[first + i], some[i]);
+      for (std::size_t i = 0; i < some.size(); ++i) copy_middle(leaves_of(table_, keys_[first + i]), some[i]);
       table_.keep(some, middles + first, thread_);
     }
     return;
@@ -298,6 +302,11 @@ void Solver::find_middles(std::size_t count, int level, Id* middles) {
 void Solver::note_busy_time() {
   const auto now = std::chrono::steady_clock::now();
   busy_time_ += std::chrono::nanoseconds(now - std::exchange(busy_since_, now)).count();
+}
+
+bool Solver::report_and_ask() {
+  if (is_shared()) note_busy_time();
+  return must_pause(true);
 }
 
 bool Solver::must_pause(bool may_ask) {

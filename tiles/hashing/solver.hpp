@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "kernel/kernel.hpp"
-#include "tiles/hashing/node_table.hpp"
+#include "tiles/hashing/streams.hpp"
 #include "tiles/model/engine.hpp"
 
 namespace tilelife::tiles {
@@ -13,7 +13,7 @@ class Solver;
 
 // What the threads of one jump have in common.
 struct Jump {
-  std::array<const kernel::Program*, 2> programs{};
+  Programs programs{};
   bool from_odd_generation = false;  // under a rule that alternates; it must then be of one generation
   std::size_t batch = 0;             // at most Solver::kBatch
   std::span<const std::unique_ptr<Solver>> solvers;
@@ -35,8 +35,7 @@ class Solver {
   static constexpr std::size_t kBatch = 64;
   static_assert(9 * kBatch <= NodeTable::kMostAtOnce);
 
-  Solver(NodeTable& table, const kernel::Kernel& kernel, Jump& jump, int thread)
-      : table_(table), kernel_(kernel), jump_(jump), thread_(thread) {}
+  Solver(NodeTable& table, const kernel::Kernel& kernel, Jump& jump, int thread);
 
   // The middle of a square, up to a quarter of its side in generations on, unless the jump is paused first.
   std::optional<Id> advance(Id square, int level, Generation generations);
@@ -52,6 +51,7 @@ class Solver {
   void list_work(std::vector<std::span<const Id>>& working) const;
   // and drops its claims to them, as it must before it is called again or the table is collected.
   void give_up_work();
+  std::uint64_t take_squares_moved() { return streams_.take_squares_moved(); }
   std::uint64_t take_cell_updates() { return std::exchange(cell_updates_, 0); }
 
  private:
@@ -95,6 +95,7 @@ class Solver {
   Piece find_piece(int highest_level);
   void note_busy_time();
   bool must_pause(bool may_ask);
+  bool report_and_ask();
   [[nodiscard]] bool is_shared() const { return jump_.solvers.size() > 1; }
 
   // How many pieces are on offer at each level, and the highest level that an idle thread could take.
@@ -105,7 +106,8 @@ class Solver {
   const kernel::Kernel& kernel_;
   Jump& jump_;
   int thread_;
-  unsigned batches_ = 0;
+  StreamMover streams_;
+  std::int64_t batches_ = 0;
   std::uint64_t cell_updates_ = 0;
   std::chrono::steady_clock::time_point busy_since_;
   std::atomic<std::chrono::nanoseconds::rep> busy_time_ = 0;

@@ -106,11 +106,6 @@ class Tree final : public CellSource {
 // For work on the nodes themselves: the tree that holds a pattern's or an engine's cells, if one does.
 const Tree* tree_of(const CellSource& pattern);
 
-// Where a quarter of a square starts. The level must be below 64.
-constexpr Point corner_of_quarter(Point corner, int level, int quarter) {
-  return corner + Point{Coord{quarter % 2} << (level - 1), Coord{quarter / 2} << (level - 1)};
-}
-
 constexpr Box box_of_square(Point corner, int level) {
   const auto last = static_cast<Coord>((Word{1} << level) - 1);
   return {corner.x, corner.y, corner.x + last, corner.y + last};

@@ -1,5 +1,7 @@
 // Figures of a tree, which cost time for each distinct square, and its cells, which cost time for each.
 #include <unordered_set>
+
+#include "tiles/hashing/leaves.hpp"
 #include "tiles/hashing/tree.hpp"
 #include "tiles/store/measure.hpp"
 #include "tiles/store/tile_map.hpp"
@@ -93,17 +95,7 @@ double Tree::bytes_as_tiles() const {
   return TileMap::bytes_to_step(static_cast<double>(weight.squares), weight.groups);
 }
 
-TileRows Tree::rows_of(Id id) const {
-  const Quarters& quarters = table_.quarters(id);
-  TileRows rows;
-  for (std::size_t south = 0; south < 2; ++south) {
-    const Leaf& west = table_.leaf(quarters[2 * south]);
-    const Leaf& east = table_.leaf(quarters[2 * south + 1]);
-    for (int y = 0; y < kernel::kLeafSide; ++y)
-      rows[south * kernel::kLeafSide + y] = row_of(west, y) | row_of(east, y) << kernel::kLeafSide;
-  }
-  return rows;
-}
+TileRows Tree::rows_of(Id id) const { return tiles::rows_of(leaves_of(table_, table_.quarters(id))); }
 
 // Calls visit(id, corner) for the live squares at kTileLevel, in all the squares for which enter() is true.
 template <class Enter, class Visit>

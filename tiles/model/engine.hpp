@@ -74,6 +74,8 @@ struct Observer {
   Generation cells_unread_until = 0;
   // If set, this is given each generation's digest just before on_generation is called.
   std::uint64_t* digest = nullptr;
+  // A hint that more calls will follow, as far as this.
+  Generation last = 0;
 
   [[nodiscard]] bool asks_to_stop(Interrupt interrupt = {}) const {
     return interrupt.raised() || (keep_going && !keep_going());

@@ -19,7 +19,7 @@ constexpr Generation kGenerationsPerSleepTest = 256;
 EngineOptions options_for_stack(EngineOptions options) {
   if (options.kernel == nullptr) options.kernel = &kernel::best_kernel();
   options.threads = 1;
-  options.method = Method::kTiles;
+  if (options.method == Method::kHash) options.method = Method::kTiles;
   return options;
 }
 
@@ -114,19 +114,30 @@ std::uint64_t BoardStack::digest(int board) const {
 }
 
 // A board that repeats with period 2 costs an engine nothing. So this stops once too few others are left, and
-// returns the generations that are still to go.
+// returns the generations that are still to go. If all come back together to a mark, which moves up as in
+// Brent's method, it leaps.
 Generation BoardStack::advance_in_lanes(Generation generations) {
   StackLanes lanes(*this);
   BoardSet awake = lanes.all_boards();
-  for (; generations > 2 * kGenerationsPerSleepTest; generations -= kGenerationsPerSleepTest) {
+  std::optional<StackLanes> mark;
+  for (Generation age = 0, age_of_mark = 0; generations > 2 * kGenerationsPerSleepTest;) {
     if (!pays(rule_.topology(), awake.count, options_)) {
       lanes.store(*this);
       return generations;
+    }
+    if (age >= 2 * age_of_mark) {
+      mark.emplace(lanes);
+      age_of_mark = age;
     }
     const StackLanes before = lanes;
     lanes.step(2);
     lanes.take_equal(before, awake);
     lanes.step(kGenerationsPerSleepTest - 2);
+    age += kGenerationsPerSleepTest;
+    generations -= kGenerationsPerSleepTest;
+    BoardSet away = lanes.all_boards();
+    lanes.take_equal(*mark, away);
+    if (away.count == 0) generations %= age - age_of_mark;
   }
   lanes.step(generations);
   lanes.store(*this);

@@ -125,7 +125,8 @@ void BatchWorker::follow(const BatchInput& input, Outcome& outcome) {
   if (schedule.count_after_first() > kMostRowsForInput)
     throw BadValue(
         fmt::format("this would give over {}; use a larger --every", counted(kMostRowsForInput, "row")));
-  const tiles::Observer observer = {.cells_unread_until = request_.with_digest ? 0 : schedule.last};
+  const tiles::Observer observer = {.cells_unread_until = request_.with_digest ? 0 : schedule.last,
+                                    .last = schedule.last};
   for (Generation now = schedule.first;; now = schedule.next_after(now)) {
     if (engine_->advance_to(now, observer) != tiles::Stop::kArrived)
       throw Failure(kStoppedAtLimit, Fate::stopped(engine_->generation()).evidence);

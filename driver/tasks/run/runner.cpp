@@ -161,7 +161,7 @@ Stop Runner::advance_to(Generation goal, const tiles::Observer::OnGeneration& on
   const tiles::Observer observer = {
       [&] { return keep_going() && !(checkpoint_due_ && engine_.generation() != resumed); }, on_generation,
       needs_cells() || needs_digests() ? 0 : plan_.schedule.last,
-      on_generation && needs_digests() ? &digest_ : nullptr};
+      on_generation && needs_digests() ? &digest_ : nullptr, plan_.schedule.last};
   Stop stop = Stop::kAsked;
   while (stop == Stop::kAsked && keep_going()) {
     if (std::exchange(checkpoint_due_, false)) {
