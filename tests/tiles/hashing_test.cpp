@@ -4,46 +4,14 @@
 
 #include "tests/support/failing_allocator.hpp"
 #include "tests/support/lockstep.hpp"
-#include "tests/support/rules.hpp"
-#include "tiles/engines/auto_engine.hpp"
+#include "tests/support/same_cells.hpp"
+#include "tiles/engines/hash_engine.hpp"
 
 namespace tilelife::test {
 namespace {
 
-using tiles::AutoEngine;
 using tiles::HashEngine;
 using tiles::Stop;
-
-constexpr std::string_view kGosperGun =
-    "........................o/......................o.o/............oo......oo............oo/"
-    "...........o...o....oo............oo/oo........o.....o...oo/oo........o...o.oo....o.o/"
-    "..........o.....o.......o/...........o...o/............oo";
-
-tiles::Rule any_rule(Random& random, int kind) {
-  switch (kind % 6) {
-    case 0:
-      return {};
-    case 1:
-      return {kernel::totalistic_table(0b1001000, 0b1100), {}};
-    case 2:
-      return {kernel::totalistic_table(0b111001000, 0b111011000), {}};
-    case 3:
-      return {random_totalistic_table(random), {}};
-    case 4:
-      return {random_isotropic_table(random), {}};
-    default:
-      return {random_table(random), {}};
-  }
-}
-
-void expect_same_cells(const tiles::CellSource& found, const tiles::CellSource& wanted) {
-  ASSERT_EQ(found.generation(), wanted.generation());
-  ASSERT_EQ(found.summary(), wanted.summary());
-  ASSERT_EQ(found.digest(), wanted.digest());
-  ASSERT_TRUE(std::ranges::equal(found.tiles(), wanted.tiles(), [](const auto& a, const auto& b) {
-    return a.tile == b.tile && *a.rows == *b.rows;
-  }));
-}
 
 TEST(Hashing, MatchesTheReferenceWithEveryKernelAndKindOfRule) {
   Random random(1);
@@ -272,138 +240,6 @@ TEST(Hashing, CarriesOnAfterInterruptsAtAnyMoment) {
   ASSERT_EQ(hashed.advance(100), Stop::kArrived);
   stepped.advance(hashed.generation());
   expect_same_cells(hashed, stepped);
-}
-
-TEST(AutoEngine, AnInterruptedSwitchChangesNothing) {
-  std::atomic<bool> stop = false;
-  tiles::AutoEngine engine({.interrupt = tiles::Interrupt(stop)});
-  add_cells(engine, picture(kAcorn));
-  const std::uint64_t digest = engine.digest();
-  for (const std::string_view method : {"tiles", "hashing"}) {
-    stop = true;
-    EXPECT_FALSE(engine.switch_for_good());
-    EXPECT_EQ(engine.methods_used(), method);
-    EXPECT_EQ(engine.digest(), digest);
-    stop = false;
-    EXPECT_TRUE(engine.switch_for_good());
-  }
-}
-
-TEST(AutoEngine, LeavesRoomToGoBackToTiles) {
-  TileEngine stepped;
-  load_noise(stepped, Box::at({}, 4'000, 3'000));
-  const tiles::EngineOptions options = {.memory_limit = std::size_t{9} << 20};
-  auto tree = std::make_shared<tiles::Tree>(options);
-  tree->assign(stepped.cells());
-  AutoEngine engine(options);
-  engine.load(tiles::Pattern(std::move(tree)));
-  ASSERT_EQ(engine.methods_used(), "hashing");
-  // With the end so far off, hashing is given long enough to fill its table.
-  const tiles::Observer observer = {
-      [&] { return engine.methods_used() == "hashing" && engine.generation() < 400; }};
-  ASSERT_EQ(engine.advance(Generation{1} << 40, observer), Stop::kAsked);
-  EXPECT_NE(engine.methods_used(), "hashing");
-  stepped.advance(engine.generation());
-  EXPECT_EQ(engine.digest(), stepped.digest());
-}
-
-TEST(AutoEngine, SwitchesAtRandomMomentsChangeNothing) {
-  for (int seed = 0; seed < 12; ++seed) {
-    SCOPED_TRACE(seed);
-    Random random(seed);
-    TileEngine stepped;
-    stepped.set_rule(any_rule(random, seed));
-    add_cells(stepped, random_cells(random, Box::at(awkward_place(random), 60, 60), 0.4));
-    AutoEngine engine(
-        {.threads = static_cast<int>(pick(random, 1, 3)), .memory_limit = std::size_t{4} << 20});
-    engine.load(stepped.snapshot());
-    for (int turn = 0; turn < 12; ++turn) {
-      ASSERT_TRUE(engine.switch_for_good());
-      // Stopped in the middle of a stride, now and then.
-      engine.advance(static_cast<Generation>(pick(random, 1, 60)), {[&] { return random() % 8 != 0; }});
-      stepped.advance_to(engine.generation(), {});
-      ASSERT_NO_FATAL_FAILURE(expect_same_cells(engine, stepped));
-    }
-    EXPECT_EQ(engine.methods_used(), "tiles and hashing");
-  }
-}
-
-TEST(AutoEngine, TakesAGunFurtherThanTilesCouldGo) {
-  AutoEngine engine({.memory_limit = std::size_t{1} << 28});
-  add_cells(engine, picture(kGosperGun));
-  constexpr Generation kPeriods = 1'000'000'000'000;
-  ASSERT_EQ(engine.advance(30 * kPeriods), Stop::kArrived);
-  EXPECT_TRUE(engine.summary().population == 36 + 5 * kPeriods);
-  EXPECT_FALSE(engine.switch_for_good());
-}
-
-TEST(Ledger, TriesAgainThoughThePatternGrowsAsFastAsTheTimeSpent) {
-  tiles::Ledger ledger;
-  ledger.note_stepping(0.01, 1'000);
-  ledger.begin_trial(100);
-  ledger.note_hashing(0.01, 0);
-  ledger.end_trial(0);
-  ledger.note_stepping(1, 10'000);
-  EXPECT_TRUE(ledger.is_worth_a_trial(1e12, 1e6));
-}
-
-TEST(Ledger, KnowsThatThreadsMakeAChangeOfEngineCheaper) {
-  const auto is_tried = [](int threads) {
-    tiles::Ledger ledger(threads);
-    ledger.note_stepping(1, 1'000);
-    return ledger.is_worth_a_trial(1'000, 50'000);
-  };
-  EXPECT_FALSE(is_tried(1));
-  EXPECT_TRUE(is_tried(64));
-}
-
-TEST(Ledger, TriesASteadyPatternSoonerThanOneThatIsSettling) {
-  const auto is_tried = [](double latest_generations) {
-    tiles::Ledger ledger;
-    for (int i = 0; i < 20; ++i) ledger.note_stepping(0.01, i < 16 ? 10 : latest_generations);
-    return ledger.is_worth_a_trial(1'000 * latest_generations, 10'000);
-  };
-  EXPECT_TRUE(is_tried(10));
-  EXPECT_FALSE(is_tried(100));
-}
-
-TEST(Ledger, LetsATrialLoseMoreForItsProgressButOnlyAShareOfTheRun) {
-  const auto is_given_up = [](double generations_hashed, double generations_left) {
-    tiles::Ledger ledger;
-    ledger.note_stepping(0.1, 100);
-    ledger.begin_trial(100);
-    ledger.note_hashing(0.1 + generations_hashed / 1'000, generations_hashed);
-    return ledger.is_overdrawn(generations_left, 1);
-  };
-  EXPECT_FALSE(is_given_up(50, 10'000));
-  EXPECT_TRUE(is_given_up(5, 10'000));
-  EXPECT_TRUE(is_given_up(50, 1'000));
-}
-
-TEST(Ledger, GivesChaosLittleAndRegularPatternsMuch) {
-  const auto seconds_of_tiles_before_trial = [](double generations_hashed) {
-    tiles::Ledger ledger;
-    ledger.note_stepping(1, 1'000);
-    for (int trial = 0; trial < 3; ++trial) {
-      ledger.begin_trial(100);
-      ledger.note_hashing(1.0 / 3, generations_hashed / 3);
-      ledger.end_trial(0);
-    }
-    int seconds = 1;
-    for (; !ledger.is_worth_a_trial(1e12, 100); ++seconds) ledger.note_stepping(1, 1'000);
-    return seconds;
-  };
-  EXPECT_GT(seconds_of_tiles_before_trial(50), 20);
-  EXPECT_EQ(seconds_of_tiles_before_trial(600), 1);
-
-  tiles::Ledger ledger;
-  ledger.note_stepping(1, 1'000);
-  EXPECT_FALSE(ledger.is_worth_a_trial(1'000, 100'000));
-  ledger.begin_trial(100);
-  ledger.note_hashing(1, 1e9);
-  EXPECT_FALSE(ledger.is_overdrawn(1e12, 16));
-  ledger.note_hashing(5, 16);
-  EXPECT_TRUE(ledger.is_overdrawn(1e12, 16));
 }
 
 }  // namespace

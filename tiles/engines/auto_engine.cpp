@@ -253,10 +253,7 @@ bool AutoEngine::wants_change(double generations_left) {
 
 void AutoEngine::begin_trial() {
   Meter meter(generation());
-  // Ships count, as they will in the tree, or it would seem to have grown.
-  double tiles = tiles_->stepped_tiles();
-  fits([&] { tiles = static_cast<double>(tile_count()); });
-  const double jump = ledger_.begin_trial(tiles);
+  const double jump = ledger_.begin_trial(tiles_->stepped_tiles());
   if (switch_to_hashing()) hash_->allow_jumps_of(jump);
   ledger_.note_hashing(meter.take(generation()).first, 0, 0);
   if (tiles_) ledger_.end_trial();

@@ -1,15 +1,20 @@
 #include "tiles/engines/ledger.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace tilelife::tiles {
 namespace {
 
 // The rule's own.
-constexpr double kShareToLose = 1.0 / 16;
+constexpr double kShareOfForecast = 1.0 / 16;
 constexpr double kShareForChecks = 1.0 / 32;
 // Anything shorter is mostly noise.
 constexpr double kShortestTiming = 1e-3;
+// Fresh tiles are slower, by at most about this, until they have found what sleeps, coasts or belongs in
+// sheets.
+constexpr double kGenerationsToWarmUp = 2'048;
+constexpr double kSlownessWhenCold = 8;
 
 // Rough, as they only say when a first timing is worth making.
 constexpr double kSecondsToConvertTile = 1.5e-6;
@@ -20,6 +25,7 @@ constexpr double kSerialShare = 0.15;
 
 void Ledger::Recent::add(double more_seconds, double more_generations) {
   all_seconds += more_seconds;
+  all_generations += more_generations;
   if (seconds > all_seconds / 2 && more_generations > 0) {
     seconds /= 2;
     generations /= 2;
@@ -35,7 +41,8 @@ double Ledger::Recent::price(double generations_under_way) const {
 Ledger::Ledger(int threads) : speed_up_(1 / (kSerialShare + (1 - kSerialShare) / threads)) {}
 
 double Ledger::left_to_lose(double generations_left) const {
-  return std::min(kShareToLose * (useful_ + generations_left * price_), useful_) - lost_;
+  const double forecast = useful_ + generations_left * price_;
+  return std::min(kShareOfForecast * forecast, useful_) - lost_;
 }
 
 // There, back, and as long again in between.
@@ -62,7 +69,7 @@ bool Ledger::is_worth_a_trial(double generations_left, double tiles) const {
 }
 
 double Ledger::begin_trial(double tiles) {
-  tiles_ = std::max(tiles, 1.0);
+  tiles_ = tiles;
   hashing_ = {};
   return stake(0, lost_) / 4 / price_;
 }
@@ -74,11 +81,6 @@ void Ledger::note_hashing(double seconds, double generations, double jump) {
   hashed_ += seconds;
   hashing_.add(seconds, generations);
   jump_ = jump;
-}
-
-void Ledger::note_size(double tiles) {
-  price_ *= std::max(tiles / tiles_, 1.0);
-  tiles_ = std::max(tiles, tiles_);
 }
 
 // It costs a conversion to leave.
@@ -93,12 +95,17 @@ void Ledger::begin_check(double seconds) {
   stepping_ = {};
 }
 
-bool Ledger::is_check_over() const { return stepping_.all_seconds >= stake(tiles_, checked_) * 2 / 3; }
+bool Ledger::is_check_over() const {
+  const bool may_get_faster =
+      stepping_.all_generations < kGenerationsToWarmUp && price_ < kSlownessWhenCold * hashing_.price(jump_);
+  return !was_hashing_faster() ||
+         (!may_get_faster && stepping_.all_seconds >= stake(tiles_, checked_) * 2 / 3);
+}
 
 // What seemed lost was reckoned at the wrong price.
 void Ledger::resume_hashing() {
   checked_ += std::max(spent_before_check_ + stepping_.all_seconds, stake(tiles_, checked_));
-  lost_in_trial_ = 0;
+  useful_ += std::exchange(lost_in_trial_, 0);
 }
 
 void Ledger::end_trial() {

@@ -7,15 +7,16 @@ namespace tilelife::tiles {
 // takes beyond the worth of its generations. All other time is *useful*. The rule:
 //
 //   1. Hashing may lose a sixteenth of what the whole run is forecast to take, and never more than the useful
-//      time so far, as a forecast may be far too high.
+//   time
+//      so far, as a forecast may be far too high.
 //   2. While it runs, a thirty-second of its time may go on *checks* of what tiles would now cost. One is
 //   also
 //      made when it has lost all that it may. Whichever engine was last the faster carries on.
 //
-// So where tiles are the better engine, the run takes at most 17/16 of their time if the forecast holds, and
-// twice if not. A trial starts only when it may lose as much as all before it, so where hashing is the
-// better, and must first lose L to fill its table, a long run takes at most 4 L more than that engine, and a
-// thirty-second.
+// So where tiles are the better engine, a run takes about 17/16 of their time at most, or twice if it ends
+// far sooner than forecast. A trial starts only when it may lose as much as all before it. So where hashing
+// must first lose L to fill its table, it is taken up within 4 L of useful time, if the forecast is 64 L or
+// more.
 class Ledger {
  public:
   explicit Ledger(int threads = 1);
@@ -32,8 +33,7 @@ class Ledger {
 
   // The jump that is under way counts as made.
   void note_hashing(double seconds, double generations, double jump);
-  // The pattern may have grown since tiles were timed.
-  void note_size(double tiles);
+  void note_size(double tiles) { tiles_ = tiles; }
   [[nodiscard]] bool is_overdrawn(double generations_left) const;
   [[nodiscard]] bool is_check_due() const;
 
@@ -48,6 +48,7 @@ class Ledger {
   // The latest quarter to half of some work.
   struct Recent {
     double all_seconds = 0;
+    double all_generations = 0;
     double seconds = 0;
     double generations = 0;
 
@@ -70,7 +71,7 @@ class Ledger {
   Recent hashing_;
   double jump_ = 0;
   double price_ = 0;  // of a generation on tiles
-  double tiles_ = 1;  // for which that is
+  double tiles_ = 0;  // in the tree, when they were last counted
 };
 
 }  // namespace tilelife::tiles
