@@ -119,7 +119,7 @@ struct SimulatedWork {
     tiles::Ledger ledger;
     enum { kStepping, kHashing, kChecking } stage = kStepping;
     double seconds = 0;
-    for (double now = 0, age_of_table = 0; now < generations; seconds += kLook) {
+    for (double now = 0, age_of_table = 0; now < generations && seconds < 100; seconds += kLook) {
       const double made =
           kLook / (stage == kHashing ? by_hashing(now, age_of_table += kLook) : on_tiles(now));
       now += made;

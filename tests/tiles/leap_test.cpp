@@ -44,10 +44,10 @@ class PlainHistory {
 
 TEST(Leaping, MatchesTheReferenceOnSmallGridsOfEveryKind) {
   int far_runs = 0;
-  for (int seed = 0; seed < 60; ++seed) {
+  for (int seed = 0; seed < 120; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
-    tiles::Topology grid = {pick(random, 3, 5), pick(random, 3, 5), seed % 5 != 0, seed % 5 == 1};
+    tiles::Topology grid = {pick(random, 3, 6), pick(random, 3, 6), seed % 5 != 0, seed % 5 == 1};
     if (seed % 5 == 2) grid.twist = tiles::Twist::kMirrorX;
     const tiles::Rule rule = any_rule(random, seed).on(grid);
     const Cells cells = random_cells(random, grid.box(), 0.5);

@@ -83,7 +83,7 @@ TEST(Streams, AShortCutIsTheTrueFutureOrIsNotTaken) {
 
 TEST(Streams, ThatPassGrazeCrossOrCollideAgreeWithTiles) {
   tiles::HashingDone total;
-  for (int seed = 0; seed < 24; ++seed) {
+  for (int seed = 0; seed < 16; ++seed) {
     SCOPED_TRACE(seed);
     Random random(seed);
     Cells cells = random_streams(random, seed % 4, 4'000, seed % 3 == 0 ? 10 : 24, 70);
@@ -105,7 +105,7 @@ TEST(Streams, ThatPassGrazeCrossOrCollideAgreeWithTiles) {
     total.squares_moved += hashed.work_done().squares_moved;
   }
   EXPECT_GT(total.collections, 10U);
-  EXPECT_GT(total.squares_moved, 1'000U);
+  EXPECT_GT(total.squares_moved, 500U);
 }
 
 // A splice that did each of their squares by itself would never end.

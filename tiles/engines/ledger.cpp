@@ -71,6 +71,7 @@ bool Ledger::is_worth_a_trial(double generations_left, double tiles) const {
 double Ledger::begin_trial(double tiles) {
   tiles_ = tiles;
   hashing_ = {};
+  checked_ = 0;
   return stake(0, lost_) / 4 / price_;
 }
 
@@ -78,7 +79,6 @@ void Ledger::note_hashing(double seconds, double generations, double jump) {
   const double lost = std::max(lost_in_trial_ + seconds - generations * price_, 0.0);
   useful_ += seconds - (lost - lost_in_trial_);
   lost_in_trial_ = lost;
-  hashed_ += seconds;
   hashing_.add(seconds, generations);
   jump_ = jump;
 }
@@ -88,7 +88,10 @@ bool Ledger::is_overdrawn(double generations_left) const {
   return lost_in_trial_ - jump_ * price_ > std::max(left_to_lose(generations_left), stake(tiles_, 0) / 3);
 }
 
-bool Ledger::is_check_due() const { return kShareForChecks * hashed_ - checked_ >= stake(tiles_, checked_); }
+// While hashing is known to be the slower, it is on trial, and a check could only end that too soon.
+bool Ledger::is_check_due() const {
+  return was_hashing_faster() && kShareForChecks * hashing_.all_seconds - checked_ >= stake(tiles_, checked_);
+}
 
 void Ledger::begin_check(double seconds) {
   spent_before_check_ = seconds;

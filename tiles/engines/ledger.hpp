@@ -64,8 +64,7 @@ class Ledger {
   double useful_ = 0;
   double lost_ = 0;           // by trials that have ended
   double lost_in_trial_ = 0;  // and not yet won back
-  double hashed_ = 0;
-  double checked_ = 0;
+  double checked_ = 0;        // since the trial began
   double spent_before_check_ = 0;
   Recent stepping_;
   Recent hashing_;
