@@ -34,8 +34,8 @@ class Run {
 
   // Whether the arena's cells repeat with period 2.
   [[nodiscard]] bool asleep() const;
-  // Of the strips that do not, and of their cells.
   [[nodiscard]] int awake_strips() const;
+  // Of the strips that do not, and of their cells.
   [[nodiscard]] std::uint64_t digest_of_awake_strips() const;
   [[nodiscard]] std::uint64_t digest_of_activity() const;
   // Whether no ship will come near any place where a cell has been.

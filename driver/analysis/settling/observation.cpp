@@ -38,9 +38,11 @@ Fate SettlingSearch::plain_observation() const {
   const std::string history = "the population was " + join(milestones, ", ", text_of);
 
   if (gains_steadily()) {
+    const bool was_traced = milestones.back().first - trace_start_ == populations_.size();
     return {.kind = Kind::kGrowing,
-            .evidence = fmt::format("it gained {} every {} for the last {}; {}",
+            .evidence = fmt::format("it gained {} every {}{} for the last {}; {}",
                                     counted(trend_->gain, "cell"), counted(trend_->period, "generation"),
+                                    was_traced ? "" : ", whenever it was counted,",
                                     grouped(milestones.back().first - trace_start_), history)};
   }
   const bool kept_rising =

@@ -114,7 +114,7 @@ bool SettlingSearch::keeps_to_trend(Generation end) {
 }
 
 // Nothing settles while a replicator is at large, and hashing follows one a hundred times as fast. So the
-// run is hashed to the limit. Returns true if one is still at large there, and is no part of a ship or a
+// run goes straight to the limit. Returns true if one is still at large there, and is no part of a ship or a
 // puffer. Otherwise the engine is put back.
 bool SettlingSearch::follow_replicator(Generation stage) {
   constexpr Generation kShortTrace = 1'200;
@@ -128,10 +128,7 @@ bool SettlingSearch::follow_replicator(Generation stage) {
   const Pattern present = engine_.snapshot();
   auto milestones = milestones_;
   if_memory_allows([&] {
-    tiles::EngineOptions options = engine_.options();
-    // AutoEngine would need longer to see that hashing pays than the whole run takes.
-    if (options.method == tiles::Method::kAuto) options.method = tiles::Method::kHash;
-    std::unique_ptr<Engine> hasher = tiles::make_engine(options);
+    std::unique_ptr<Engine> hasher = tiles::make_engine(engine_.options());
     hasher->load(present);
     for (; end_of(stage) < limit_ && hasher->summary().population <= most; stage *= 2) {
       advance_or_throw(*hasher, start_ + stage - hasher->generation());
@@ -188,7 +185,6 @@ std::optional<FinalState> SettlingSearch::poll_until(Generation end) {
 }
 
 void SettlingSearch::trace_populations(Generation generations) {
-  reload_as_tiles(engine_);
   populations_.clear();
   trace_start_ = engine_.generation();
   const tiles::Observer tracer = {
