@@ -128,17 +128,17 @@ bool SettlingSearch::follow_replicator(Generation stage) {
   const Pattern present = engine_.snapshot();
   auto milestones = milestones_;
   if_memory_allows([&] {
-    std::unique_ptr<Engine> hasher = tiles::make_engine(engine_.options());
-    hasher->load(present);
-    for (; end_of(stage) < limit_ && hasher->summary().population <= most; stage *= 2) {
-      advance_or_throw(*hasher, start_ + stage - hasher->generation());
-      milestones.emplace_back(hasher->generation(), hasher->summary().population);
+    std::unique_ptr<Engine> runner = tiles::make_engine(engine_.options());
+    runner->load(present);
+    for (; end_of(stage) < limit_ && runner->summary().population <= most; stage *= 2) {
+      advance_or_throw(*runner, start_ + stage - runner->generation());
+      milestones.emplace_back(runner->generation(), runner->summary().population);
     }
-    if (hasher->summary().population <= most)
-      advance_or_throw(*hasher, start_ + limit_ - kShortTrace - hasher->generation());
-    if (hasher->summary().population <= most) {
-      engine_.load(hasher->snapshot());
-      hasher.reset();
+    if (runner->summary().population <= most)
+      advance_or_throw(*runner, start_ + limit_ - kShortTrace - runner->generation());
+    if (runner->summary().population <= most) {
+      engine_.load(runner->snapshot());
+      runner.reset();
       trace_populations(kShortTrace);
       milestones.emplace_back(engine_.generation(), engine_.summary().population);
       replicates_ = can_go_on() && !gains_steadily() && is_at_large() &&
