@@ -231,7 +231,8 @@ TEST_F(Growth, ThatIsSteadyHidesNoCollision) {
 TEST_F(Growth, ThatStaysSteadyIsLeaptOver) {
   const driver::Fate fate = fate_of_soup(153, kMixedRule, driver::kDefaultFateLimit);
   EXPECT_EQ(label_of(fate), "yl24_1_39_bbf0e32444fca0a8148e9d9eab8a1f4e");
-  EXPECT_TRUE(contains(fate.evidence, "39 cells every 24 generations for the last 97,900;"));
+  EXPECT_TRUE(contains(fate.evidence,
+                       "39 cells every 24 generations, whenever it was counted, for the last 97,900;"));
 }
 
 TEST_F(Growth, GivesTheSameRowsOnAnyEngineAndThreads) {
