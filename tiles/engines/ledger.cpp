@@ -53,7 +53,7 @@ double Ledger::stake(double tiles, double spent) const {
 bool Ledger::is_too_small_to_try(double tiles) const { return stake(tiles, 0) <= kShortestTiming; }
 
 void Ledger::assume_tiles(double tiles) {
-  useful_ = tiles * kSecondsToConvertTile / speed_up_;
+  useful_ = stake(tiles, 0);
   price_ = tiles * kSecondsToStepTile / speed_up_;
   tiles_ = tiles;
 }

@@ -13,10 +13,10 @@ namespace tilelife::tiles {
 //   also
 //      made when it has lost all that it may. Whichever engine was last the faster carries on.
 //
-// So where tiles are the better engine, a run takes about 17/16 of their time at most, or twice if it ends
-// far sooner than forecast. A trial starts only when it may lose as much as all before it. So where hashing
-// must first lose L to fill its table, it is taken up within 4 L of useful time, if the forecast is 64 L or
-// more.
+// So where tiles are the better engine, a run takes 17/16 of their time at most, or twice if it ends far
+// sooner than forecast, and for each trial the worth of one jump. A trial starts only when it may lose as
+// much as all before it. So where hashing must first lose L to fill its table, it is taken up within 4 L of
+// useful time, if the forecast is 64 L or more.
 class Ledger {
  public:
   explicit Ledger(int threads = 1);
