@@ -20,7 +20,7 @@ build_engine_tests() {
     echo "-O0 -c $folder/gtest.cpp -o $folder/gtest.o"
     for name in tests engine; do echo "-c $folder/$name.cpp -o $folder/$name.o"; done
     for name in $kernels; do
-      case $name in avx2) printf -- '-mavx2 ' ;; avx512) printf -- '-mavx512bw ' ;; esac
+      case $name in avx2) printf -- '-mavx2 ' ;; avx512) printf -- '-mavx512bw -mavx512dq -mavx512cd ' ;; esac
       echo "-c kernel/isa/$name.cpp -o $folder/$name.o"
     done
   } | xargs -P "$(nproc)" -L 1 "$@" -std=c++20 -I . -I "$gtest" -I "$gtest/include"

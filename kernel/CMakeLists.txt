@@ -8,9 +8,9 @@ set(isa_sources isa/scalar.cpp)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND isa_sources isa/sse2.cpp isa/avx2.cpp isa/avx512.cpp)
   set_property(SOURCE isa/avx2.cpp PROPERTY COMPILE_OPTIONS -mavx2)
-  # g++ 12 warns falsely inside its own AVX-512 header.
+  # Newer xsimd wants all three of these. g++ 12 warns falsely inside its own AVX-512 header.
   set_property(SOURCE isa/avx512.cpp PROPERTY COMPILE_OPTIONS
-               -mavx512bw -Wno-uninitialized $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+               -mavx512bw -mavx512dq -mavx512cd -Wno-uninitialized $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   list(APPEND isa_sources isa/neon.cpp)
 endif()

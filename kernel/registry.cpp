@@ -13,7 +13,9 @@ std::vector<const Kernel*> supported_kernels() {
 #if defined(__x86_64__)
   kernels.push_back(&kSse2Kernel);
   if (__builtin_cpu_supports("avx2")) kernels.push_back(&kAvx2Kernel);
-  if (__builtin_cpu_supports("avx512bw")) kernels.push_back(&kAvx512Kernel);
+  if (__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+      __builtin_cpu_supports("avx512cd"))
+    kernels.push_back(&kAvx512Kernel);
 #elif defined(__aarch64__)
   kernels.push_back(&kNeonKernel);
 #endif
