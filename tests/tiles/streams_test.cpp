@@ -108,6 +108,33 @@ TEST(Streams, ThatPassGrazeCrossOrCollideAgreeWithTiles) {
   EXPECT_GT(total.squares_moved, 500U);
 }
 
+// The square that holds both streams, spliced, is more than the table has room for beside what it must keep.
+TEST(Streams, GetOnWithinAnyMemoryOrSayThatTheyCannot) {
+  Random random(5);
+  Cells cells;
+  for (const bool is_forward : {false, true}) {
+    for (Coord along = 0; along < 200'000; along += pick(random, 8, 40))
+      cells.merge(moved(ship_on(0, is_forward, random), {along + (is_forward ? 30 : 0), along}));
+  }
+  TileMap start;
+  add_cells(start, cells);
+  constexpr Generation kLast = 1 << 18;
+  std::set<std::uint64_t> digests;
+  int arrivals = 0;
+  for (const std::size_t limit : {1'600'000, 2'000'000, 2'500'000, 3'000'000, 100'000'000}) {
+    tiles::HashEngine engine({.memory_limit = limit}, start, limit, {});
+    if (engine.advance(kLast, {[&] { return engine.work_done().collections < 2'000; }}) !=
+        tiles::Stop::kArrived) {
+      ASSERT_LT(engine.work_done().collections, 2'000U) << limit;
+      continue;
+    }
+    ++arrivals;
+    digests.insert(engine.digest());
+  }
+  EXPECT_GE(arrivals, 3);
+  EXPECT_EQ(digests.size(), 1U);
+}
+
 // A splice that did each of their squares by itself would never end.
 TEST(Streams, OfTwoGunsPassEachOtherForAVastDistance) {
   constexpr Coord kApart = Coord{1} << 40;

@@ -35,6 +35,7 @@ Stop Jumper::jump(Generation generations, const std::function<bool()>& keep_goin
   const Generation first = tree_.generation();
   jump_.programs = {&rule.program_from(first), &rule.program_from(first + 1)};
   jump_.from_odd_generation = rule.alternates() && first % 2 == 1;
+  for (const auto& solver : solvers_) solver->begin_jump();
   keep_going_ = &keep_going;
   is_asked_to_stop_ = false;
   const auto clean_up = [start = Clock::now()](Jumper* jumper) {

@@ -186,14 +186,13 @@ bool Solver::solve_piece(const Piece& piece) {
   };
   std::array<Id, kBatch> others;
   std::span rest = piece.nodes;
-  // Smaller batches show that memory is too short for notes on streams.
-  if (piece.level >= StreamMover::kLowestLevel && piece.level <= StreamMover::kHighestLevel &&
-      is_whole_reach(piece.level, piece.generations) && jump_.batch == kBatch) {
+  if (StreamMover::serves(piece.level) && is_whole_reach(piece.level, piece.generations)) {
     std::size_t count = 0;
     for (const Id& square : piece.nodes) {
       if (const std::optional<Id> future = streams_.future_of(square, piece.level, batches_)) {
         settle({&square, 1}, &*future);
       } else {
+        if (must_pause(false)) return false;
         others[count++] = square;
       }
     }

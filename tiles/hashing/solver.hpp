@@ -37,6 +37,7 @@ class Solver {
 
   Solver(NodeTable& table, const kernel::Kernel& kernel, Jump& jump, int thread);
 
+  void begin_jump() { streams_.begin_jump(); }
   // The middle of a square, up to a quarter of its side in generations on, unless the jump is paused first.
   std::optional<Id> advance(Id square, int level, Generation generations);
   // For the other threads, until the jump is paused. Both may throw bad_alloc.

@@ -15,7 +15,10 @@ constexpr std::int64_t kMostLooksInHand = 256;
 // Smaller seams cost less to survey again than to look up.
 constexpr int kLowestNotedLevel = 9;
 constexpr std::int64_t kSquaresWorthANote = 8;
-constexpr unsigned kVisitsPerAsk = 1'024;
+constexpr std::size_t kVisitsPerAsk = 1'024;
+// A collection drops what an unfinished look had made, so one that needs too much of the table would never
+// end. Squares of its level are then left to be cut up by the solver, whose work is kept.
+constexpr int kMostLosses = 2;
 
 struct Paused {};
 
@@ -40,18 +43,22 @@ std::array<Quarters, 4> quarters_of(const NodeTable& table, const Quarters& squa
 }  // namespace
 
 std::optional<Id> StreamMover::future_of(Id square, int level, std::int64_t now) try {
+  if (const Look unfinished = std::exchange(look_, {}); unfinished.epoch != table_.epoch())
+    ++losses_[unfinished.level];
+  if (losses_[level] >= kMostLosses) return std::nullopt;
   for (axis_ = 0; axis_ < std::size(kAxes); ++axis_) {
     std::int64_t& next_look = next_look_[level][axis_];
     if (next_look > now) continue;
+    look_ = {level, table_.epoch()};
     Streams streams;
     std::optional<Id> future;
-    squares_made_ = 0;
     if (survey(table_.quarters(square), square, level, {}, 0, streams)) future = move(square, level, streams);
-    const std::int64_t saved = std::min(squares_made_, kMostLooksInHand);
-    next_look = std::max(next_look + kBatchesForLook - kBatchesForLook * saved * saved / kSavingThatPays,
+    const std::int64_t made = std::min(std::exchange(look_, {}).squares_made, kMostLooksInHand);
+    next_look = std::max(next_look + kBatchesForLook - kBatchesForLook * made * made / kSavingThatPays,
                          now - kMostLooksInHand * kBatchesForLook);
     if (!future) continue;
     ++squares_moved_;
+    losses_[level] = 0;
     return future;
   }
   return std::nullopt;
@@ -175,7 +182,7 @@ Id StreamMover::cut_out(const Quarters& around, Point offset, int level) {
 Id StreamMover::make(const Quarters& square) {
   const Id unused = table_.next_node(thread_);
   const Id id = table_.join(square, thread_);
-  squares_made_ += id == unused ? 1 : 0;
+  look_.squares_made += id == unused ? 1 : 0;
   return id;
 }
 
@@ -188,7 +195,7 @@ Id StreamMover::splice(Id forward, Id backward, int level, const Streams& stream
   Splice& recent = splices_[mix(mix(Word{forward} << 32 | backward) + question[2]) % splices_.size()];
   if (question[2] != kBlank && recent.question == question && recent.epoch == table_.epoch())
     return recent.answer;
-  const std::int64_t made_before = squares_made_;
+  const std::int64_t made_before = look_.squares_made;
   Quarters square;
   for (int i = 0; i < 4; ++i) {
     const Id forward_part = table_.quarters(forward)[i];
@@ -205,7 +212,7 @@ Id StreamMover::splice(Id forward, Id backward, int level, const Streams& stream
   recent = {question, spliced, table_.epoch()};
   // Its streams can only be among these, which spares a survey. But a square with little in it turns up in
   // other places too, where lanes that it does not use would be in the way.
-  if (squares_made_ - made_before >= kSquaresWorthANote) survey_note(spliced, {}).set(question[2]);
+  if (look_.squares_made - made_before >= kSquaresWorthANote) survey_note(spliced, {}).set(question[2]);
   return spliced;
 }
 

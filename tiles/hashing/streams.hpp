@@ -17,10 +17,6 @@ namespace tilelife::tiles {
 // One thread's means to take that short cut.
 class StreamMover {
  public:
-  // Below these, ships move by less than a leaf. Above them, lanes do not fit 32 bits.
-  static constexpr int kLowestLevel = kLeafLevel + 4;
-  static constexpr int kHighestLevel = 30;
-
   // `must_pause` is asked often.
   StreamMover(NodeTable& table, const kernel::Kernel& kernel, const Programs& programs, int thread,
               std::function<bool()> must_pause)
@@ -30,12 +26,24 @@ class StreamMover {
         thread_(thread),
         must_pause_(std::move(must_pause)) {}
 
+  static constexpr bool serves(int level) { return level >= kLowestLevel && level <= kHighestLevel; }
+  void begin_jump() { losses_ = {}; }
   // The middle of a square, a quarter of its side in generations on. Empty if it holds more than streams, or
   // if squares of its level have seldom been worth a look lately. `now` counts the solver's batches.
   std::optional<Id> future_of(Id square, int level, std::int64_t now);
   std::uint64_t take_squares_moved() { return std::exchange(squares_moved_, 0); }
 
  private:
+  // Below these, ships move by less than a leaf. Above them, lanes do not fit 32 bits.
+  static constexpr int kLowestLevel = kLeafLevel + 4;
+  static constexpr int kHighestLevel = 30;
+
+  // One try at a square, on one axis.
+  struct Look {
+    int level = 0;
+    Id epoch = 0;
+    std::int64_t squares_made = 0;
+  };
   // Which of the squares of kTileLevel within a square are meant: all, or those on its middle lines.
   struct Cover {
     bool middle_column = false;
@@ -67,10 +75,11 @@ class StreamMover {
   const Programs& programs_;
   int thread_;
   std::function<bool()> must_pause_;
-  Id axis_ = 0;                    // of the look that is under way
-  std::int64_t squares_made_ = 0;  // by it
+  Look look_;  // under way, or else left unfinished
+  Id axis_ = 0;
+  std::size_t visits_ = 0;
+  std::array<int, kHighestLevel + 1> losses_{};  // of looks, in a row and in this jump
   std::uint64_t squares_moved_ = 0;
-  unsigned visits_ = 0;
   // Periodic streams ask the same again and again, and would take for ever without these.
   std::array<Splice, 2'048> splices_;
   std::array<std::array<std::int64_t, std::size(kAxes)>, kHighestLevel + 1> next_look_{};
