@@ -1,5 +1,6 @@
 // Boards as other programs write them: matrices, pictures, sized lists, images and arrays.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "driver/patterns/rules/rule_text.hpp"
 #include "tests/support/loaded.hpp"

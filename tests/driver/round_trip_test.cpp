@@ -1,5 +1,6 @@
 // Whatever is written, under any rule and on any grid, reads back and runs on the same, or its loss is named.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/patterns/writers/save.hpp"

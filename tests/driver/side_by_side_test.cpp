@@ -1,5 +1,6 @@
 // Whatever threads make, read, write or count is what one thread would have.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "driver/patterns/generators/scatter.hpp"
 #include "driver/patterns/generators/soup.hpp"
