@@ -186,7 +186,7 @@ bool Solver::solve_piece(const Piece& piece) {
   };
   std::array<Id, kBatch> others;
   std::span rest = piece.nodes;
-  if (StreamMover::serves(piece.level) && is_whole_reach(piece.level, piece.generations)) {
+  if (streams_.is_look_due(piece.level, batches_) && is_whole_reach(piece.level, piece.generations)) {
     std::size_t count = 0;
     for (const Id& square : piece.nodes) {
       if (const std::optional<Id> future = streams_.future_of(square, piece.level, batches_)) {

@@ -8,7 +8,7 @@ namespace {
 // HashLife would make each new square of the result at every offset on the way, so a short cut saves about
 // the square of their number. Each look puts off the next, at its level and on its axis, and savings bring it
 // forward. So levels at which looks do not pay get only a trifle of the time.
-constexpr std::int64_t kBatchesForLook = 128;
+constexpr std::int64_t kBatchesForLook = 2'048;
 constexpr std::int64_t kSavingThatPays = 16;
 constexpr std::int64_t kMostLooksInHand = 256;
 

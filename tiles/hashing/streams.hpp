@@ -26,10 +26,13 @@ class StreamMover {
         thread_(thread),
         must_pause_(std::move(must_pause)) {}
 
-  static constexpr bool serves(int level) { return level >= kLowestLevel && level <= kHighestLevel; }
   void begin_jump() { losses_ = {}; }
-  // The middle of a square, a quarter of its side in generations on. Empty if it holds more than streams, or
-  // if squares of its level have seldom been worth a look lately. `now` counts the solver's batches.
+  // False if squares of the level have seldom been worth a look lately. `now` counts the solver's batches.
+  [[nodiscard]] bool is_look_due(int level, std::int64_t now) const {
+    return level >= kLowestLevel && level <= kHighestLevel && std::ranges::min(next_look_[level]) <= now;
+  }
+  // For when one is: the middle of a square, a quarter of its side in generations on, if it holds only
+  // streams.
   std::optional<Id> future_of(Id square, int level, std::int64_t now);
   std::uint64_t take_squares_moved() { return std::exchange(squares_moved_, 0); }
 
