@@ -203,17 +203,14 @@ Stop AutoEngine::advance_to(Generation goal, const Observer& observer) {
                       : chooses_                  ? advance_watched(goal, observer)
                                                   : active().advance_to(goal, observer);
     has_moved = has_moved || generation() != first;
-    if (!std::exchange(wants_change_, false)) {
-      if (stop != Stop::kOutOfMemory || !chooses_) return stop;
-      if (is_checking()) {
-        end_check(observer.on_generation ? generation() : start, observer);
-      } else if (!switch_for_good() && !(hash_ && hash_->lift_limit())) {
-        return stop;
-      }
-    } else if (is_checking()) {
+    const bool was_paused = std::exchange(wants_change_, false);
+    if (!was_paused && (stop != Stop::kOutOfMemory || !chooses_)) return stop;
+    if (is_checking()) {
       end_check(observer.on_generation ? generation() : start, observer);
-    } else {
+    } else if (was_paused) {
       tiles_ ? begin_trial() : begin_check(generations_left(generation(), goal, observer));
+    } else if (!switch_for_good() && !(hash_ && hash_->lift_limit())) {
+      return stop;
     }
   }
 }

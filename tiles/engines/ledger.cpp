@@ -71,7 +71,7 @@ bool Ledger::is_worth_a_trial(double generations_left, double tiles) const {
 double Ledger::begin_trial(double tiles) {
   tiles_ = tiles;
   hashing_ = {};
-  checked_ = 0;
+  checked_ = spent_before_check_ = 0;
   return stake(0, lost_) / 4 / price_;
 }
 

@@ -6,12 +6,10 @@ namespace tilelife::tiles {
 // hashing is tried. A generation is *worth* what it last cost on tiles, and hashing *loses* whatever time it
 // takes beyond the worth of its generations. All other time is *useful*. The rule:
 //
-//   1. Hashing may lose a sixteenth of what the whole run is forecast to take, and never more than the useful
-//   time
-//      so far, as a forecast may be far too high.
-//   2. While it runs, a thirty-second of its time may go on *checks* of what tiles would now cost. One is
-//   also
-//      made when it has lost all that it may. Whichever engine was last the faster carries on.
+// - Hashing may lose a sixteenth of what the whole run is forecast to take, and never more than the useful
+//   time so far, as a forecast may be far too high.
+// - While it is ahead, a thirty-second of its time may go on *checks* of what tiles would now cost. One is
+//   also made when it has lost all that it may. Whichever engine was last the faster carries on.
 //
 // So where tiles are the better engine, a run takes 17/16 of their time at most, or twice if it ends far
 // sooner than forecast, and for each trial the worth of one jump. A trial starts only when it may lose as

@@ -43,8 +43,8 @@ std::array<Quarters, 4> quarters_of(const NodeTable& table, const Quarters& squa
 }  // namespace
 
 std::optional<Id> StreamMover::future_of(Id square, int level, std::int64_t now) try {
-  if (const Look unfinished = std::exchange(look_, {}); unfinished.epoch != table_.epoch())
-    ++losses_[unfinished.level];
+  const Look unfinished = std::exchange(look_, {});
+  if (unfinished.level != 0 && unfinished.epoch != table_.epoch()) ++losses_[unfinished.level];
   if (losses_[level] >= kMostLosses) return std::nullopt;
   for (axis_ = 0; axis_ < std::size(kAxes); ++axis_) {
     std::int64_t& next_look = next_look_[level][axis_];
