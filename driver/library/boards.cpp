@@ -28,7 +28,7 @@ World& kept_world(const Options& options) {
   thread_local std::optional<World> world;
   if (!world || world->options().memory_limit != options.memory_limit ||
       world->options().stop != options.stop)
-    world.emplace(options, Engine::kTiles);
+    world.emplace(options, Engine::kAuto);
   return *world;
 }
 
@@ -39,7 +39,7 @@ class BoardsRun {
         frames_(frames),
         setting_{setting.rule, setting.board.empty() ? "torus" : setting.board},
         rule_(library::rule_for_array(setting_, {boards.width, boards.height})),
-        engine_(library::engine_options_for(options, Engine::kTiles)),
+        engine_(library::engine_options_for(options, Engine::kAuto)),
         stop_(options.stop) {}
 
   void run() {
@@ -60,7 +60,7 @@ class BoardsRun {
         step_in_world(board, kept_world({1, options.memory_limit, stop_}));
       });
     } else {
-      World world({engine_.threads, engine_.memory_limit, stop_}, Engine::kTiles);
+      World world({engine_.threads, engine_.memory_limit, stop_}, Engine::kAuto);
       for (Coord board = 0; board < boards_.count; ++board) step_in_world(board, world);
     }
   }
@@ -156,7 +156,7 @@ void history(const Boards& boards, std::uint8_t* frames, std::uint64_t generatio
 std::size_t history_bytes(std::uint64_t frame_bytes, std::uint64_t generations, std::uint64_t every,
                           const Options& options) {
   const tiles::Population bytes = count_frames(generations, every) * frame_bytes;
-  const std::size_t limit = library::engine_options_for(options, Engine::kTiles).memory_limit;
+  const std::size_t limit = library::engine_options_for(options, Engine::kAuto).memory_limit;
   if (bytes <= limit) return static_cast<std::size_t>(bytes);
   throw LimitError(fmt::format(
       "the history would need {} of memory, and the limit is {}; keep fewer frames or boards",

@@ -211,3 +211,10 @@ def test_the_default_rectangle_is_the_board_or_the_bounds():
         World().to_numpy(0, 0)
     with pytest.raises(ValueError, match="range of coordinates"):
         World().to_numpy(2**61 - 1, 0, 2, 1)
+
+
+@pytest.mark.parametrize("count", [1, 300])
+def test_boards_that_repeat_leap_to_any_generation(count):
+    boards = np.zeros((count, 16, 16), np.uint8)
+    boards[:, :3, :3] = [[0, 1, 0], [0, 0, 1], [1, 1, 1]]
+    assert (tilelife.step(boards, 64 * 10**15 + 8) == np.roll(boards, (2, 2), (1, 2))).all()

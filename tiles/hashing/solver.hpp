@@ -30,6 +30,7 @@ struct Jump {
 // A solver *claims* the unknown futures that it needs, and *offers* them in pieces to any thread. While it
 // waits for futures of some level it takes pieces of that level or below. The invariant: what a piece needs
 // is of a lower level, and each claim is either on offer or being solved. So no waits can form a ring.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): what other threads write has its own cache line
 class Solver {
  public:
   static constexpr std::size_t kBatch = 64;

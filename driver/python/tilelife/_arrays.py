@@ -68,7 +68,7 @@ def _step(
     if threads is not None:
         as_count("threads", threads, 1, 31)
     quick = max(grid.size, _SMALLEST_BOARD) * max(count, 1) <= _QUICK_UPDATES
-    handle = Handle("tiles", 1 if quick else threads, max_memory)
+    handle = Handle("auto", 1 if quick else threads, max_memory)
     shape = grid.shape
     if every is not None:
         # A wider type is converted from bytes, so both are held at once.
