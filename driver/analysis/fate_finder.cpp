@@ -114,6 +114,7 @@ std::vector<std::optional<Fate>> FateFinder::fates_of(tiles::BoardStack& stack, 
 
 Fate FateFinder::examine(Engine& engine, const FateTest& wants_settling) {
   shapes_.begin_pattern(engine.rule());
+  reload_as_tiles(engine);
   if (engine.rule().topology().bounded() || engine.rule().alternates())
     return fate_as_a_whole(engine, limit_, shapes_, wants_settling);
 

@@ -1,5 +1,7 @@
 #include "driver/analysis/cells/recurrence.hpp"
 
+#include "tiles/store/tile_map.hpp"
+
 namespace tilelife::driver {
 namespace {
 
@@ -38,6 +40,13 @@ std::optional<Motion> take_giant_steps(Engine& engine, Generation longest, const
 }
 
 }  // namespace
+
+void reload_as_tiles(Engine& engine) {
+  if (engine.quadtree_level() == 0) return;
+  auto map = std::make_shared<tiles::TileMap>(engine.options());
+  map->assign(engine.cells(), engine.options().interrupt);
+  engine.load(Pattern(std::move(map)));
+}
 
 std::optional<Motion> return_since(const CellSource& earlier, const CellSource& now) {
   return tiles::test_return(now.rule(), static_cast<Coord>(now.generation() - earlier.generation()),

@@ -16,6 +16,10 @@ inline void replay(const Pattern& earlier, Engine& engine, Generation generation
   advance_or_throw(engine, generation - earlier->generation());
 }
 
+// For work that looks at every generation, which is far quicker on tiles. An engine that chooses its method
+// begins with the one that it is given, and would be slow to find this out.
+void reload_as_tiles(Engine& engine);
+
 // Whether `now` is `earlier` moved by `shift`, given that their populations are equal. Two trees take time
 // for each distinct way in which their squares overlap, however many cells they have.
 bool has_same_cells(const CellSource& now, const CellSource& earlier, Point shift);

@@ -185,6 +185,7 @@ std::optional<FinalState> SettlingSearch::poll_until(Generation end) {
 }
 
 void SettlingSearch::trace_populations(Generation generations) {
+  reload_as_tiles(engine_);
   populations_.clear();
   trace_start_ = engine_.generation();
   const tiles::Observer tracer = {
