@@ -31,8 +31,7 @@ void Crew::run(int shares, const Work& work, const StartTask& start) {
   if (failure) std::rethrow_exception(failure);
 }
 
-// Out of line, so that a leak checker can tell by this name a task that is still queued at the end.
-[[gnu::noinline]] void Crew::call_helper(int seat, const StartTask& start) {
+void Crew::call_helper(int seat, const StartTask& start) {
   if (is_manned_[seat].exchange(true)) return;
   try {
     start([crew = shared_from_this(), seat] { platform->work_in_seat(seat, [&] { crew->help(seat); }); });
