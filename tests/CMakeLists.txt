@@ -19,7 +19,7 @@ endif()
 # Other people's programs, as it were, for `tilelife test`. Without OpenMP their stripes run in turn.
 add_executable(planted_life planted/main.cpp planted/bytes.cpp planted/hash_set.cpp planted/open_mp.cpp planted/packed.cpp planted/tiles.cpp)
 set_target_properties(planted_life PROPERTIES UNITY_BUILD ON)
-target_compile_options(planted_life PRIVATE -Wno-unknown-pragmas)
+target_compile_options(planted_life PRIVATE -Wno-unknown-pragmas $<$<CONFIG:Release>:-O2>)
 find_package(OpenMP COMPONENTS CXX QUIET)
 target_link_libraries(planted_life PRIVATE $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 add_dependencies(tilelife_tests planted_life)

@@ -14,15 +14,18 @@
 namespace tilelife::driver {
 namespace {
 
-template <class Parser>
-auto list_of(Parser parser) {
-  return [parser](std::string_view text) {
-    std::vector<decltype(parser(text))> items;
+// What an option lists, with none twice; or `all` for that word, or `usual` without the option.
+template <class Item>
+std::vector<Item> listed_items(const Arguments& arguments, const std::string& key, const auto& parser,
+                               const std::vector<Item>& usual, const std::vector<Item>& all) {
+  const auto parse = [&](std::string_view text) {
+    std::vector<Item> items;
     for (const std::string_view word : split(text, ",")) {
-      if (const auto item = parser(trim(word)); std::ranges::count(items, item) == 0) items.push_back(item);
+      if (const Item item = parser(trim(word)); std::ranges::count(items, item) == 0) items.push_back(item);
     }
     return items;
   };
+  return arguments.text(key) == "all" ? all : arguments.get(key, parse).value_or(usual);
 }
 
 std::vector<const Workload*> usable_workloads(bool on_ranks) {
@@ -45,25 +48,12 @@ const Workload* parse_workload(std::string_view name) {
   return &*found;
 }
 
-std::vector<const Workload*> chosen_workloads(const Arguments& arguments, bool on_ranks) {
-  if (arguments.text("--workloads") == "all") return usable_workloads(on_ranks);
-  auto all = arguments.get("--workloads", list_of(parse_workload)).value_or(usable_workloads(on_ranks));
-  if (on_ranks && std::ranges::any_of(all, &Workload::hashes))
-    throw BadValue("the workload 'hashing' cannot be shared among ranks; use 'tilelife bench' for it");
-  return all;
-}
-
-std::vector<const kernel::Kernel*> chosen_kernels(const Arguments& arguments) {
-  if (arguments.text("--kernel") == "all") return kernel::usable_kernels();
-  return arguments.get("--kernel", list_of(parse_kernel)).value_or(std::vector{&kernel::best_kernel()});
-}
-
 std::set<int> chosen_counts(const Arguments& arguments, const std::string& key, int available, int most) {
   const auto parse = [most](std::string_view text) { return static_cast<int>(parse_count(text, 1, most)); };
-  if (const auto listed = arguments.get(key, list_of(parse))) return {listed->begin(), listed->end()};
-  std::set<int> counts = {available};
-  for (int count = 1; count < available; count *= 2) counts.insert(count);
-  return counts;
+  std::vector<int> usual = {available};
+  for (int count = 1; count < available; count *= 2) usual.push_back(count);
+  const std::vector<int> counts = listed_items(arguments, key, parse, usual, {available});
+  return {counts.begin(), counts.end()};
 }
 
 // A simulation has no processors to be pinned to.
@@ -120,10 +110,11 @@ BenchRequest parse_bench_request(const Arguments& arguments, std::optional<int> 
   if (only_sweeps)
     arguments.forbid({"--size", "--scaling", "--svg"}, "is for workloads; add them to --sweep with -w");
   const std::string pin = chosen_pin(arguments);
+  const auto usable = only_sweeps ? std::vector<const Workload*>() : usable_workloads(ranks.has_value());
   BenchRequest request = {
-      .workloads =
-          only_sweeps ? std::vector<const Workload*>() : chosen_workloads(arguments, ranks.has_value()),
-      .kernels = chosen_kernels(arguments),
+      .workloads = listed_items(arguments, "--workloads", parse_workload, usable, usable),
+      .kernels = listed_items(arguments, "--kernel", parse_kernel, {&kernel::best_kernel()},
+                              kernel::usable_kernels()),
       .threads = chosen_counts(arguments, "--threads", most_threads_under(pin), kMostThreads),
       .ranks = chosen_counts(arguments, "--ranks", ranks.value_or(1), ranks.value_or(1)),
       .pin = pin,
@@ -140,6 +131,8 @@ BenchRequest parse_bench_request(const Arguments& arguments, std::optional<int> 
       .report = arguments.text("--report"),
       .command_line = (ranks ? "tilelife-mpi bench" : "tilelife bench") + arguments.command_line(),
       .quiet = arguments.has("--quiet")};
+  if (ranks && std::ranges::any_of(request.workloads, &Workload::hashes))
+    throw BadValue("the workload 'hashing' cannot be shared among ranks; use 'tilelife bench' for it");
   if (sweeps) request.sweep_threads = {*request.threads.begin(), *request.threads.rbegin()};
   if (only_sweeps && arguments.has("--threads")) request.sweep_threads = request.threads;
   return request;
@@ -174,9 +167,8 @@ Command bench_command(bool on_ranks) {
       {"-q,--quiet", "", "Say only what is wrong"}};
   return {"bench", "Measure this machine, or burn it in",
           joined({measuring, on_ranks ? on_several : on_one_machine, results}),
-          "tilelife bench\ntilelife bench -o today.json --report today.html\ntilelife bench --baseline "
-          "today.json\n"
-          "tilelife bench --burn 10m",
+          "tilelife bench\ntilelife bench -o today.json --report today.html\n"
+          "tilelife bench --baseline today.json\ntilelife bench --burn 10m",
           [](const Arguments& arguments) {
             return arguments.has("--burn") ? run_burn(parse_burn_request(arguments))
                                            : run_bench(parse_bench_request(arguments));

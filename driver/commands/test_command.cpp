@@ -80,10 +80,8 @@ Command test_command() {
           "Find the bug in another Life program",
           {{"PROGRAM", "-- PROGRAM [ARG...]",
             "It is run with no shell. In its arguments {in} stands for the start's file, which otherwise "
-            "comes on "
-            "standard input; {out} for the result's, which otherwise is standard output; and {generations}, "
-            "{width} and "
-            "{height} for the case's numbers",
+            "comes on standard input; {out} for the result's, which otherwise is standard output; and "
+            "{generations}, {width} and {height} for the case's numbers",
             /*repeats=*/true, /*is_passed_on=*/true},
            {"--board", "EDGES", "torus or walls. Default: the open plane"},
            {"-r,--rule", "RULE", "Default B3/S23"},

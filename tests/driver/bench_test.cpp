@@ -112,11 +112,12 @@ TEST(Placement, GivesRanksThatShareProcessorsASocketEach) {
 TEST(Placement, DescribesTheMachineAndTheCachesInUse) {
   const driver::Hardware hardware = made_up(kTwoSockets);
   const driver::Machine machine = hardware.describe();
-  EXPECT_EQ(
-      std::tuple(machine.sockets, machine.numa_nodes, machine.cores, machine.processors, machine.allowed),
-      std::tuple(2, 2, 8, 16, "0-15"));
+  for (const char* field :
+       {R"("sockets":2,)", R"("numa_nodes":2,)", R"("cores":8,)", R"("processors":16,)",
+        R"("allowed":"0-15")", R"({"bytes":33554432,"count":4,"level":3})", R"("governor":null)"})
+    EXPECT_TRUE(contains(machine.json, field));
+  EXPECT_EQ(machine.facts[1].second, "8 in 2 sockets, as 16 processors by SMT");
   EXPECT_TRUE(machine.simulated);
-  EXPECT_TRUE(contains(machine.json(), R"({"level":3,"bytes":33554432,"count":4})"));
   EXPECT_EQ(hardware.cache_bytes(hardware.places("compact", 4)), (std::vector<double>{0, 2 << 20, 32 << 20}));
   EXPECT_EQ(hardware.cache_bytes(hardware.places("spread", 4)), (std::vector<double>{0, 4 << 20, 128 << 20}));
   EXPECT_EQ(hardware.whereabouts(13), "socket 1, core 5");

@@ -1,5 +1,6 @@
 // The open plane as a set of packed coordinates, read and written as Life 1.06.
 #include <cstdint>
+#include <sstream>
 #include <thread>
 #include <unordered_map>
 #include <unordered_set>

@@ -4,8 +4,8 @@
 
 #include <fstream>
 #include <iostream>
-#include <sstream>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace tilelife::planted {
@@ -15,7 +15,8 @@ struct Task {
   std::string input;
   long generations;
 
-  [[nodiscard]] bool has(const char* name) const { return bug == name; }
+  // This is asked for every neighbour of every cell, and a view's length mostly settles it.
+  [[nodiscard]] bool has(std::string_view name) const { return bug == name; }
 };
 
 // Rows of 0 and 1.
@@ -27,16 +28,19 @@ struct Matrix {
   explicit Matrix(const std::string& path) {
     std::ifstream file(path);
     for (std::string line; std::getline(file, line); ++height) {
-      std::istringstream row(line);
-      for (int cell = 0; row >> cell;) cells.push_back(cell);
+      for (const char mark : line) {
+        if (mark != ' ') cells.push_back(mark - '0');
+      }
     }
     width = static_cast<int>(cells.size()) / height;
   }
 
   unsigned char& at(int x, int y) { return cells[y * width + x]; }
   void print() const {
+    std::string text;
     for (std::size_t i = 0; i < cells.size(); ++i)
-      std::cout << int{cells[i]} << ((i + 1) % width == 0 ? '\n' : ' ');
+      text += {static_cast<char>('0' + cells[i]), (i + 1) % width == 0 ? '\n' : ' '};
+    std::cout << text;
   }
 };
 

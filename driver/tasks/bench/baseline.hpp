@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/tasks/bench/plan.hpp"
+#include "driver/tasks/bench/measurement.hpp"
 
 namespace tilelife::driver {
 
@@ -17,8 +17,21 @@ struct Change {
 };
 
 // An earlier result of `bench -f json`.
-class Baseline {
- public:
+struct Baseline {
+  struct Row {
+    std::string workload;
+    std::string kernel;
+    std::string signature;
+    Coord size;
+    int threads;
+    int ranks;
+    Samples samples;
+  };
+
+  std::string name;
+  Facts machine;
+  std::vector<Row> rows;
+
   // Throws a Failure unless the file is one whole result.
   explicit Baseline(const std::string& path);
 
@@ -26,27 +39,6 @@ class Baseline {
   void require_likes_of(std::span<const Curve> curves) const;
   // A change counts if it is beyond both the tolerance and the noise.
   [[nodiscard]] std::optional<Change> compare(const Measurement& row, double tolerance) const;
-
-  [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] const Machine& machine() const { return machine_; }
-
-  struct Row {
-    std::string workload;
-    std::string kernel;
-    std::string signature;
-    Coord size = 0;
-    int threads = 0;
-    int ranks = 0;
-    double seconds = 0;
-    Samples samples;
-  };
-
- private:
-  [[nodiscard]] const Row* like_of(const Measurement& row) const;
-
-  std::string name_;
-  Machine machine_;
-  std::vector<Row> rows_;
 };
 
 }  // namespace tilelife::driver

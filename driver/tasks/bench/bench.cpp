@@ -7,21 +7,16 @@
 #include "driver/support/io/output.hpp"
 #include "driver/support/system/console.hpp"
 #include "driver/support/system/stopping.hpp"
-#include "driver/tasks/bench/probes.hpp"
 #include "driver/tasks/bench/results.hpp"
 #include "driver/tasks/machine/pinning.hpp"
 
 namespace tilelife::driver {
 namespace {
 
-// Fewer may agree by luck.
-constexpr std::size_t kSamplesToBeTight = 5;
-
 // Reads the baseline, if there is one.
 std::optional<Baseline> check_files(const BenchRequest& request) {
   const InputLog inputs;
-  std::optional<Baseline> baseline;
-  if (request.baseline) baseline.emplace(*request.baseline);
+  std::optional<Baseline> baseline(request.baseline);
   std::vector<std::string> outputs = {request.output};
   for (const std::optional<std::string>& path : {request.svg, request.report}) {
     if (path) outputs.push_back(*path);
@@ -31,87 +26,44 @@ std::optional<Baseline> check_files(const BenchRequest& request) {
   return baseline;
 }
 
-class Bench {
- public:
-  Bench(const BenchRequest& request, Team* team)
-      : request_(request),
-        baseline_(check_files(request)),
-        machine_(this_hardware().describe()),
-        curves_(plan_curves(request, team)),
-        logic_times_(request.kernels.size()),
-        console_(request.quiet) {
-    if (baseline_) baseline_->require_likes_of(curves_);
-    for (const Curve& curve : curves_) rows_planned_ += curve.size();
-  }
-
-  void measure();
-  // Once, from whichever thread comes first. Returns the exit status.
-  int finish();
-
- private:
-  [[nodiscard]] bool wants_more(const Curve& curve, double seconds_left, double seconds_of_turn) const;
-  void time_one_core();
-  void look_again(double seconds);
-  [[nodiscard]] BenchResults results() const;
-
-  const BenchRequest& request_;
-  std::optional<Baseline> baseline_;
-  Machine machine_;
-  std::vector<Curve> curves_;
-  std::size_t rows_planned_ = 0;
-  std::vector<Samples> logic_times_;  // by kernel
-  std::atomic<bool> has_looked_again_ = false;
-  Console console_;
-  std::optional<int> status_;
-};
-
 // A curve's rows stay together, since its speed-ups compare them.
-bool Bench::wants_more(const Curve& curve, double seconds_left, double seconds_of_turn) const {
+bool wants_more(const Curve& curve, const BenchRequest& request, double seconds_after_it) {
+  // Fewer may agree by luck.
+  constexpr std::size_t kSamplesToBeTight = 5;
   const std::size_t samples = curve[0].samples.seconds.size();
-  if (request_.repeats) return samples < *request_.repeats;
+  if (request.repeats) return samples < *request.repeats;
   const bool is_tight =
       samples >= kSamplesToBeTight && std::ranges::none_of(curve, &Samples::is_noisy, &Measurement::samples);
-  return samples == 0 || (!is_tight && seconds_of_turn <= seconds_left);
-}
-
-void Bench::time_one_core() {
-  pin_threads(this_hardware().places(request_.pin, 1));
-  for (std::size_t i = 0; i < request_.kernels.size(); ++i) {
-    const double time = time_of_logic(*request_.kernels[i], 1);
-    const StopHold hold = hold_off_stop();
-    logic_times_[i].seconds.push_back(time);
-  }
+  return samples == 0 || (!is_tight && seconds_after_it <= request.seconds);
 }
 
 // All rows take turns. So a busy spell on the machine slows them alike, and shows in their margins.
-void Bench::measure() {
-  console_.note(fmt::format("tilelife: measuring {}, {}", counted(rows_planned_, "row"),
-                            request_.repeats ? counted(*request_.repeats, "time") + " each"
-                                             : "for up to " + duration_text(request_.seconds)));
+void measure(std::vector<Curve>& curves, BenchResults& results) {
+  const BenchRequest& request = results.request;
   const Stopwatch stopwatch;
-  std::vector<double> seconds_of_turns(curves_.size());
+  std::vector<double> seconds_of_turns(curves.size());
   for (bool goes_on = true; std::exchange(goes_on, false);) {
-    time_one_core();
-    for (std::size_t i = 0; i < curves_.size(); ++i) {
-      if (!wants_more(curves_[i], request_.seconds - stopwatch.seconds(), seconds_of_turns[i])) continue;
+    pin_threads(this_hardware().places(request.pin, 1));
+    for (std::size_t i = 0; i < request.kernels.size(); ++i)
+      results.logic_times[i].add(time_of_logic(*request.kernels[i], 1));
+    for (std::size_t i = 0; i < curves.size(); ++i) {
+      if (!wants_more(curves[i], request, stopwatch.seconds() + seconds_of_turns[i])) continue;
       const Stopwatch turn;
-      for (Measurement& row : curves_[i]) row.take_sample();
+      for (Measurement& row : curves[i]) row.take_sample();
       seconds_of_turns[i] = turn.seconds();
       goes_on = true;
     }
   }
-  if (baseline_) look_again(2 * stopwatch.seconds());
-  has_looked_again_ = true;
 }
 
 // A row that only met a busy spell will have a good sample sooner or later, and one that is slower never.
-void Bench::look_again(double seconds) {
+void look_again(std::vector<Curve>& curves, const Baseline& baseline, double tolerance, double seconds) {
   const Stopwatch stopwatch;
   for (bool goes_on = true; std::exchange(goes_on, false);) {
-    for (Curve& curve : curves_) {
+    for (Curve& curve : curves) {
       for (Measurement& row : curve) {
-        const std::optional<Change> change = baseline_->compare(row, request_.tolerance);
-        if (!change || change->ratio <= 1 + request_.tolerance || stopwatch.seconds() >= seconds) continue;
+        const std::optional<Change> change = baseline.compare(row, tolerance);
+        if (!change || change->ratio <= 1 + tolerance || stopwatch.seconds() >= seconds) continue;
         row.take_sample();
         goes_on = true;
       }
@@ -119,63 +71,74 @@ void Bench::look_again(double seconds) {
   }
 }
 
-BenchResults Bench::results() const {
-  BenchResults results = {request_, machine_, baseline_ ? &*baseline_ : nullptr, {}, rows_planned_};
-  for (const Curve& curve : curves_) {
-    const Measurement& first = curve[0];
-    for (const Measurement& measured : curve) {
-      if (measured.samples.seconds.empty()) break;
-      BenchResults::Row& row = results.rows.emplace_back(BenchResults::Row{measured});
-      if (baseline_) row.change = baseline_->compare(row, request_.tolerance);
-      if (row.is_slower() && !has_looked_again_) row.change->verdict = Change::kUnsure;
-      if (row.roof) continue;
-      row.speedup = first.seconds() / row.seconds() * static_cast<double>(row.size()) /
-                    static_cast<double>(first.size());
-      row.efficiency = *row.speedup * first.cores() / row.cores();
-      if (&measured != &first)
-        row.margin_of_speedup =
-            margin_of_ratio(first.samples.margin().value_or(0), row.samples.margin().value_or(0));
-    }
+// In a run that is cut short, a row that seems slower has not had its second look.
+void add_rows(const Curve& curve, bool is_cut_short, BenchResults& results) {
+  const Measurement& first = curve[0];
+  for (const Measurement& measured : curve) {
+    if (measured.samples.seconds.empty()) return;
+    BenchResults::Row& row = results.rows.emplace_back(BenchResults::Row{measured});
+    if (results.baseline) row.change = results.baseline->compare(row, results.request.tolerance);
+    if (is_cut_short && row.has_verdict(Change::kSlower)) row.change->verdict = Change::kUnsure;
+    if (row.roof) continue;
+    row.speedup =
+        first.seconds() / row.seconds() * static_cast<double>(row.size()) / static_cast<double>(first.size());
+    row.efficiency = *row.speedup * first.cores() / row.cores();
+    if (&measured != &first)
+      row.margin_of_speedup =
+          margin_of_ratio(first.samples.margin().value_or(0), row.samples.margin().value_or(0));
   }
-  for (std::size_t i = 0; i < logic_times_.size() && !logic_times_[i].seconds.empty(); ++i)
-    results.limits_of_one_core.emplace_back(request_.kernels[i], 1 / logic_times_[i].median());
-  return results;
 }
 
-int Bench::finish() {
-  const StopHold hold = hold_off_stop();
-  if (status_) return *status_;
-  status_ = kIoFailed;
-  const BenchResults found = results();
+// Returns the exit status.
+int tell_results(const BenchResults& results, Console& console) {
+  const BenchRequest& request = results.request;
   // An earlier result is not replaced by an empty one.
-  if (!found.rows.empty()) {
-    write_result(request_.output, found.text());
-    if (request_.svg) write_result(*request_.svg, chart_svg(found.speedup_chart()));
-    if (request_.report) write_result(*request_.report, found.html());
+  if (!results.rows.empty()) {
+    write_result(request.output, request.format == "table" ? results.text() : results.data());
+    if (request.svg) write_result(*request.svg, results.speedup_svg());
+    if (request.report) write_result(*request.report, results.html());
   }
-  for (const std::string& caution : found.cautions()) console_.note("tilelife: " + caution);
-  const std::vector<std::string> faults = found.faults();
-  for (const std::string& fault : faults) console_.warn("tilelife: " + fault);
+  for (const std::string& caution : results.cautions()) console.note("tilelife: " + caution);
+  const std::vector<std::string> faults = results.faults();
+  for (const std::string& fault : faults) console.warn("tilelife: " + fault);
   const std::optional<Ending> ending = stop_request();
-  if (ending) console_.warn("tilelife: stopped " + ending->reason);
-  if (faults.empty() && !found.rows.empty()) console_.note("tilelife: " + found.clean_bill());
-  return *(status_ = !faults.empty() ? kCheckDiffers : ending ? ending->status : kDone);
+  if (ending) console.warn("tilelife: stopped " + ending->reason);
+  if (faults.empty() && !results.rows.empty()) console.note("tilelife: " + results.clean_bill());
+  return !faults.empty() ? kCheckDiffers : ending ? ending->status : kDone;
 }
 
 }  // namespace
 
 int run_bench(const BenchRequest& request, Team* team) {
-  Bench bench(request, team);
-  const LastResort last_resort([&](const Ending&) { bench.finish(); });
+  BenchResults results = {request, check_files(request)};
+  std::vector<Curve> curves = plan_curves(request, team);
+  if (results.baseline) results.baseline->require_likes_of(curves);
+  for (const Curve& curve : curves) results.rows_planned += curve.size();
+  Console console(request.quiet);
+  console.note(fmt::format("tilelife: measuring {}, {}", counted(results.rows_planned, "row"),
+                           request.repeats ? counted(*request.repeats, "time") + " each"
+                                           : "for up to " + duration_text(request.seconds)));
+  // Once, from whichever thread comes first.
+  std::optional<int> status;
+  const auto finish = [&](bool is_cut_short) {
+    const StopHold hold = hold_off_stop();
+    if (status) return *status;
+    status = kIoFailed;
+    for (const Curve& curve : curves) add_rows(curve, is_cut_short, results);
+    return *(status = tell_results(results, console));
+  };
+  const LastResort last_resort([&](const Ending&) { finish(/*is_cut_short=*/true); });
   try {
-    bench.measure();
+    const Stopwatch stopwatch;
+    measure(curves, results);
+    if (results.baseline) look_again(curves, *results.baseline, request.tolerance, 2 * stopwatch.seconds());
   } catch (const tiles::Interrupt::Raised&) {
-    return bench.finish();
+    return finish(/*is_cut_short=*/true);
   } catch (...) {
-    bench.finish();
+    finish(/*is_cut_short=*/true);
     throw;
   }
-  return bench.finish();
+  return finish(/*is_cut_short=*/false);
 }
 
 }  // namespace tilelife::driver

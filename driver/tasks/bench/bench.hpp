@@ -28,6 +28,9 @@ struct BenchRequest {
   bool quiet = false;
 };
 
+// All that a request will measure. Throws MemoryLimitError if a workload would not fit.
+std::vector<Curve> plan_curves(const BenchRequest& request, Team* team);
+
 // Returns the exit status.
 int run_bench(const BenchRequest& request, Team* team = nullptr);
 

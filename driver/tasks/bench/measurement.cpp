@@ -3,7 +3,6 @@
 #include "driver/support/errors.hpp"
 #include "driver/support/system/console.hpp"
 #include "driver/support/system/stopping.hpp"
-#include "driver/tasks/bench/probes.hpp"
 #include "driver/tasks/machine/pinning.hpp"
 #include "driver/tasks/ranks/shared_engine.hpp"
 #include "tiles/engines/hash_engine.hpp"
@@ -14,11 +13,6 @@ namespace {
 
 // However fast the machine, a sample is runs that come to so long, unless making them has taken twice that.
 constexpr double kSecondsOfSample = 0.2;
-
-struct TimedRun {
-  double seconds;
-  Measurement::Work work;
-};
 
 double time_to_reach(Generation goal, Engine& engine) {
   const Stopwatch stopwatch;
@@ -33,44 +27,44 @@ bool is_signed(const Measurement& row, std::uint64_t folded_digest) {
   return folded_digest == row.workload.signature * static_cast<std::uint64_t>(row.size());
 }
 
-template <class Runner>
-TimedRun finish_run(const Measurement& row, Runner& runner) {
+void load_workload(const Measurement& row, Engine& runner) {
+  runner.load(make_copies(row.workload, row.copies, row.engine));
+  start_threads(runner.threads());
+}
+
+Measurement::Work finish_run(const Measurement& row, auto& runner) {
   const auto before = runner.work_done();
-  const double seconds = time_to_reach(row.workload.generations, runner);
+  const std::chrono::duration<double> time(time_to_reach(row.workload.generations, runner));
   const auto after = runner.work_done();
   const std::uint64_t digest = row.workload.is_on_torus()
                                    ? folded_digest(row.workload, runner.tiles(), runner.threads())
                                    : runner.digest();
-  return {
-      seconds,
-      {.cell_updates = static_cast<double>(after.cell_updates - before.cell_updates),
-       .serial_share = 1 - (after.shared_time - before.shared_time) / std::chrono::duration<double>(seconds),
-       .signature_matches = is_signed(row, digest)}};
+  return {.seconds = time.count(),
+          .cell_updates = static_cast<double>(after.cell_updates - before.cell_updates),
+          .serial_share = 1 - (after.shared_time - before.shared_time) / time,
+          .signature_matches = is_signed(row, digest)};
 }
 
-template <class Runner>
-TimedRun run_workload(const Measurement& row) {
-  Runner runner(row.engine);
-  runner.load(make_copies(row.workload, row.copies, row.engine));
-  start_threads(runner.threads());
-  return finish_run(row, runner);
-}
-
-TimedRun run_board(const Measurement& row) {
+Measurement::Work run_here(const Measurement& row) {
+  if (row.workload.hashes) {
+    tiles::HashEngine runner(row.engine);
+    load_workload(row, runner);
+    return finish_run(row, runner);
+  }
   tiles::TileEngine runner(row.engine);
-  runner.use_sheets(tiles::SheetUse::kEverywhere);
-  runner.load(make_copies(row.workload, row.copies, row.engine));
-  start_threads(runner.threads());
-  time_to_reach(kUntimedGenerations, runner);
-  if (!runner.has_sheets()) throw Failure(kStoppedAtLimit, "a board of the sweep does not fit in memory");
+  if (row.roof) runner.use_sheets(tiles::SheetUse::kEverywhere);
+  load_workload(row, runner);
+  if (row.roof) time_to_reach(Measurement::kUntimedGenerations, runner);
+  if (row.roof && !runner.has_sheets())
+    throw Failure(kStoppedAtLimit, "a board of the sweep does not fit in memory");
   const std::uint64_t visits = runner.work_done().sheet_cell_visits;
-  TimedRun run = finish_run(row, runner);
+  Measurement::Work work = finish_run(row, runner);
   // Each visit reads a bit and writes it.
-  run.work.bytes_moved = static_cast<double>(runner.work_done().sheet_cell_visits - visits) / 4;
-  return run;
+  work.bytes_moved = static_cast<double>(runner.work_done().sheet_cell_visits - visits) / 4;
+  return work;
 }
 
-TimedRun run_on_team(const Measurement& row) {
+Measurement::Work run_on_team(const Measurement& row) {
   row.team->configure({row.engine.threads, row.engine.kernel->name, 0, row.engine.coasting, row.pin},
                       row.ranks);
   SharedEngine runner(*row.team, row.engine);
@@ -88,20 +82,14 @@ TimedRun run_on_team(const Measurement& row) {
     total.cell_updates += load.cell_updates;
   }
   const std::chrono::duration<double> on_all_ranks(seconds * row.ranks);
-  return {seconds,
-          {.cell_updates = static_cast<double>(total.cell_updates),
-           .serial_share = 1 - total.stepping_on_all_threads / total.stepping,
-           .exchange_share = total.exchanging / on_all_ranks,
-           .wait_share = 1 - (total.exchanging + total.stepping) / on_all_ranks,
-           .bytes_per_generation =
-               static_cast<double>(total.bytes_sent) / static_cast<double>(row.workload.generations),
-           .signature_matches = is_signed(row, runner.cells().folded_digest(order))}};
-}
-
-TimedRun run_once(const Measurement& row) {
-  if (row.team != nullptr) return run_on_team(row);
-  if (row.roof) return run_board(row);
-  return row.workload.hashes ? run_workload<tiles::HashEngine>(row) : run_workload<tiles::TileEngine>(row);
+  return {
+      .seconds = seconds,
+      .cell_updates = static_cast<double>(total.cell_updates),
+      .serial_share = 1 - total.stepping_on_all_threads / total.stepping,
+      .exchange_share = total.exchanging / on_all_ranks,
+      .wait_share = 1 - (total.exchanging + total.stepping) / on_all_ranks,
+      .bytes_per_generation = static_cast<double>(total.bytes_sent) / static_cast<double>(row.generations()),
+      .signature_matches = is_signed(row, runner.cells().folded_digest(order))};
 }
 
 }  // namespace
@@ -112,39 +100,18 @@ void Measurement::take_sample() {
   double total = 0;
   int count = 0;
   for (; total < kSecondsOfSample && stopwatch.seconds() < 2 * kSecondsOfSample; ++count) {
-    TimedRun run = run_once(*this);
+    Work run = team != nullptr ? run_on_team(*this) : run_here(*this);
     total += run.seconds;
-    run.work.serial_share = std::min(run.work.serial_share, work.serial_share);
-    run.work.signature_matches = run.work.signature_matches && work.signature_matches;
+    run.serial_share = std::min(run.serial_share, work.serial_share);
+    run.signature_matches = run.signature_matches && work.signature_matches;
     const StopHold hold = hold_off_stop();
-    work = run.work;
+    work = run;
   }
-  const int probing = std::min(engine.threads, tiles::platform->processors());
-  const double byte_time = roof ? time_of_byte(*engine.kernel, probing, bytes()) : 0;
-  const double circuit_time = roof ? time_of_circuit(*engine.kernel, probing) : 0;
-  const double logic_time = roof ? time_of_logic(*engine.kernel, probing) : 0;
-
+  if (roof)
+    roof->take_sample(*engine.kernel, std::min(engine.threads, tiles::platform->processors()), bytes());
   const StopHold hold = hold_off_stop();
-  samples.seconds.push_back(total / count);
+  samples.add(total / count);
   runs += count;
-  if (!roof) return;
-  roof->byte_times.seconds.push_back(byte_time);
-  roof->circuit_times.seconds.push_back(circuit_time);
-  roof->logic_times.seconds.push_back(logic_time);
-}
-
-Generation Measurement::timed_generations() const {
-  return workload.generations - (roof ? kUntimedGenerations : 0);
-}
-
-double Measurement::bytes() const {
-  const auto [width, height] = workload.size_of(copies);
-  return static_cast<double>(width) * static_cast<double>(height) / 8;
-}
-
-std::string Measurement::bound_by() const {
-  if (updates_per_second() < limit() * 0.6) return "overheads";
-  return bandwidth_limit() < roof->circuit_limit() ? roof->level : "core";
 }
 
 }  // namespace tilelife::driver

@@ -8,24 +8,28 @@ namespace tilelife::driver {
 
 class Team;
 
-// What a board of the sweep is set beside.
+// What the processors can do at best, with none of the engine in the way. A board of the sweep is set beside
+// it.
 struct Roof {
   std::string level;                // where its cells fit
   std::vector<double> cache_bytes;  // of each level, as far as its threads use it
-  Samples byte_times;
-  Samples circuit_times;
-  Samples logic_times;
+  Samples byte_times;               // to read or write one, as the threads rewrite as many as the board has
+  Samples logic_times;              // for the gates of one cell update under Life
+  Samples circuit_times;            // for those with their loads and stores, from the first-level cache
 
-  [[nodiscard]] double bandwidth() const { return 1 / byte_times.median(); }
-  [[nodiscard]] double circuit_limit() const { return 1 / circuit_times.median(); }
-  [[nodiscard]] double logic_limit() const { return 1 / logic_times.median(); }
+  // Threads go where they are pinned.
+  void take_sample(const kernel::Kernel& kernel, int threads, double bytes);
 };
+
+// One of `logic_times`.
+double time_of_logic(const kernel::Kernel& kernel, int threads);
 
 // A row of the results: the runs of one workload at one size, with one kernel, and one number of threads and
 // of ranks.
 struct Measurement {
-  // What a run comes to, besides its time.
+  // What a run comes to.
   struct Work {
+    double seconds = 0;
     double cell_updates = 0;
     double bytes_moved = 0;   // by sheets, to and from wherever they fit
     double serial_share = 1;  // of the time, outside passes that threads shared
@@ -38,7 +42,6 @@ struct Measurement {
 
   Workload workload;
   Size copies = {1, 1};
-  bool is_weak = false;
   tiles::EngineOptions engine;
   std::string pin;
   Cpus cpus;  // of rank 0
@@ -57,23 +60,34 @@ struct Measurement {
   [[nodiscard]] int cores() const { return ranks * engine.threads; }
   [[nodiscard]] Coord size() const { return copies.width * copies.height; }
   [[nodiscard]] double seconds() const { return samples.median(); }
-  [[nodiscard]] double updates_per_second() const { return work.cell_updates / seconds(); }
-  [[nodiscard]] Generation timed_generations() const;
+  [[nodiscard]] double updates_per_second() const { return work.cell_updates * samples.rate(); }
+  // A board of the sweep is timed once it has been lifted into a sheet, which takes so many.
+  static constexpr Generation kUntimedGenerations = 3;
+  [[nodiscard]] Generation generations() const {
+    return workload.generations - (roof ? kUntimedGenerations : 0);
+  }
   [[nodiscard]] double generations_per_second() const {
-    return static_cast<double>(timed_generations()) / seconds();
+    return static_cast<double>(generations()) / seconds();
   }
 
   // These are for a board of the sweep.
-  [[nodiscard]] double bytes() const;
-  [[nodiscard]] double bandwidth_limit() const {
-    return roof->bandwidth() * work.cell_updates / work.bytes_moved;
+  [[nodiscard]] double bytes() const {
+    return static_cast<double>(size() * workload.torus.width * workload.torus.height) / 8;
   }
-  [[nodiscard]] double limit() const { return std::min(bandwidth_limit(), roof->circuit_limit()); }
-  // "core", the level whose bandwidth is the lower limit, or "overheads" if the board is far below that.
-  [[nodiscard]] std::string bound_by() const;
+  [[nodiscard]] double bandwidth_limit() const {
+    return roof->byte_times.rate() * work.cell_updates / work.bytes_moved;
+  }
+  [[nodiscard]] double share_of_limit() const {
+    return updates_per_second() / std::min(bandwidth_limit(), roof->circuit_times.rate());
+  }
+  [[nodiscard]] std::string bound_by() const {
+    if (share_of_limit() < 0.6) return "overheads";
+    return bandwidth_limit() < roof->circuit_times.rate() ? roof->level : "core";
+  }
 };
 
-// A board of the sweep is timed once it has been lifted into a sheet, in so many generations.
-inline constexpr Generation kUntimedGenerations = 3;
+// The rows of one workload and kernel, from the fewest cores up. A speed-up is over the first. A curve of the
+// sweep is one number of threads, from the smallest board up.
+using Curve = std::vector<Measurement>;
 
 }  // namespace tilelife::driver

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "driver/tasks/bench/baseline.hpp"
-#include "driver/views/pictures/chart.hpp"
+#include "driver/tasks/bench/bench.hpp"
 #include "driver/views/table.hpp"
 
 namespace tilelife::driver {
@@ -15,17 +15,19 @@ struct BenchResults {
     double margin_of_speedup = 0;
     std::optional<Change> change;
 
-    [[nodiscard]] bool is_slower() const { return change && change->verdict == Change::kSlower; }
+    [[nodiscard]] bool has_verdict(std::string_view verdict) const {
+      return change && change->verdict == verdict;
+    }
     // As in "dense with avx2 on 2 threads".
     [[nodiscard]] std::string name() const;
   };
 
   const BenchRequest& request;
-  Machine machine;
-  const Baseline* baseline = nullptr;
-  std::vector<Row> rows;  // those that have a sample
+  std::optional<Baseline> baseline;
+  Machine machine = this_hardware().describe();
+  std::vector<Samples> logic_times = std::vector<Samples>(request.kernels.size());  // on one core
   std::size_t rows_planned = 0;
-  std::vector<std::pair<const kernel::Kernel*, double>> limits_of_one_core;
+  std::vector<Row> rows;  // those that have a sample
 
   // These three may have no rows.
   [[nodiscard]] Table scaling_table() const;
@@ -38,11 +40,10 @@ struct BenchResults {
   [[nodiscard]] std::string clean_bill() const;
   [[nodiscard]] std::vector<std::string> limit_lines() const;
 
-  // In the format of the request.
   [[nodiscard]] std::string text() const;
+  // CSV or JSON, as the request says.
   [[nodiscard]] std::string data() const;
-  // Of one kernel, or of all.
-  [[nodiscard]] Chart speedup_chart(const kernel::Kernel* kernel = nullptr) const;
+  [[nodiscard]] std::string speedup_svg() const;
   [[nodiscard]] std::string html() const;
 };
 

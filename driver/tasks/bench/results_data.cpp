@@ -1,6 +1,8 @@
 // Results as CSV and JSON. Scripts rely on the order of the columns, so new ones go last.
 #include <fmt/format.h>
 
+#include <cmath>
+
 #include "driver/support/record.hpp"
 #include "driver/support/text.hpp"
 #include "driver/tasks/bench/results.hpp"
@@ -8,13 +10,13 @@
 namespace tilelife::driver {
 namespace {
 
-void add_timing_fields(const BenchResults::Row& row, const Machine& machine, Record& record) {
+void add_timing_fields(const BenchResults::Row& row, const BenchResults& results, Record& record) {
   record.text("workload", row.workload.name);
   record.text("kernel", row.engine.kernel->name);
   record.number("threads", row.engine.threads);
   record.number("size", row.size());
-  record.text("scaling", row.is_weak ? "weak" : "strong");
-  record.number("generations", row.timed_generations());
+  record.text("scaling", results.request.weak || row.roof ? "weak" : "strong");
+  record.number("generations", row.generations());
   record.figure("seconds", row.seconds());
   record.figure("spread", row.samples.spread());
   record.figure("generations_per_second", row.generations_per_second());
@@ -24,7 +26,7 @@ void add_timing_fields(const BenchResults::Row& row, const Machine& machine, Rec
   record.figure("serial_share", row.work.serial_share);
   record.digest("signature", row.workload.signature);
   record.flag("signature_matches", row.work.signature_matches);
-  record.text("processor", machine.processor);
+  record.text("processor", results.machine.processor);
   if (row.team != nullptr) {
     record.number("ranks", row.ranks);
     record.figure("exchange_share", row.work.exchange_share);
@@ -53,20 +55,18 @@ void add_sweep_fields(const Measurement& row, Record& record) {
   }
   record.number("bytes", static_cast<std::uint64_t>(row.bytes()));
   record.text("level", row.roof->level);
-  record.figure("bandwidth", row.roof->bandwidth());
+  record.figure("bandwidth", row.roof->byte_times.rate());
   record.figure("bandwidth_limit", row.bandwidth_limit());
-  record.figure("circuit_limit", row.roof->circuit_limit());
-  record.figure("logic_limit", row.roof->logic_limit());
+  record.figure("circuit_limit", row.roof->circuit_times.rate());
+  record.figure("logic_limit", row.roof->logic_times.rate());
   record.text("bound_by", row.bound_by());
 }
 
+// What is not a number is written as null.
 void add_change_fields(const std::optional<Change>& change, Record& record) {
-  const auto figure = [&](double Change::*field) {
-    return change ? std::optional(*change.*field) : std::nullopt;
-  };
-  record.figure("baseline_seconds", figure(&Change::seconds));
-  record.figure("time_ratio", figure(&Change::ratio));
-  record.figure("noise", figure(&Change::noise));
+  record.figure("baseline_seconds", change ? change->seconds : NAN);
+  record.figure("time_ratio", change ? change->ratio : NAN);
+  record.figure("noise", change ? change->noise : NAN);
   record.text("verdict", change ? change->verdict : "");
 }
 
@@ -75,13 +75,13 @@ void add_change_fields(const std::optional<Change>& change, Record& record) {
 std::string BenchResults::data() const {
   const auto add_row = [this](const Row& row, RowFormat format, std::string& text) {
     Record record(format, text);
-    add_timing_fields(row, machine, record);
+    add_timing_fields(row, *this, record);
     if (!request.sweep_threads.empty()) add_sweep_fields(row, record);
-    if (baseline != nullptr) add_change_fields(row.change, record);
+    if (baseline) add_change_fields(row.change, record);
     if (record.is_json()) {
       // So that a file which has lost whole lines can be told.
       record.number("rows", rows.size());
-      record.literal("machine", machine.json());
+      record.literal("machine", machine.json);
     }
     record.end();
   };

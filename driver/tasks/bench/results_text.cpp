@@ -36,10 +36,9 @@ std::string BenchResults::Row::name() const {
 }
 
 Table BenchResults::scaling_table() const {
-  Table table = {{"workload", "kernel", "threads", "time", "margin", "gen/s", "updates/s", "speed-up",
-                  "effic.", "serial"},
-                 2,
-                 1};
+  Table table = {.first_words = 2, .last_words = 1};
+  table.heads = {"workload", "kernel",    "threads",  "time",   "margin",
+                 "gen/s",    "updates/s", "speed-up", "effic.", "serial"};
   if (!rows.empty() && rows[0].team != nullptr)
     table.heads.insert(table.heads.end(), {"ranks", "exchange", "wait", "sent/gen"});
   table.heads.emplace_back("notes");
@@ -61,18 +60,17 @@ Table BenchResults::scaling_table() const {
 }
 
 Table BenchResults::sweep_table() const {
-  Table table = {{"board", "in", "kernel", "threads", "bytes", "updates/s", "margin", "bandwidth",
-                  "its limit", "circuit", "logic", "reached", "bound by", "notes"},
-                 3,
-                 2};
+  Table table = {.first_words = 3, .last_words = 2};
+  table.heads = {"board",     "in",        "kernel",  "threads", "bytes",   "updates/s", "margin",
+                 "bandwidth", "its limit", "circuit", "logic",   "reached", "bound by",  "notes"};
   for (const Row& row : rows) {
     if (!row.roof) continue;
-    table.rows.push_back({board_text(row), row.roof->level, row.engine.kernel->name,
-                          std::to_string(row.engine.threads), bytes_text(row.bytes()),
-                          metric_text(row.updates_per_second()), margin_text(row.samples.margin()),
-                          metric_text(row.roof->bandwidth()) + "B/s", metric_text(row.bandwidth_limit()),
-                          metric_text(row.roof->circuit_limit()), metric_text(row.roof->logic_limit()),
-                          percent(row.updates_per_second() / row.limit()), row.bound_by(), notes_on(row)});
+    table.rows.push_back(
+        {board_text(row), row.roof->level, row.engine.kernel->name, std::to_string(row.engine.threads),
+         bytes_text(row.bytes()), metric_text(row.updates_per_second()), margin_text(row.samples.margin()),
+         metric_text(row.roof->byte_times.rate()) + "B/s", metric_text(row.bandwidth_limit()),
+         metric_text(row.roof->circuit_times.rate()), metric_text(row.roof->logic_times.rate()),
+         percent(row.share_of_limit()), row.bound_by(), notes_on(row)});
   }
   return table;
 }
@@ -108,9 +106,9 @@ std::vector<std::string> BenchResults::cautions() const {
   about_rows([](const Row& row) { return row.samples.is_noisy(); },
              fmt::format("the time is noisy, and not known to {}; quieten the machine, or raise {}",
                          percent(kTightMargin), request.repeats ? "--repeats" : "--time"));
-  if (baseline == nullptr) return all;
+  if (!baseline) return all;
   about_rows([](const Row& row) { return !row.change; }, "the baseline has nothing to compare with");
-  about_rows([](const Row& row) { return row.change && row.change->verdict == Change::kUnsure; },
+  about_rows([](const Row& row) { return row.has_verdict(Change::kUnsure); },
              "the change is beyond the tolerance, but could be noise");
   return all;
 }
@@ -121,7 +119,7 @@ std::vector<std::string> BenchResults::faults() const {
     if (!row.work.signature_matches) {
       all.push_back("the result of " + row.name() +
                     " differs from its signature; this machine or build computes wrongly");
-    } else if (row.is_slower()) {
+    } else if (row.has_verdict(Change::kSlower)) {
       all.push_back(
           fmt::format("{} takes {} longer than in the baseline", row.name(), percent(row.change->ratio - 1)));
     }
@@ -131,24 +129,23 @@ std::vector<std::string> BenchResults::faults() const {
 
 std::string BenchResults::clean_bill() const {
   return std::string("every result matches its signature") +
-         (baseline != nullptr ? ", and no row is slower than in the baseline" : "");
+         (baseline ? ", and no row is slower than in the baseline" : "");
 }
 
 std::vector<std::string> BenchResults::limit_lines() const {
   std::vector<std::string> lines;
-  for (const auto& [kernel, limit] : limits_of_one_core) {
+  for (std::size_t i = 0; i < logic_times.size() && !logic_times[i].seconds.empty(); ++i) {
     lines.push_back(fmt::format("One core's limit with {}, at {} operations a vector: {} updates/s",
-                                kernel->name, kernel->operations_for_life, metric_text(limit)));
+                                request.kernels[i]->name, request.kernels[i]->operations_for_life,
+                                metric_text(logic_times[i].rate())));
   }
   return lines;
 }
 
 std::string BenchResults::text() const {
-  if (request.format != "table") return data();
-  auto facts = machine.facts();
-  facts.emplace_back("Threads", fmt::format("{}; {} scaling",
-                                            request.pin == "none" ? "not pinned" : "pinned: " + request.pin,
-                                            request.weak ? "weak" : "strong"));
+  Facts facts = machine.facts;
+  facts.emplace_back("Threads", (request.pin == "none" ? "not pinned" : "pinned: " + request.pin) +
+                                    (request.weak ? "; weak scaling" : "; strong scaling"));
   std::string text = Table::of_facts(facts).text() + "\n";
   for (const Table& table : {scaling_table(), sweep_table(), comparison_table()}) {
     if (!table.rows.empty()) text += table.text() + "\n";

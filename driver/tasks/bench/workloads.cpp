@@ -21,37 +21,32 @@ Pattern square_soup(Options options) {
   return make_soup({.size = {kSide, kSide}}, {}, options);
 }
 
-Pattern scatter_named(const std::string& name, std::uint64_t count, Size area, Options options) {
-  return make_scatter({count, area}, *read_pattern(open_built_in(name), {}).pattern, {}, options);
+template <Coord kWidth, Coord kHeight>
+Pattern scattered_gliders(Options options) {
+  return make_scatter({4000, {kWidth, kHeight}}, *read_pattern(open_built_in("glider"), {}).pattern, {},
+                      options);
 }
 
-// These have the areas of their likes on the plane, but are so flat that any cut between ranks meets
-// something.
-constexpr Size kSparseTorus = {Coord{1} << 31, 8192};
-constexpr Size kGunsTorus = {196'608, 8192};
+template <Coord kWidth, Coord kHeight>
+Pattern scattered_guns(Options options) {
+  return make_scatter({1000, {kWidth, kHeight}}, *read_pattern(open_built_in("gosper-gun"), {}).pattern, {},
+                      options);
+}
 
 // Users compare machines by these, so they must stay as they are.
 constexpr Workload kWorkloads[] = {
     {"dense", "an 8192x8192 soup", 350, 0x6dfa3d5b1087f1f2, square_soup<8192>},
     {"settling", "a 3072x3072 soup turning to ash", 6000, 0x5869e9910c1bf2e3, square_soup<3072>},
-    {"sparse", "4,000 gliders far apart", 3500, 0x58614a821773aefa,
-     [](Options options) {
-       return scatter_named("glider", 4000, {4'000'000, 4'000'000}, options);
-     }},
-    {"guns", "1,000 glider guns", 1400, 0xb833f016d68cc919,
-     [](Options options) {
-       return scatter_named("gosper-gun", 1000, {40'000, 40'000}, options);
-     }},
-    {"hashing", "a 1536x1536 soup by HashLife", 30'000, 0x6da1fb9e9e5ccd31, square_soup<1536>, {}, true},
-};
+    {"sparse", "4,000 gliders far apart", 3500, 0x58614a821773aefa, scattered_gliders<4'000'000, 4'000'000>},
+    {"guns", "1,000 glider guns", 1400, 0xb833f016d68cc919, scattered_guns<40'000, 40'000>},
+    {"hashing", "a 1536x1536 soup by HashLife", 30'000, 0x6da1fb9e9e5ccd31, square_soup<1536>, {}, true}};
+// The last two have the areas of their likes on the plane, but are so flat that any cut between ranks meets
+// something.
 constexpr Workload kWorkloadsOnTori[] = {
     {"dense", "", 350, 0x64754df293dce621, square_soup<8192>, {8192, 8192}},
     {"settling", "", 6000, 0xf847def8a41ba997, square_soup<3072>, {3072, 3072}},
-    {"sparse", "", 3500, 0x508394996d2c1b94,
-     [](Options options) { return scatter_named("glider", 4000, kSparseTorus, options); }, kSparseTorus},
-    {"guns", "", 1400, 0xe0a3167e9bdb2089,
-     [](Options options) { return scatter_named("gosper-gun", 1000, kGunsTorus, options); }, kGunsTorus},
-};
+    {"sparse", "", 3500, 0x508394996d2c1b94, scattered_gliders<1L << 31, 8192>, {1L << 31, 8192}},
+    {"guns", "", 1400, 0xe0a3167e9bdb2089, scattered_guns<196'608, 8192>, {196'608, 8192}}};
 
 }  // namespace
 
@@ -77,14 +72,12 @@ tiles::Rule rule_for(const Workload& workload, Size copies) {
   return on_board({}, {.wraps = true}, workload.size_of(copies));
 }
 
-void require_room_for(const Workload& workload, Size copies, Options options) {
+void require_room_for(const Workload& workload, Coord copies, Options options) {
   const Pattern one = workload.make({options.kernel});
   std::set<Point> groups;
   for (const TileView& view : one->tiles()) groups.insert(tiles::group_of_tile(view.tile));
-  const auto times = [count = copies.width * copies.height](std::size_t each) {
-    return static_cast<double>(count) * static_cast<double>(each);
-  };
-  require_room(options, times(one->tile_count()), times(groups.size()));
+  require_room(options, static_cast<double>(copies * one->tile_count()),
+               static_cast<double>(copies * groups.size()));
 }
 
 void draw_copies(const Workload& workload, Size copies, const Box& within, TileMap& map) {
@@ -95,16 +88,16 @@ void draw_copies(const Workload& workload, Size copies, const Box& within, TileM
   const std::vector<TileView> views = one->tiles();
   const Coord first_copy = wanted.top / torus.height * copies.width;
   const Coord count = (wanted.bottom / torus.height + 1) * copies.width - first_copy;
-  map.draw_shares(tiles::Nanoseconds(200), count * views.size(),
-                  [&](int thread, std::size_t first, std::size_t end) {
-                    for (std::size_t i = first; i < end; ++i) {
-                      const Coord copy = first_copy + static_cast<Coord>(i / views.size());
-                      const auto& [tile, rows] = views[i % views.size()];
-                      const Point place = tile + Point{tiles::tile_of(copy % copies.width * torus.width),
-                                                       tiles::tile_of(copy / copies.width * torus.height)};
-                      if (wanted.meets(tiles::tile_box(place))) map.add_tile(place, *rows, thread);
-                    }
-                  });
+  const auto draw = [&](int thread, std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) {
+      const Coord copy = first_copy + static_cast<Coord>(i / views.size());
+      const auto& [tile, rows] = views[i % views.size()];
+      const Point place = tile + Point{tiles::tile_of(copy % copies.width * torus.width),
+                                       tiles::tile_of(copy / copies.width * torus.height)};
+      if (wanted.meets(tiles::tile_box(place))) map.add_tile(place, *rows, thread);
+    }
+  };
+  map.draw_shares(tiles::Nanoseconds(200), count * views.size(), draw);
 }
 
 Pattern make_copies(const Workload& workload, Size copies, Options options) {
@@ -118,16 +111,15 @@ Pattern make_copies(const Workload& workload, Size copies, Options options) {
 std::uint64_t folded_digest(const Workload& workload, std::span<const TileView> views,
                             tiles::ThreadPool& threads) {
   std::atomic<std::uint64_t> total = 0;
-  threads.for_each_share(
-      threads.threads_for(views.size() * tiles::kTimeToTallyTile), views.size(),
-      [&](int, std::size_t first, std::size_t end) {
-        std::uint64_t sum = 0;
-        for (const auto& [tile, rows] : views.subspan(first, end - first)) {
-          const auto [x, y] = tiles::tile_box(tile).corner();
-          sum += tiles::digest_square({x % workload.torus.width, y % workload.torus.height}, *rows);
-        }
-        total += sum;
-      });
+  const int shares = threads.threads_for(views.size() * tiles::kTimeToTallyTile);
+  threads.for_each_share(shares, views.size(), [&](int, std::size_t first, std::size_t end) {
+    std::uint64_t sum = 0;
+    for (const auto& [tile, rows] : views.subspan(first, end - first)) {
+      const auto [x, y] = tiles::tile_box(tile).corner();
+      sum += tiles::digest_square({x % workload.torus.width, y % workload.torus.height}, *rows);
+    }
+    total += sum;
+  });
   return total;
 }
 

@@ -36,7 +36,7 @@ Workload dense_board(Generation generations);
 
 tiles::Rule rule_for(const Workload& workload, Size copies);
 // Throws MemoryLimitError unless so many copies fit.
-void require_room_for(const Workload& workload, Size copies, const tiles::EngineOptions& options);
+void require_room_for(const Workload& workload, Coord copies, const tiles::EngineOptions& options);
 // The part of them that lies `within` some rows of tiles.
 void draw_copies(const Workload& workload, Size copies, const Box& within, TileMap& map);
 Pattern make_copies(const Workload& workload, Size copies, const tiles::EngineOptions& options);

@@ -22,24 +22,67 @@ struct WrongCells {
   // Those that live in `one` alone.
   void add(const CellSource& one, const CellSource& other, const Box& area) {
     for_each_tile(one, area, [&](const TileView& view) {
-      add_tile(view.tile, view.within(area), other.tile(view.tile));
+      const TileRows own = view.within(area);
+      const TileRows& others = other.tile(view.tile);
+      for (int row = 0; row < kTileSide; ++row) {
+        const Word alone = own[row] & ~others[row];
+        const Point start = tiles::tile_box(view.tile).corner() + Point{0, row};
+        count += static_cast<unsigned>(std::popcount(alone));
+        if (first.size() == kWrongCellsShown && *first.rbegin() < start) continue;
+        for_each_bit(alone, [&](int bit) { first.insert(start + Point{bit, 0}); });
+        while (first.size() > kWrongCellsShown) first.erase(std::prev(first.end()));
+      }
     });
-  }
-
-  void add_tile(Point tile, const TileRows& one, const TileRows& other) {
-    for (int row = 0; row < kTileSide; ++row) {
-      const Word alone = one[row] & ~other[row];
-      const Point start = tiles::tile_box(tile).corner() + Point{0, row};
-      count += static_cast<unsigned>(std::popcount(alone));
-      if (first.size() == kWrongCellsShown && *first.rbegin() < start) continue;
-      for_each_bit(alone, [&](int bit) { first.insert(start + Point{bit, 0}); });
-      while (first.size() > kWrongCellsShown) first.erase(std::prev(first.end()));
-    }
   }
 };
 
-Pattern moved_copy(const CellSource& pattern, Point offset, const LoadOptions& options) {
-  return copy_of(pattern, tiles::kWholePlane, offset, options.engine, options.backend);
+// The other program's cells, and how they relate to the run's.
+struct TheirCells {
+  Pattern cells;
+  LoadOptions options;
+  bool is_shape = false;    // the file does not say where they are
+  std::optional<Box> area;  // all that the file shows, if it cannot show everything
+
+  [[nodiscard]] Pattern moved(Point offset) const {
+    return copy_of(*cells, tiles::kWholePlane, offset, options.engine, options.backend);
+  }
+
+  // A shape is laid with its corner on that of ours, and then moved by `nudge` if the plane has room.
+  [[nodiscard]] Pattern laid_on(const CellSource& ours, Point nudge = {}) const {
+    const Box our_box = ours.summary().bounds;
+    const Box their_box = cells->summary().bounds;
+    if (!is_shape || our_box.empty() || their_box.empty()) return cells;
+    const Point offset = our_box.corner() - their_box.corner();
+    return moved(tiles::kWholePlane.contains(their_box.moved(offset + nudge)) ? offset + nudge : offset);
+  }
+
+  // A wrong cell at the rim of a shape moves its corner, and would make all the rest seem wrong.
+  [[nodiscard]] Pattern best_laid_on(const CellSource& ours) const {
+    constexpr std::size_t kMostTilesMoved = 1000;
+    Pattern best = laid_on(ours);
+    for (int i = 0; i < 25 && is_shape && cells->tile_count() <= kMostTilesMoved; ++i) {
+      const Pattern other = laid_on(ours, {i % 5 - 2, i / 5 - 2});
+      if (wrong_among(ours, *other).count < wrong_among(ours, *best).count) best = other;
+    }
+    return best;
+  }
+
+  [[nodiscard]] WrongCells wrong_among(const CellSource& ours, const CellSource& laid) const {
+    WrongCells wrong;
+    wrong.add(ours, laid, area.value_or(tiles::kWholePlane));
+    wrong.add(laid, ours, tiles::kWholePlane);
+    return wrong;
+  }
+};
+
+// Off a board, only its size can tell what a picture covers.
+TheirCells place_cells(const PatternFile& file, const CellSource& ours, const BoardComparer& comparer) {
+  TheirCells theirs = {file.pattern, comparer.options, !file.is_placed};
+  if (ours.rule().topology().is_board || file.is_placed) return theirs;
+  const Box life = ours.summary().bounds;
+  const auto area = std::ranges::find(comparer.likely_areas, file.extent, size_of);
+  if (area == comparer.likely_areas.end() || (*area != life && size_of(life) == file.extent)) return theirs;
+  return {theirs.moved(area->corner()), comparer.options, false, *area};
 }
 
 // The few turns of a ring of counts that make it the other.
@@ -58,12 +101,13 @@ std::vector<Coord> matching_turns(std::span<const std::uint64_t> ours,
 }
 
 // A shift round a torus turns the counts of the columns, and those of the rows.
-std::vector<Point> likely_shifts(const CellSource& ours, const CellSource& theirs, const Box& area) {
+std::vector<Point> likely_shifts(const CellSource& ours, const CellSource& theirs) {
   constexpr Coord kLongestSide = 1 << 16;
-  std::vector<Point> shifts;
-  if (!ours.summary().bounds.empty() && !theirs.summary().bounds.empty())
-    shifts.push_back(theirs.summary().bounds.corner() - ours.summary().bounds.corner());
-  if (area.empty() || std::max(area.width(), area.height()) > kLongestSide ||
+  if (ours.summary().bounds.empty() || theirs.summary().bounds.empty()) return {};
+  std::vector<Point> shifts = {theirs.summary().bounds.corner() - ours.summary().bounds.corner()};
+  const tiles::Topology& grid = ours.rule().topology();
+  const Box area = grid.box();
+  if (!grid.wraps || grid.is_twisted_or_shifted() || std::max(area.width(), area.height()) > kLongestSide ||
       ours.summary().population != theirs.summary().population)
     return shifts;
   const auto turns = [&](Size bin) {
@@ -80,110 +124,13 @@ std::vector<Point> likely_shifts(const CellSource& ours, const CellSource& their
   return shifts;
 }
 
-}  // namespace
-
-// The other program's cells, and how they relate to the run's.
-struct BoardComparer::TheirCells {
-  Pattern cells;
-  std::optional<Box> area;  // all that the file shows, if it cannot show everything
-  bool is_shape = false;    // the file does not say where they are
-
-  [[nodiscard]] Pattern laid_on(const CellSource& ours, const LoadOptions& options) const {
-    const Box our_box = ours.summary().bounds;
-    const Box their_box = cells->summary().bounds;
-    return is_shape && !our_box.empty() && !their_box.empty()
-               ? moved_copy(*cells, our_box.corner() - their_box.corner(), options)
-               : cells;
-  }
-
-  // A wrong cell at the rim of a shape moves its corner, and would make all the rest seem wrong.
-  [[nodiscard]] Pattern best_laid_on(const CellSource& ours, const LoadOptions& options) const {
-    constexpr std::size_t kMostTilesMoved = 1000;
-    const Pattern cornered = laid_on(ours, options);
-    Pattern best = cornered;
-    if (!is_shape || cells->tile_count() > kMostTilesMoved) return best;
-    Population fewest = wrong_among(ours, *best).count;
-    for (int i = 0; i < 25; ++i) {
-      const Point step = {i % 5 - 2, i / 5 - 2};
-      if (!tiles::kWholePlane.contains(cornered->summary().bounds.moved(step))) continue;
-      const Pattern other = moved_copy(*cornered, step, options);
-      if (const Population wrong = wrong_among(ours, *other).count; wrong < fewest)
-        best = other, fewest = wrong;
-    }
-    return best;
-  }
-
-  [[nodiscard]] WrongCells wrong_among(const CellSource& ours, const CellSource& laid) const {
-    WrongCells wrong;
-    wrong.add(ours, laid, area.value_or(tiles::kWholePlane));
-    wrong.add(laid, ours, tiles::kWholePlane);
-    return wrong;
-  }
-};
-
-BoardComparer::BoardComparer(const LoadOptions& options, const tiles::Topology& grid,
-                             std::vector<Box> likely_areas)
-    : options_(options), likely_areas_(std::move(likely_areas)) {
-  options_.rule = tiles::Rule();
-  options_.pick.reset();
-  options_.needs_tiles = true;
-  options_.board =
-      grid.is_board ? std::optional(BoardRequest{grid.wraps, size_of(grid.box()), true}) : std::nullopt;
-}
-
-// Where a file has two readings, the run's own cells settle which is meant.
-std::optional<Difference> BoardComparer::compare(const ReadFile& read, const std::string& path,
-                                                 const CellSource& ours, bool is_lone) {
-  LoadOptions options = options_;
-  std::optional<Difference> difference;
-  std::exception_ptr doubt;
-  for (const Reading from : {options_.from, Reading::kCoordinates, Reading::kMatrix}) {
-    options.from = from;
-    try {
-      const PatternFile file = read(options);
-      warnings_ = file.warnings;
-      had_a_list_ = file.is_placed && !file.extent;
-      if (is_lone && (file.names_generation || file.is_snapshot) &&
-          file.pattern->generation() != ours.generation()) {
-        return Difference{ours.generation(),
-                          {fmt::format("{}: there is no board for generation {}, the last; this one is of {}",
-                                       path, ours.generation(), file.pattern->generation())}};
-      }
-      std::optional<Difference> found = compare_with(place(file, ours), path, ours);
-      if (!found || !doubt) return found;
-      if (!difference) difference = std::move(found);
-    } catch (const TwoReadings&) {
-      if (!doubt) doubt = std::current_exception();
-    } catch (const InputError&) {
-      if (!doubt) throw;
-    }
-  }
-  if (!difference) std::rethrow_exception(doubt);
-  return difference;
-}
-
-BoardComparer::TheirCells BoardComparer::place(const PatternFile& file, const CellSource& ours) const {
-  const tiles::Topology& grid = ours.rule().topology();
-  if (grid.is_board || !file.extent || file.is_placed)
-    return {.cells = file.pattern, .is_shape = !file.is_placed};
-  // Off a board, only its size can tell what a picture covers.
-  const auto has_its_size = [&](const Box& area) { return size_of(area) == file.extent; };
-  const auto area = std::ranges::find_if(likely_areas_, has_its_size);
-  if (area != likely_areas_.end() && (*area == ours.summary().bounds || !has_its_size(ours.summary().bounds)))
-    return {moved_copy(*file.pattern, area->corner(), options_), *area};
-  return {.cells = file.pattern, .is_shape = true};
-}
-
-std::optional<Difference> BoardComparer::compare_with(const TheirCells& theirs, const std::string& path,
-                                                      const CellSource& ours) {
-  had_only_a_shape_ = theirs.is_shape;
+std::optional<Difference> difference_of(const TheirCells& theirs, const std::string& path,
+                                        const CellSource& ours) {
   if (!theirs.area) require_listable(ours, "for a comparison");
-  Difference difference = {.generation = ours.generation(),
-                           .fits =
-                               [theirs, options = options_](const CellSource& cells) {
-                                 return theirs.wrong_among(cells, *theirs.laid_on(cells, options)).count == 0;
-                               },
-                           .area = theirs.area};
+  const auto fits = [theirs](const CellSource& cells) {
+    return theirs.wrong_among(cells, *theirs.laid_on(cells)).count == 0;
+  };
+  Difference difference = {.generation = ours.generation(), .fits = fits, .area = theirs.area};
   const std::string opening = fmt::format("{}: generation {} differs", path, ours.generation());
 
   const tiles::Topology& grid = ours.rule().topology();
@@ -196,18 +143,59 @@ std::optional<Difference> BoardComparer::compare_with(const TheirCells& theirs, 
       difference.lines.emplace_back("hint: the output may include the ring of ghost cells around the board");
     return difference;
   }
-  if (difference.fits(ours)) return std::nullopt;
-  const Pattern laid = theirs.best_laid_on(ours, options_);
+  if (fits(ours)) return std::nullopt;
+  const Pattern laid = theirs.best_laid_on(ours);
   const auto [count, first] = theirs.wrong_among(ours, *laid);
   difference.cells = {laid, *first.begin(), static_cast<std::uint64_t>(count)};
   difference.lines = {fmt::format("{} in {}{}, as x y:", opening, counted(count, "cell"),
                                   count > kWrongCellsShown ? "; the first are" : "")};
-  for (const Point cell : first)
+  for (const auto& [x, y] : first)
     difference.lines.push_back(
-        fmt::format("  {} {} should be {}", cell.x, cell.y, ours.cell(cell) ? "alive" : "dead"));
-  difference.likely_shifts =
-      likely_shifts(ours, *theirs.cells, grid.wraps && !grid.is_twisted_or_shifted() ? grid.box() : Box{});
+        fmt::format("  {} {} should be {}", x, y, ours.cell({x, y}) ? "alive" : "dead"));
+  difference.likely_shifts = likely_shifts(ours, *theirs.cells);
   return difference;
+}
+
+}  // namespace
+
+BoardComparer::BoardComparer(const LoadOptions& reading, const tiles::Topology& grid, std::vector<Box> areas)
+    : options(reading), likely_areas(std::move(areas)) {
+  options.rule = tiles::Rule();
+  options.pick.reset();
+  options.needs_tiles = true;
+  options.board.reset();
+  if (grid.is_board) options.board = {grid.wraps, size_of(grid.box()), /*adapts=*/true};
+}
+
+// Where a file has two readings, the run's own cells settle which is meant.
+BoardComparer::Comparison BoardComparer::compare(const ReadFile& read, const std::string& path,
+                                                 const CellSource& ours, bool is_lone) const {
+  const auto compare_as = [&](Reading from) -> Comparison {
+    LoadOptions reading = options;
+    reading.from = from;
+    const PatternFile file = read(reading);
+    const Generation generation = file.pattern->generation();
+    if (is_lone && (file.names_generation || file.is_snapshot) && generation != ours.generation()) {
+      const std::string line =
+          fmt::format("{}: there is no board for generation {}, the last; this one is of {}", path,
+                      ours.generation(), generation);
+      return {Difference{ours.generation(), {line}}, file.warnings};
+    }
+    const TheirCells theirs = place_cells(file, ours, *this);
+    return {difference_of(theirs, path, ours), file.warnings, theirs.is_shape,
+            file.is_placed && !file.extent};
+  };
+  try {
+    return compare_as(options.from);
+  } catch (const TwoReadings&) {
+    std::optional<Comparison> best;
+    for (const Reading from : {Reading::kCoordinates, Reading::kMatrix}) {
+      const auto other = unless_bad_input([&] { return std::optional(compare_as(from)); });
+      if (other && (!best || (best->difference && !other->difference))) best = other;
+    }
+    if (!best) throw;
+    return *best;
+  }
 }
 
 }  // namespace tilelife::driver

@@ -1,40 +1,37 @@
 #pragma once
 
 #include "driver/patterns/readers/pattern_file.hpp"
+#include "driver/support/errors.hpp"
 #include "driver/tasks/check/difference.hpp"
 
 namespace tilelife::driver {
 
-// Holds another program's cells, in any format that is read, against the right ones.
-class BoardComparer {
- public:
-  using ReadFile = std::function<PatternFile(const LoadOptions&)>;
+// What the attempt returns, or nothing if a file is at fault.
+auto unless_bad_input(const auto& attempt) -> decltype(attempt()) try {
+  return attempt();
+} catch (const InputError&) {
+  return {};
+}
 
-  // Off a board, a picture is taken to cover the first of `likely_areas` that has its size.
-  BoardComparer(const LoadOptions& options, const tiles::Topology& grid, std::vector<Box> likely_areas);
+// Holds another program's cells, in any format that is read, against the right ones.
+struct BoardComparer {
+  using ReadFile = std::function<PatternFile(const LoadOptions&)>;
+  struct Comparison {
+    std::optional<Difference> difference;
+    std::vector<std::string> warnings;
+    bool was_only_a_shape = false;
+    bool was_a_list = false;
+  };
+
+  // Off a board, a picture is taken to cover the first of `areas` that has its size.
+  BoardComparer(const LoadOptions& reading, const tiles::Topology& grid, std::vector<Box> areas = {});
 
   // A lone board is taken for the right generation, and must not say otherwise. Throws InputError.
-  std::optional<Difference> compare(const ReadFile& read, const std::string& path, const CellSource& ours,
-                                    bool is_lone);
+  [[nodiscard]] Comparison compare(const ReadFile& read, const std::string& path, const CellSource& ours,
+                                   bool is_lone) const;
 
-  [[nodiscard]] const LoadOptions& options() const { return options_; }
-  // These three are of the latest file.
-  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
-  [[nodiscard]] bool had_only_a_shape() const { return had_only_a_shape_; }
-  [[nodiscard]] bool had_a_list() const { return had_a_list_; }
-
- private:
-  struct TheirCells;
-
-  [[nodiscard]] TheirCells place(const PatternFile& file, const CellSource& ours) const;
-  std::optional<Difference> compare_with(const TheirCells& theirs, const std::string& path,
-                                         const CellSource& ours);
-
-  LoadOptions options_;
-  std::vector<Box> likely_areas_;
-  std::vector<std::string> warnings_;
-  bool had_only_a_shape_ = false;
-  bool had_a_list_ = false;
+  LoadOptions options;
+  std::vector<Box> likely_areas;
 };
 
 }  // namespace tilelife::driver

@@ -6,164 +6,113 @@
 #include "driver/support/escape.hpp"
 #include "driver/support/io/table_reader.hpp"
 #include "driver/support/listing.hpp"
-#include "driver/support/text.hpp"
 #include "driver/tasks/check/expectations.hpp"
 
 namespace tilelife::driver {
 namespace {
 
-// Figures are numbered as in ExpectedRow, and the generation follows them.
-constexpr std::size_t kDigestColumn = 5;
-constexpr std::size_t kGenerationColumn = 6;
-constexpr std::string_view kColumnNames[] = {"population", "min_x",  "min_y",     "max_x",
-                                             "max_y",      "digest", "generation"};
+// In the order of `-f csv`.
+enum Column { kGeneration, kPopulation, kMinX, kMinY, kMaxX, kMaxY, kDigest, kUnknownColumn };
+constexpr std::string_view kColumnNames[] = {"generation", "population", "min_x", "min_y",
+                                             "max_x",      "max_y",      "digest"};
 constexpr std::size_t kDigestDigits = 16;
+// No figure is so large, since a bound is held in 64 bits.
+constexpr Population kNotGiven = ~Population{0};
 
-// The population, the four bounds and the digest.
-constexpr std::size_t kFigures = 6;
+using Columns = std::vector<Column>;
+using Fields = std::vector<std::string_view>;
+using FigureRow = std::array<Population, kUnknownColumn>;
 
 struct ExpectedRow {
-  Generation generation = 0;
+  FigureRow figures;
   std::uint64_t line = 0;
-  Population population = 0;
-  std::array<std::uint64_t, kFigures - 1> others{};
-  std::uint8_t given = 0;  // a bit for each figure
 
-  [[nodiscard]] bool has(std::size_t column) const { return ((given >> column) & 1U) != 0; }
-  [[nodiscard]] Population figure(std::size_t column) const {
-    return column == 0 ? population : others[column - 1];
+  [[nodiscard]] Generation generation() const { return figures[kGeneration]; }
+  [[nodiscard]] bool has(Column column) const { return figures[column] != kNotGiven; }
+  [[nodiscard]] std::optional<Column> first_wrong(const FigureRow& ours) const {
+    for (const Column column : {kPopulation, kMinX, kMinY, kMaxX, kMaxY, kDigest}) {
+      if (has(column) && figures[column] != ours[column]) return column;
+    }
+    return std::nullopt;
   }
 };
 
-using Columns = std::vector<std::optional<std::size_t>>;
-
-// Splits at the line's own kind of separator, minding quotes. bgolly's "1,103: 116" counts too.
-std::vector<std::string_view> split_fields(std::string_view line) {
-  const std::size_t mark = line.find_first_of("\t;:|");
-  if (mark == std::string_view::npos && !has_any_of(line, ",")) return words(line);
-  return split_quoted(line, mark != std::string_view::npos ? line[mark] : ',', " \t\"'");
-}
-
-// A line of JSON has both. Any other line has its fields for either.
-std::array<std::vector<std::string_view>, 2> names_and_fields(std::string_view line) {
-  if (!line.starts_with('{')) return {split_fields(line), split_fields(line)};
-  std::array<std::vector<std::string_view>, 2> both;
+// The names and the fields of a line of JSON. Any other line has its fields for either: it is split at its
+// own kind of separator, minding quotes. bgolly's "1,103: 116" counts too.
+std::pair<Fields, Fields> names_and_fields(std::string_view line) {
+  if (!line.starts_with('{')) {
+    const std::size_t mark = std::min(line.find_first_of("\t;:|"), line.size());
+    const Fields fields = mark == line.size() && !has_any_of(line, ",")
+                              ? words(line)
+                              : split_quoted(line, mark < line.size() ? line[mark] : ',', " \t\"'");
+    return {fields, fields};
+  }
+  std::pair<Fields, Fields> both;
   for (const std::string_view item : split(trim(line, "{}, "), ",")) {
-    const std::vector<std::string_view> parts = split_quoted(item, ':');
-    both[0].push_back(parts[0]);
-    both[1].push_back(parts.back() == "null" ? parts.back().substr(0, 0) : parts.back());
+    const Fields parts = split_quoted(item, ':');
+    both.first.push_back(parts[0]);
+    both.second.push_back(parts.back() == "null" ? parts.back().substr(0, 0) : parts.back());
   }
   return both;
 }
 
-std::optional<std::size_t> column_named(std::string_view name) {
-  if (name.empty() || !is_letter(name[0])) return std::nullopt;
+Column column_named(std::string_view name) {
+  if (name.empty() || !is_letter(name[0])) return kUnknownColumn;
   const std::string key = name_key(name);
-  if (key == "gen" || key == "step") return kGenerationColumn;
-  if (key == "pop" || key == "cells") return 0;
-  const auto* known = std::ranges::find(kColumnNames, key, name_key);
-  return known == std::end(kColumnNames) ? std::nullopt : std::optional<std::size_t>(known - kColumnNames);
+  if (key == "gen" || key == "step") return kGeneration;
+  if (key == "pop" || key == "cells") return kPopulation;
+  return static_cast<Column>(std::ranges::find(kColumnNames, key, name_key) - kColumnNames);
 }
 
 // Empty if the line is only a title.
-Columns header_columns(const std::vector<std::string_view>& names) {
+Columns header_columns(const Fields& names) {
   Columns columns(names.size());
   std::ranges::transform(names, columns.begin(), column_named);
-  const auto known = std::ranges::count_if(columns, [](const auto& column) { return column.has_value(); });
-  return known >= 2 && std::ranges::count(columns, kGenerationColumn) == 1 ? columns : Columns{};
+  const auto known = std::ssize(columns) - std::ranges::count(columns, kUnknownColumn);
+  return known >= 2 && std::ranges::count(columns, kGeneration) == 1 ? columns : Columns{};
 }
 
-Columns columns_without_header(const Line& line, const std::vector<std::string_view>& fields) {
-  if (fields.size() == 2) return {kGenerationColumn, fields[1].size() == kDigestDigits ? kDigestColumn : 0};
-  if (fields.size() == 3) return {kGenerationColumn, 0, kDigestColumn};
-  if (fields.size() == 6) return {kGenerationColumn, 0, 1, 2, 3, 4};
-  if (fields.size() == 7) return {kGenerationColumn, 0, 1, 2, 3, 4, kDigestColumn};
+Columns columns_without_header(const Line& line, const Fields& fields) {
+  if (fields.size() == 2) return {kGeneration, fields[1].size() == kDigestDigits ? kDigest : kPopulation};
+  if (fields.size() == 3) return {kGeneration, kPopulation, kDigest};
+  if (fields.size() == 6) return {kGeneration, kPopulation, kMinX, kMinY, kMaxX, kMaxY};
+  if (fields.size() == 7) return {kGeneration, kPopulation, kMinX, kMinY, kMaxX, kMaxY, kDigest};
   line.fail(line.text, "the columns cannot be told; add a header such as generation,population,digest");
 }
 
-std::uint64_t parse_digest(std::string_view text) {
+Population parse_figure(Column column, std::string_view text) {
+  if (column != kDigest) {
+    if (text.ends_with(".0")) text.remove_suffix(2);
+    if (column == kPopulation) return parse_population(text);
+    return column == kGeneration ? parse_count(text) : static_cast<std::uint64_t>(parse_coordinate(text));
+  }
   std::string_view digits = text;
   take_prefix(digits, "0x");
-  std::uint64_t value = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value, 16);
-  if (error != std::errc() || end != digits.data() + digits.size() || digits.size() > kDigestDigits) {
-    throw BadValue(in_quotes(text) +
-                   " is not a digest of 16 hex digits; a spreadsheet may have taken it for a number");
-  }
-  return value;
+  std::uint64_t digest = 0;
+  const auto [end, error] = std::from_chars(digits.begin(), digits.end(), digest, 16);
+  if (error == std::errc() && end == digits.end() && digits.size() <= kDigestDigits) return digest;
+  throw BadValue(in_quotes(text) +
+                 " is not a digest of 16 hex digits; a spreadsheet may have taken it for a number");
 }
 
-std::string_view without_zero_fraction(std::string_view text) {
-  return text.ends_with(".0") ? text.substr(0, text.size() - 2) : text;
-}
-
-std::uint64_t parse_figure(std::size_t column, std::string_view text) {
-  if (column == kDigestColumn) return parse_digest(text);
-  text = without_zero_fraction(text);
-  return column == kGenerationColumn ? parse_count(text) : static_cast<std::uint64_t>(parse_coordinate(text));
-}
-
-ExpectedRow parse_row(const Line& line, const std::vector<std::string_view>& fields, const Columns& columns) {
+ExpectedRow parse_row(const Line& line, const Fields& fields, const Columns& columns) {
   TableReader::refuse_extra_fields(line, fields, columns.size());
   ExpectedRow row = {.line = line.number};
+  row.figures.fill(kNotGiven);
   for (std::size_t i = 0; i < columns.size(); ++i) {
-    const std::optional<std::size_t> column = columns[i];
-    if (column && i >= fields.size())
-      line.fail(line.text, fmt::format("this row has no {}", kColumnNames[*column]));
-    const std::string_view field = column ? fields[i] : "";
-    if (!column || (field.empty() && column != kGenerationColumn)) continue;
-    if (column != kGenerationColumn) row.given |= 1U << *column;
-    if (column == 0) {
-      row.population = line.parse(
-          field, [](std::string_view text) { return parse_population(without_zero_fraction(text)); });
-      continue;
-    }
-    const std::uint64_t value =
-        line.parse(field, [&](std::string_view text) { return parse_figure(*column, text); });
-    (column == kGenerationColumn ? row.generation : row.others[*column - 1]) = value;
+    if (columns[i] == kUnknownColumn) continue;
+    if (i >= fields.size()) line.fail(line.text, fmt::format("this row has no {}", kColumnNames[columns[i]]));
+    if (!fields[i].empty() || columns[i] == kGeneration)
+      row.figures[columns[i]] = line.parse(fields[i], std::bind_front(parse_figure, columns[i]));
   }
-  if (row.given == 0) line.fail(line.text, "this row has no figure to compare");
+  if (std::ranges::count(row.figures, kNotGiven) + 1 == kUnknownColumn)
+    line.fail(line.text, "this row has no figure to compare");
   return row;
 }
 
-std::string figure_text(std::size_t column, Population value) {
-  if (column == kDigestColumn) return fmt::format("{:016x}", value);
-  return column == 0 ? fmt::to_string(value) : std::to_string(static_cast<Coord>(value));
-}
-
-std::array<Population, kFigures> figures_of(const tiles::Summary& summary, std::uint64_t digest) {
-  const Box& box = summary.bounds;
-  const auto bound = [](Coord value) { return static_cast<std::uint64_t>(value); };
-  return {summary.population, bound(box.left), bound(box.top), bound(box.right), bound(box.bottom), digest};
-}
-
-std::optional<std::size_t> first_wrong_column(const ExpectedRow& row,
-                                              const std::array<Population, kFigures>& ours) {
-  for (std::size_t column = 0; column < kFigures; ++column) {
-    if (row.has(column) && row.figure(column) != ours[column]) return column;
-  }
-  return std::nullopt;
-}
-
-class ExpectedRows final : public Expectations {
- public:
-  ExpectedRows(const std::string& file, std::vector<ExpectedRow> rows) : file_(file), rows_(std::move(rows)) {
-    needs_digests_ =
-        std::ranges::any_of(rows_, [](const ExpectedRow& row) { return row.has(kDigestColumn); });
-    std::vector<Generation> generations(rows_.size());
-    std::ranges::transform(rows_, generations.begin(), &ExpectedRow::generation);
-    expect(file, "row", std::move(generations));
-  }
-
- private:
-  std::optional<Difference> compare_one(std::size_t index, const Frame& frame) override;
-
-  std::string file_;
-  std::vector<ExpectedRow> rows_;
-};
-
-// Notes in `table` what the header says.
-std::vector<ExpectedRow> read_table(TableReader& reader, ExpectedTable& table) {
+// Sets `unknown_names` on meeting a header.
+std::vector<ExpectedRow> read_table(TableReader& reader,
+                                    std::optional<std::vector<std::string>>& unknown_names) {
   std::vector<ExpectedRow> rows;
   Columns columns;
   while (const std::optional<Line> line = reader.next_row()) {
@@ -175,10 +124,9 @@ std::vector<ExpectedRow> read_table(TableReader& reader, ExpectedTable& table) {
     // The header comes again where a run that was carried on has appended its rows.
     if (const Columns named = header_columns(names); !named.empty()) {
       columns = named;
-      table.has_header = true;
-      table.unknown_columns.clear();
+      unknown_names.emplace();
       for (std::size_t i = 0; i < names.size(); ++i) {
-        if (!columns[i] && !names[i].empty()) table.unknown_columns.push_back(in_quotes(names[i]));
+        if (columns[i] == kUnknownColumn && !names[i].empty()) unknown_names->push_back(in_quotes(names[i]));
       }
       if (text[0] == '{') rows.push_back(parse_row(*line, fields, columns));
     } else if (!is_comment && (!columns.empty() ||
@@ -187,56 +135,70 @@ std::vector<ExpectedRow> read_table(TableReader& reader, ExpectedTable& table) {
       rows.push_back(parse_row(*line, fields, columns));
     }
   }
-  std::ranges::sort(rows, {}, [](const ExpectedRow& row) { return std::pair(row.generation, row.line); });
+  std::ranges::sort(rows, {}, [](const ExpectedRow& row) { return std::pair(row.generation(), row.line); });
   return rows;
 }
 
-std::optional<Difference> ExpectedRows::compare_one(std::size_t index, const Frame& frame) {
-  const ExpectedRow& row = rows_[index];
-  const auto ours = figures_of(frame.summary, frame.digest.value_or(0));
-  const std::optional<std::size_t> column = first_wrong_column(row, ours);
+FigureRow figures_of(const tiles::Summary& summary, std::uint64_t digest) {
+  const Box& box = summary.bounds;
+  const auto bound = [](Coord value) { return static_cast<std::uint64_t>(value); };
+  return {0,     summary.population, bound(box.left), bound(box.top), bound(box.right), bound(box.bottom),
+          digest};
+}
+
+std::string figure_text(Column column, Population value) {
+  if (column == kDigest) return fmt::format("{:016x}", value);
+  return column == kPopulation ? fmt::to_string(value) : std::to_string(static_cast<Coord>(value));
+}
+
+std::optional<Difference> compare_row(const std::string& file, const ExpectedRow& row, const Frame& frame) {
+  const FigureRow ours = figures_of(frame.summary, frame.digest.value_or(0));
+  const std::optional<Column> column = row.first_wrong(ours);
   if (!column) return std::nullopt;
   const Box& box = frame.summary.bounds;
-  const bool has_none = box.empty() && column != 0 && column != kDigestColumn;
+  const bool has_none = box.empty() && column != kPopulation && column != kDigest;
   Difference difference = {
       frame.generation,
-      {fmt::format("{}:{}: generation {} differs: the file has {} {}, and the run has {}", file_, row.line,
-                   frame.generation, kColumnNames[*column], figure_text(*column, row.figure(*column)),
-                   has_none ? "no cells" : figure_text(*column, ours[*column]))},
-      [row](const CellSource& cells) {
-        return !first_wrong_column(
-            row, figures_of(cells.summary(), row.has(kDigestColumn) ? digest_of(cells) : 0));
-      }};
-  if (row.has(1) && row.has(2) && !box.empty())
-    difference.likely_shifts = {Point{static_cast<Coord>(row.figure(1)), static_cast<Coord>(row.figure(2))} -
-                                box.corner()};
+      {fmt::format("{}:{}: generation {} differs: the file has {} {}, and the run has {}", file, row.line,
+                   frame.generation, kColumnNames[*column], figure_text(*column, row.figures[*column]),
+                   has_none ? "no cells" : figure_text(*column, ours[*column]))}};
+  difference.fits = [row](const CellSource& cells) {
+    return !row.first_wrong(figures_of(cells.summary(), row.has(kDigest) ? digest_of(cells) : 0));
+  };
+  const Point corner = {static_cast<Coord>(row.figures[kMinX]), static_cast<Coord>(row.figures[kMinY])};
+  if (row.has(kMinX) && row.has(kMinY) && !box.empty()) difference.likely_shifts = {corner - box.corner()};
   return difference;
 }
 
 }  // namespace
 
-ExpectedTable expect_rows(std::unique_ptr<ByteSource> source) {
+std::optional<Claims> claims_of_table(std::unique_ptr<ByteSource> source, Console& console) {
   TableReader reader(std::move(source));
-  const std::string& file = reader.name();
-  ExpectedTable table;
+  std::optional<std::vector<std::string>> unknown_names;
   std::vector<ExpectedRow> rows;
   try {
-    rows = read_table(reader, table);
+    rows = read_table(reader, unknown_names);
   } catch (const InputError&) {
-    if (table.has_header) throw;
+    if (unknown_names) throw;
   }
+  Claims claims = {
+      .file = reader.name(), .noun = "row", .needs_cells = false, .has_header = unknown_names.has_value()};
+  if (claims.has_header && rows.empty())
+    throw Failure(kCheckDiffers, claims.file + ": there is a header, and no row to check", true);
   // A run that was carried on may repeat rows, but not change them.
   const auto disagree = [](const ExpectedRow& a, const ExpectedRow& b) {
-    return a.generation == b.generation &&
-           std::tie(a.population, a.others) != std::tie(b.population, b.others);
+    return a.generation() == b.generation() && a.figures != b.figures;
   };
-  if (table.has_header && rows.empty())
-    throw Failure(kCheckDiffers, file + ": there is a header, and no row to check", true);
-  if (rows.empty() || (!table.has_header && std::ranges::adjacent_find(rows, disagree) != rows.end()))
-    return table;
-  table.first_generation = rows[0].generation;
-  table.rows = std::make_unique<ExpectedRows>(file, std::move(rows));
-  return table;
+  if (rows.empty() || (!claims.has_header && std::ranges::adjacent_find(rows, disagree) != rows.end()))
+    return std::nullopt;
+  for (const std::string& name : unknown_names.value_or(std::vector<std::string>()))
+    console.warn("tilelife: warning: the column " + name + " is not checked");
+  std::ranges::transform(rows, std::back_inserter(claims.generations), &ExpectedRow::generation);
+  claims.needs_digests = std::ranges::any_of(rows, [](const ExpectedRow& row) { return row.has(kDigest); });
+  claims.compare = [file = claims.file, rows = std::move(rows)](std::size_t index, const Frame& frame) {
+    return compare_row(file, rows[index], frame);
+  };
+  return claims;
 }
 
 }  // namespace tilelife::driver

@@ -7,146 +7,134 @@
 namespace tilelife::driver {
 namespace {
 
-// By Orientation::numbered.
-constexpr std::string_view kTurnNames[] = {"",
-                                           "mirrored left to right",
-                                           "upside down",
-                                           "turned half round",
-                                           "transposed, with rows and columns exchanged",
-                                           "turned a quarter clockwise",
-                                           "turned a quarter anticlockwise",
-                                           "transposed about the other diagonal"};
+// With their numbers as Orientations, and the likeliest first.
+constexpr std::pair<int, std::string_view> kTurnNames[] = {{4, "transposed, with rows and columns exchanged"},
+                                                           {2, "upside down"},
+                                                           {1, "mirrored left to right"},
+                                                           {3, "turned half round"},
+                                                           {5, "turned a quarter clockwise"},
+                                                           {6, "turned a quarter anticlockwise"},
+                                                           {7, "transposed about the other diagonal"}};
 
-class Trials {
- public:
-  Trials(const Pattern& start, const Difference& difference, const Box& area, const Allowance& allowance,
-         std::vector<std::string>& hints)
-      : start_(start), difference_(difference), area_(area), allowance_(allowance), hints_(hints) {}
+// Each kind of trial ends with the first mistake that fits.
+struct Trials {
+  const Observation& wrong;
+  const Box& area;
+  const Allowance& allowance;
+  Findings& findings;
+  const tiles::EngineOptions& options = allowance.options();
+  const tiles::Topology& own_grid = wrong.start->rule().topology();
+  Pattern earlier = allowance.run(wrong.start, wrong.before(1));
+  Pattern right = allowance.run(earlier, wrong.generation);
+  bool has_stepped = wrong.generation != wrong.start->generation();
 
-  // A trial that does not fit in memory is no bar to the rest.
-  void try_all() {
-    const Generation generation = difference_.generation;
-    const bool has_earlier = generation != start_->generation();
-    const Pattern earlier = has_earlier ? allowance_.run(start_, generation - 1) : start_;
-    const Pattern right = allowance_.run(earlier, generation);
-    if (right->tile_count() != 0) {
-      allowance_.attempt([&] { try_turns(*right); });
-      allowance_.attempt([&] { try_shifts(*right); });
-    }
-    if (has_earlier) allowance_.attempt([&] { try_generation(*earlier, "early"); });
-    if (generation != ~Generation{0})
-      allowance_.attempt([&] { try_generation(*allowance_.run(right, generation + 1), "late"); });
-    if (area_.empty()) return;
-    if (has_earlier) allowance_.attempt([&] { try_edges(); });
-    try_inversion(*right);
+  // If the program gave these cells, adds the finding and returns true.
+  bool try_cells(const CellSource& cells, const std::string& finding) {
+    allowance.require_time();
+    const bool fits = wrong.difference->fits(cells);
+    if (fits) findings.push_back(finding);
+    return fits;
   }
 
- private:
-  [[nodiscard]] bool fits(const CellSource& cells) const {
-    allowance_.require_time();
-    return difference_.fits(cells);
-  }
-
-  void add_hint(const std::string& text) { hints_.push_back(text); }
-
-  [[nodiscard]] Pattern run_in_place_of_start(const std::shared_ptr<TileMap>& cells,
-                                              const tiles::Topology& grid) const {
-    cells->set_rule(start_->rule().on(grid));
-    cells->set_generation(start_->generation());
-    return allowance_.run(Pattern(cells), difference_.generation);
+  [[nodiscard]] Pattern run_instead(const std::shared_ptr<TileMap>& start,
+                                    const tiles::Topology& grid) const {
+    start->set_rule(wrong.start->rule().on(grid));
+    start->set_generation(wrong.start->generation());
+    return allowance.run(Pattern(start), wrong.generation);
   }
 
   // With no area, about the origin.
-  void try_turns(const CellSource& right) {
-    const Box frame = area_.empty() ? Box::at({}, 1, 1) : area_;
-    const Box cells = right.summary().bounds.moved(Point{} - frame.corner());
-    const PatternCopy copy(right);
-    for (const int number : {4, 2, 1, 3, 5, 6, 7}) {
+  void try_turns() {
+    if (right->tile_count() == 0) return;
+    const Box frame = area.empty() ? Box::at({}, 1, 1) : area;
+    const Box cells = right->summary().bounds.moved(Point{} - frame.corner());
+    const PatternCopy copy(*right);
+    for (const auto& [number, name] : kTurnNames) {
       const Orientation turn = Orientation::numbered(number);
-      TileMap turned(options_);
-      copy.turned(turn).put(turned,
-                            frame.corner() + turn.apply(cells, frame.width(), frame.height()).corner());
-      if (fits(turned))
-        return add_hint(fmt::format("the output has the right cells, but {}", kTurnNames[number]));
+      const Point corner = frame.corner() + turn.apply(cells, frame.width(), frame.height()).corner();
+      TileMap turned(options);
+      copy.turned(turn).put(turned, corner);
+      if (try_cells(turned, fmt::format("the output has the right cells, but {}", name))) return;
     }
   }
 
-  // What passes an edge may be lost, or come round.
-  [[nodiscard]] bool fits_shifted(const CellSource& right, Point shift) const {
-    if (fits(*part_of(right, tiles::kWholePlane, shift, options_))) return true;
-    if (area_.empty()) return false;
-    const auto inside = [&](Point by) { return area_.overlap(area_.moved(Point{} - by)); };
-    const std::shared_ptr<TileMap> shifted = part_of(right, inside(shift), shift, options_);
-    if (shifted->tile_count() != 0 && fits(*shifted)) return true;
-    const Point round = {shift.x < 0 ? area_.width() : -area_.width(),
-                         shift.y < 0 ? area_.height() : -area_.height()};
+  // What passes an edge may be kept, be lost, or come round.
+  bool try_shift(Point shift) {
+    const std::string finding =
+        fmt::format("the output has the right cells, but shifted by {} {}", shift.x, shift.y);
+    if (try_cells(*part_of(*right, tiles::kWholePlane, shift, options), finding)) return true;
+    if (area.empty()) return false;
+    const auto inside = [&](Point by) { return area.overlap(area.moved(Point{} - by)); };
+    const std::shared_ptr<TileMap> shifted = part_of(*right, inside(shift), shift, options);
+    if (shifted->tile_count() != 0 && try_cells(*shifted, finding)) return true;
+    const Point round = {shift.x < 0 ? area.width() : -area.width(),
+                         shift.y < 0 ? area.height() : -area.height()};
     for (const Point by : {shift + Point{round.x, 0}, shift + Point{0, round.y}, shift + round})
-      shifted->add_part(right, inside(by), by);
-    return fits(*shifted);
+      shifted->add_part(*right, inside(by), by);
+    return try_cells(*shifted, finding);
   }
 
-  void try_shifts(const CellSource& right) {
-    std::vector<Point> shifts = difference_.likely_shifts;
+  void try_shifts() {
+    std::vector<Point> shifts = wrong.difference->likely_shifts;
     shifts.insert(shifts.end(), {{1, 1}, {-1, -1}, {1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, -1}, {-1, 1}});
     // Counted from the middle and not the corner, or the other way about.
-    const Point half = {area_.width() / 2, area_.height() / 2};
+    const Point half = {area.width() / 2, area.height() / 2};
     shifts.insert(shifts.end(), {half, Point{} - half});
     for (const Point shift : shifts) {
-      if (shift != Point{} && fits_shifted(right, shift))
-        return add_hint(
-            fmt::format("the output has the right cells, but shifted by {} {}", shift.x, shift.y));
+      if (right->tile_count() == 0 || (shift != Point{} && try_shift(shift))) return;
     }
   }
 
-  void try_generation(const CellSource& cells, std::string_view early_or_late) {
-    if (fits(cells))
-      add_hint(fmt::format("the output has generation {}, one too {}", cells.generation(), early_or_late));
+  void try_generations() {
+    if (has_stepped)
+      try_cells(*earlier, fmt::format("the output has generation {}, one too early", wrong.before(1)));
+    if (const Generation next = wrong.generation + 1; next != 0)
+      try_cells(*allowance.run(right, next), fmt::format("the output has generation {}, one too late", next));
   }
 
   void try_edges() {
-    const tiles::Topology& own = start_->rule().topology();
+    if (area.empty() || !has_stepped) return;
+    const auto run_on = [&](const tiles::Topology& grid) {
+      return run_instead(part_of(*wrong.start, area, {}, options), grid);
+    };
+    const bool is_board = own_grid.is_board || !own_grid.bounded();
     for (const bool wraps : {true, false}) {
-      const tiles::Topology grid = {.width = area_.width(),
-                                    .height = area_.height(),
-                                    .wraps = wraps,
-                                    .is_board = own.is_board || !own.bounded()};
-      if (grid == own || grid.box() != area_) continue;
-      if (!fits(*run_in_place_of_start(part_of(*start_, area_, {}, options_), grid))) continue;
-      return add_hint(fmt::format("the output has the other kind of edge: it is what {} would give{}",
-                                  wraps ? "a torus" : "dead walls",
-                                  !grid.is_board ? ""
-                                  : wraps        ? " (--board torus)"
-                                                 : " (--board walls)"));
+      const tiles::Topology grid = {area.width(), area.height(), wraps, is_board};
+      const std::string option = wraps ? " (--board torus)" : " (--board walls)";
+      const std::string finding =
+          fmt::format("the output has the other kind of edge: it is what {} would give",
+                      wraps ? "a torus" : "dead walls");
+      if (grid == own_grid || grid.box() != area) continue;
+      if (try_cells(*run_on(grid), is_board ? finding + option : finding)) return;
     }
-    if (!own.bounded() || start_->rule().table()[0]) return;
-    if (fits(*part_of(*run_in_place_of_start(part_of(*start_, area_, {}, options_), {}), area_)))
-      add_hint("the output has another kind of edge: it is a part of what the open plane would give");
+    if (!own_grid.bounded() || wrong.start->rule().table()[0]) return;
+    try_cells(*part_of(*run_on({}), area),
+              "the output has another kind of edge: it is a part of what the open plane would give");
   }
 
-  void try_inversion(const CellSource& right) {
-    if (fits(*inverse_of(right, area_, options_)))
-      return add_hint("the output has the right cells, but inverted, with live and dead exchanged");
-    const Pattern misread =
-        run_in_place_of_start(inverse_of(*start_, area_, options_), start_->rule().topology());
-    if (fits(*inverse_of(*misread, area_, options_)))
-      add_hint("the other program reads and writes inverted, with 0 alive; if that is meant, add --invert");
+  void try_inversions() {
+    const auto inverse = [&](const Pattern& cells) { return inverse_of(*cells, area, options); };
+    if (area.empty() ||
+        try_cells(*inverse(right),
+                  "the output has the right cells, but inverted, with live and dead exchanged"))
+      return;
+    try_cells(*inverse(run_instead(inverse(wrong.start), own_grid)),
+              "the other program reads and writes inverted, with 0 alive; if that is meant, add --invert");
   }
-
-  const Pattern& start_;
-  const Difference& difference_;
-  Box area_;
-  const Allowance& allowance_;
-  const tiles::EngineOptions& options_ = allowance_.options();
-  std::vector<std::string>& hints_;
 };
 
 }  // namespace
 
-std::vector<std::string> find_whole_mistakes(const Pattern& start, const Difference& difference,
-                                             const Box& area, const Allowance& allowance) {
-  std::vector<std::string> hints;
-  allowance.attempt([&] { Trials(start, difference, area, allowance, hints).try_all(); });
-  return hints;
+// A trial that does not fit in memory is no bar to the rest.
+Findings find_whole_mistakes(const Observation& wrong, const Box& area, const Allowance& allowance) {
+  Findings findings;
+  allowance.attempt([&] {
+    Trials trials = {wrong, area, allowance, findings};
+    for (const auto kind : {&Trials::try_turns, &Trials::try_shifts, &Trials::try_generations,
+                            &Trials::try_edges, &Trials::try_inversions})
+      allowance.attempt([&] { (trials.*kind)(); });
+  });
+  return findings;
 }
 
 }  // namespace tilelife::driver

@@ -9,11 +9,11 @@
 #include <map>
 #include <set>
 
-#include "driver/support/errors.hpp"
 #include "driver/support/escape.hpp"
 #include "driver/support/numbers.hpp"
 #include "driver/support/system/machine.hpp"
 #include "driver/support/text.hpp"
+#include "driver/tasks/machine/description.hpp"
 #include "tiles/threads/platform.hpp"
 
 namespace tilelife::driver {
@@ -56,17 +56,68 @@ std::string governors_of(const Cpus& cpus) {
   return join(governors, ", ");
 }
 
-// The children take turns, so that however few are taken from the front, they lie as far apart as can be.
-Cpus deal_from(const hwloc_obj& part, const hwloc_bitmap_s& wanted) {
-  if (hwloc_bitmap_intersects(part.cpuset, &wanted) == 0) return {};
-  if (part.type == HWLOC_OBJ_PU) return {static_cast<int>(part.os_index)};
-  std::multimap<std::size_t, int> by_turn;
-  for (const hwloc_obj* child : std::span(part.children, part.arity)) {
-    for (std::size_t turn = 0; const int cpu : deal_from(*child, wanted)) by_turn.emplace(turn++, cpu);
+// Those for data that any of them uses.
+std::set<const hwloc_obj*> caches_of(const Cpus& cpus, hwloc_topology* topology) {
+  std::set<const hwloc_obj*> caches;
+  for (const int cpu : cpus) {
+    for (const hwloc_obj* part = hwloc_get_pu_obj_by_os_index(topology, cpu); part != nullptr;
+         part = part->parent) {
+      if (hwloc_obj_type_is_dcache(part->type) != 0 && part->attr->cache.size != 0) caches.insert(part);
+    }
   }
-  Cpus dealt;
-  for (const auto& [turn, cpu] : by_turn) dealt.push_back(cpu);
-  return dealt;
+  return caches;
+}
+
+// With those that share most next to each other.
+Cpus all_cpus(hwloc_topology* topology) {
+  Cpus cpus;
+  for (hwloc_obj* cpu = nullptr; (cpu = hwloc_get_next_obj_by_type(topology, HWLOC_OBJ_PU, cpu)) != nullptr;)
+    cpus.push_back(static_cast<int>(cpu->os_index));
+  return cpus;
+}
+
+std::string sorted_cpus_text(Cpus cpus) {
+  std::ranges::sort(cpus);
+  return cpus_text(cpus);
+}
+
+Cpus parse_cpus(std::string_view text, const Cpus& allowed) {
+  Cpus cpus;
+  for (const std::string_view range : split(text, ",")) {
+    const std::vector<std::string_view> ends = split(range, "-");
+    const auto is_number = [](std::string_view end) {
+      return !trim(end).empty() && has_only(trim(end), kDigits);
+    };
+    if (ends.size() > 2 || !std::ranges::all_of(ends, is_number))
+      throw BadValue(in_quotes(text) +
+                     " is not spread, compact, none, or a list of processors such as 0-3,8");
+    const std::uint64_t first = parse_count(ends.front());
+    for (std::uint64_t cpu = first, last = parse_count(ends.back(), first); cpu <= last; ++cpu) {
+      if (std::ranges::count(allowed, cpu) == 0)
+        throw BadValue(
+            fmt::format("processor {} is not among those allowed, {}", cpu, sorted_cpus_text(allowed)));
+      if (std::ranges::count(cpus, cpu) != 0)
+        throw BadValue(fmt::format("processor {} is listed twice", cpu));
+      cpus.push_back(static_cast<int>(cpu));
+    }
+  }
+  return cpus;
+}
+
+// So that however few are taken from the front, they lie as far apart as can be. The parts at each depth take
+// turns, from the smallest up, and last the cores, so that none gets a second thread before all have one.
+Cpus spread_out(Cpus cpus, hwloc_topology* topology) {
+  const auto take_turns = [&](int depth) {
+    std::map<const hwloc_obj*, int> taken;
+    std::map<int, int> turns;
+    for (const int cpu : cpus)
+      turns[cpu] = taken[hwloc_get_ancestor_obj_by_depth(topology, depth,
+                                                         hwloc_get_pu_obj_by_os_index(topology, cpu))]++;
+    std::ranges::stable_sort(cpus, {}, [&](int cpu) { return turns[cpu]; });
+  };
+  for (int depth = hwloc_topology_get_depth(topology) - 1; depth > 0; --depth) take_turns(depth);
+  take_turns(hwloc_get_type_or_below_depth(topology, HWLOC_OBJ_CORE));
+  return cpus;
 }
 
 Cpus share_of_this_rank(const Cpus& cpus) {
@@ -95,117 +146,57 @@ Hardware::Hardware() {
   const CpuSet own = set_of_cpus({});
   if (hwloc_topology_load(topology) != 0 || hwloc_get_cpubind(topology, own.get(), HWLOC_CPUBIND_THREAD) != 0)
     throw IoError("find", "this machine's processors", errno);
-  for (hwloc_obj* cpu = nullptr;
-       (cpu = hwloc_get_next_obj_by_type(topology, HWLOC_OBJ_PU, cpu)) != nullptr;) {
-    if (hwloc_bitmap_isset(own.get(), cpu->os_index) != 0)
-      allowed_.push_back(static_cast<int>(cpu->os_index));
-  }
+  allowed_ = all_cpus(topology);
+  std::erase_if(allowed_, [&](int cpu) { return hwloc_bitmap_isset(own.get(), cpu) == 0; });
 }
 
 bool Hardware::is_made_up() const { return hwloc_topology_is_thissystem(topology_.get()) == 0; }
-
-// Of data, from the first level on.
-std::vector<const hwloc_obj*> Hardware::caches_of(int cpu) const {
-  std::vector<const hwloc_obj*> caches;
-  for (const hwloc_obj* part = hwloc_get_pu_obj_by_os_index(topology_.get(), cpu); part != nullptr;
-       part = part->parent) {
-    if (hwloc_obj_type_is_dcache(part->type) != 0 && part->attr->cache.size != 0) caches.push_back(part);
-  }
-  return caches;
-}
 
 Machine Hardware::describe() const {
   hwloc_topology* topology = topology_.get();
   hwloc_obj* first = hwloc_get_pu_obj_by_os_index(topology, allowed_.front());
   const auto count = [&](hwloc_obj_type_t type) { return hwloc_get_nbobjs_by_type(topology, type); };
-  Cpus in_order = allowed_;
-  std::ranges::sort(in_order);
-  Machine machine = {
-      .processor = info_of(first, "CPUModel"),
-      .model = model_numbers(first),
-      .sockets = std::max(count(HWLOC_OBJ_PACKAGE), 1),
-      .cores = count(count(HWLOC_OBJ_CORE) != 0 ? HWLOC_OBJ_CORE : HWLOC_OBJ_PU),
-      .processors = count(HWLOC_OBJ_PU),
-      .numa_nodes = count(HWLOC_OBJ_NUMANODE),
-      .memory_bytes = hwloc_get_root_obj(topology)->total_memory,
-      .allowed = cpus_text(in_order),
-      .governor = is_made_up() ? "" : governors_of(allowed_),
-      .system = std::string(trim(info_of(first, "OSName") + " " + info_of(first, "OSRelease"))),
-      // Only clang names itself there.
-      .compiler = is_digit(__VERSION__[0]) ? "GCC " __VERSION__ : __VERSION__,
-      .version = TILELIFE_VERSION,
-      .date = fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr))),
-      .simulated = is_made_up() || !tiles::platform->is_real()};
-  if (machine.processor.empty()) machine.processor = "unknown processor";
-
-  std::map<std::pair<int, std::uint64_t>, std::set<const hwloc_obj*>> by_kind;
-  for (hwloc_obj* cpu = nullptr;
-       (cpu = hwloc_get_next_obj_by_type(topology, HWLOC_OBJ_PU, cpu)) != nullptr;) {
-    for (const hwloc_obj* cache : caches_of(static_cast<int>(cpu->os_index)))
-      by_kind[{cache->attr->cache.depth, cache->attr->cache.size}].insert(cache);
-  }
-  for (const auto& [kind, caches] : by_kind)
-    machine.caches.push_back({kind.first, kind.second, static_cast<int>(caches.size())});
-  return machine;
-}
-
-Cpus Hardware::parse_list(std::string_view text) const {
-  Cpus cpus;
-  for (const std::string_view range : split(text, ",")) {
-    const std::vector<std::string_view> ends = split(range, "-");
-    const auto is_number = [](std::string_view end) {
-      return !trim(end).empty() && has_only(trim(end), kDigits);
-    };
-    if (ends.size() > 2 || !std::ranges::all_of(ends, is_number))
-      throw BadValue(in_quotes(text) +
-                     " is not spread, compact, none, or a list of processors such as 0-3,8");
-    const std::uint64_t first = parse_count(ends.front());
-    for (std::uint64_t cpu = first, last = parse_count(ends.back(), first); cpu <= last; ++cpu) {
-      if (std::ranges::none_of(allowed_, [&](int own) { return std::cmp_equal(own, cpu); }))
-        throw BadValue(fmt::format("processor {} is not among those allowed, {}", cpu, describe().allowed));
-      if (std::ranges::count(cpus, static_cast<int>(cpu)) != 0)
-        throw BadValue(fmt::format("processor {} is listed twice", cpu));
-      cpus.push_back(static_cast<int>(cpu));
-    }
-  }
-  return cpus;
-}
-
-// No core gets a second thread before all have one.
-Cpus Hardware::spread_over(const Cpus& cpus, std::size_t threads) const {
-  std::map<const hwloc_obj*, int> taken;
-  std::multimap<int, int> by_turn;
-  for (const int cpu : deal_from(*hwloc_get_root_obj(topology_.get()), *set_of_cpus(cpus))) {
-    hwloc_obj* own = hwloc_get_pu_obj_by_os_index(topology_.get(), cpu);
-    const hwloc_obj* core = hwloc_get_ancestor_obj_by_type(topology_.get(), HWLOC_OBJ_CORE, own);
-    by_turn.emplace(taken[core != nullptr ? core : own]++, cpu);
-  }
-  std::set<int> chosen;
-  for (const auto& [turn, cpu] : by_turn) {
-    if (chosen.size() < threads) chosen.insert(cpu);
-  }
-  Cpus in_order = cpus;
-  std::erase_if(in_order, [&](int cpu) { return !chosen.contains(cpu); });
-  return in_order;
+  std::map<std::pair<unsigned, std::uint64_t>, int> caches;
+  for (const hwloc_obj* cache : caches_of(all_cpus(topology), topology))
+    ++caches[{cache->attr->cache.depth, cache->attr->cache.size}];
+  const std::string processor = info_of(first, "CPUModel");
+  Json machine = {{"processor", processor.empty() ? "unknown processor" : processor},
+                  {"model", model_numbers(first)},
+                  {"sockets", std::max(count(HWLOC_OBJ_PACKAGE), 1)},
+                  {"cores", count(count(HWLOC_OBJ_CORE) != 0 ? HWLOC_OBJ_CORE : HWLOC_OBJ_PU)},
+                  {"processors", count(HWLOC_OBJ_PU)},
+                  {"numa_nodes", count(HWLOC_OBJ_NUMANODE)},
+                  {"memory_bytes", hwloc_get_root_obj(topology)->total_memory},
+                  {"caches", Json::array()},
+                  {"allowed", sorted_cpus_text(allowed_)},
+                  {"governor", is_made_up() ? "" : governors_of(allowed_)},
+                  {"system", trim(info_of(first, "OSName") + " " + info_of(first, "OSRelease"))},
+                  // Only clang names itself there.
+                  {"compiler", is_digit(__VERSION__[0]) ? "GCC " __VERSION__ : __VERSION__},
+                  {"version", TILELIFE_VERSION},
+                  {"date", fmt::format("{:%Y-%m-%dT%H:%M:%SZ}", fmt::gmtime(std::time(nullptr)))},
+                  {"simulated", is_made_up() || !tiles::platform->is_real()}};
+  std::replace(machine.begin(), machine.end(), Json(""), Json(nullptr));
+  for (const auto& [kind, number] : caches)
+    machine["caches"].push_back({{"level", kind.first}, {"bytes", kind.second}, {"count", number}});
+  return {machine.dump(-1, ' ', false, Json::error_handler_t::replace), facts_of(machine),
+          machine["processor"], machine["simulated"]};
 }
 
 Cpus Hardware::places(std::string_view pin, int threads) const {
   if (pin == "none") return {};
-  if (pin == "spread") return spread_over(share_of_this_rank(allowed_), threads);
-  Cpus cpus = share_of_this_rank(pin == "compact" ? allowed_ : parse_list(pin));
-  cpus.resize(std::min<std::size_t>(cpus.size(), threads));
+  Cpus cpus = share_of_this_rank(pin == "spread" || pin == "compact" ? allowed_ : parse_cpus(pin, allowed_));
+  Cpus chosen = pin == "spread" ? spread_out(cpus, topology_.get()) : cpus;
+  chosen.resize(std::min<std::size_t>(cpus.size(), threads));
+  std::erase_if(cpus, [&](int cpu) { return std::ranges::count(chosen, cpu) == 0; });
   return cpus;
 }
 
 std::vector<double> Hardware::cache_bytes(const Cpus& cpus) const {
-  std::set<const hwloc_obj*> in_use;
   std::vector<double> bytes;
-  for (const int cpu : cpus) {
-    for (const hwloc_obj* cache : caches_of(cpu)) {
-      bytes.resize(std::max<std::size_t>(bytes.size(), cache->attr->cache.depth));
-      if (in_use.insert(cache).second)
-        bytes[cache->attr->cache.depth - 1] += static_cast<double>(cache->attr->cache.size);
-    }
+  for (const hwloc_obj* cache : caches_of(cpus, topology_.get())) {
+    bytes.resize(std::max<std::size_t>(bytes.size(), cache->attr->cache.depth));
+    bytes[cache->attr->cache.depth - 1] += static_cast<double>(cache->attr->cache.size);
   }
   return bytes;
 }

@@ -5,11 +5,10 @@
 #include <memory>
 #include <optional>
 #include <span>
-
-#include "driver/tasks/machine/description.hpp"
+#include <string>
+#include <vector>
 
 struct hwloc_topology;
-struct hwloc_obj;
 
 namespace tilelife::driver {
 
@@ -18,6 +17,22 @@ using Cpus = std::vector<int>;
 
 // As in "0-3,8".
 std::string cpus_text(std::span<const int> cpus);
+
+// "L1" for level 0, and "memory" beyond so many levels of cache.
+inline std::string level_name(std::size_t level, std::size_t levels) {
+  return level < levels ? "L" + std::to_string(level + 1) : "memory";
+}
+
+// For people: each heading with its text. They are the same headings for any machine.
+using Facts = std::vector<std::pair<std::string, std::string>>;
+
+// What a result records of the machine and the build that gave it.
+struct Machine {
+  std::string json;
+  Facts facts;
+  std::string processor;
+  bool simulated = false;
+};
 
 class Hardware {
  public:
@@ -40,10 +55,6 @@ class Hardware {
   [[nodiscard]] bool bind(std::optional<int> cpu) const;
 
  private:
-  [[nodiscard]] std::vector<const hwloc_obj*> caches_of(int cpu) const;
-  [[nodiscard]] Cpus parse_list(std::string_view text) const;
-  [[nodiscard]] Cpus spread_over(const Cpus& cpus, std::size_t threads) const;
-
   std::shared_ptr<hwloc_topology> topology_;
   Cpus allowed_;  // with those that share most next to each other
 };

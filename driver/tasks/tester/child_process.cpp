@@ -13,7 +13,6 @@
 
 #include <array>
 #include <csignal>
-#include <cstring>
 #include <system_error>
 
 #include "driver/support/errors.hpp"
@@ -29,44 +28,38 @@ struct KeepersReport {
 };
 
 // All that posix_spawn needs, made beforehand, as the copy of a process with threads should allocate nothing.
-class Launch : Pinned {
- public:
-  explicit Launch(const ChildRequest& request)
-      : words_(request.arguments), folder_("TMPDIR=" + request.temporary_folder) {
-    for (std::string& word : words_) arguments_.push_back(word.data());
-    arguments_.push_back(nullptr);
+struct Launch : Pinned {
+  std::string folder;
+  std::vector<char*> arguments;
+  std::vector<char*> variables;
+  posix_spawn_file_actions_t files{};
+
+  explicit Launch(ChildRequest& request) : folder("TMPDIR=" + request.temporary_folder) {
+    for (std::string& word : request.arguments) arguments.push_back(word.data());
+    arguments.push_back(nullptr);
     for (char** variable = environ; *variable != nullptr; ++variable) {
-      if (!std::string_view(*variable).starts_with("TMPDIR=")) variables_.push_back(*variable);
+      if (!std::string_view(*variable).starts_with("TMPDIR=")) variables.push_back(*variable);
     }
-    variables_.insert(variables_.end(), {folder_.data(), nullptr});
+    variables.insert(variables.end(), {folder.data(), nullptr});
     constexpr int kWriting = O_WRONLY | O_CREAT | O_APPEND;
-    posix_spawn_file_actions_init(&files_);
-    posix_spawn_file_actions_addopen(&files_, STDIN_FILENO, request.input.c_str(), O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&files_, STDOUT_FILENO, request.output.c_str(), kWriting, 0600);
-    posix_spawn_file_actions_addopen(&files_, STDERR_FILENO, request.errors.c_str(), kWriting, 0600);
-    sigset_t signals;
-    posix_spawnattr_init(&attributes_);
-    sigemptyset(&signals), posix_spawnattr_setsigmask(&attributes_, &signals);
-    sigfillset(&signals), posix_spawnattr_setsigdefault(&attributes_, &signals);
-    posix_spawnattr_setflags(&attributes_,
-                             POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
+    posix_spawn_file_actions_init(&files);
+    posix_spawn_file_actions_addopen(&files, STDIN_FILENO, request.input.c_str(), O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, request.output.c_str(), kWriting, 0600);
+    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, request.errors.c_str(), kWriting, 0600);
   }
-  ~Launch() {
-    posix_spawn_file_actions_destroy(&files_);
-    posix_spawnattr_destroy(&attributes_);
-  }
+  ~Launch() { posix_spawn_file_actions_destroy(&files); }
 
+  // In a group of its own, and with no signal blocked or ignored. Returns an errno, or 0.
   int start(pid_t& program) const {
-    return posix_spawnp(&program, arguments_[0], &files_, &attributes_, arguments_.data(), variables_.data());
+    sigset_t signals;
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    sigemptyset(&signals), posix_spawnattr_setsigmask(&attributes, &signals);
+    sigfillset(&signals), posix_spawnattr_setsigdefault(&attributes, &signals);
+    posix_spawnattr_setflags(&attributes,
+                             POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETPGROUP);
+    return posix_spawnp(&program, arguments[0], &files, &attributes, arguments.data(), variables.data());
   }
-
- private:
-  std::vector<std::string> words_;
-  std::string folder_;
-  std::vector<char*> arguments_;
-  std::vector<char*> variables_;
-  posix_spawn_file_actions_t files_{};
-  posix_spawnattr_t attributes_{};
 };
 
 // A child's number cannot go to another process before it has been waited for.
@@ -111,7 +104,7 @@ KeepersReport keep(const Launch& launch, pid_t parent) {
 
 }  // namespace
 
-ChildEnding run_child(const ChildRequest& request, const std::function<bool()>& must_stop) {
+ChildEnding run_child(ChildRequest request, const std::function<bool()>& must_stop) {
   const Launch launch(request);
   const pid_t self = getpid();
   std::array<int, 2> ends{};
@@ -133,9 +126,10 @@ ChildEnding run_child(const ChildRequest& request, const std::function<bool()>& 
   // Other keepers hold the pipe open, so one that has been killed is noticed only by asking.
   pollfd answer = {ends[0], POLLIN, 0};
   bool has_ended = keeper < 0;
+  bool was_stopped = false;
   while (!has_ended && poll(&answer, 1, 10) <= 0) {
     has_ended = waitpid(keeper, nullptr, WNOHANG) != 0;
-    if (!has_ended && must_stop()) kill(keeper, SIGTERM);
+    if (!has_ended && must_stop()) was_stopped = true, kill(keeper, SIGTERM);
   }
   if (KeepersReport told; poll(&answer, 1, 0) > 0 && read(ends[0], &told, sizeof told) == sizeof told)
     report = told;
@@ -144,7 +138,7 @@ ChildEnding run_child(const ChildRequest& request, const std::function<bool()>& 
   if (report.error != 0)
     throw BadValue("cannot start " + in_quotes(request.arguments[0]) + ": " +
                    std::generic_category().message(report.error));
-  return report.ending;
+  return {report.ending.status, report.ending.busy_seconds, was_stopped};
 }
 
 }  // namespace tilelife::driver

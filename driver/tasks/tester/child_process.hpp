@@ -19,10 +19,11 @@ struct ChildRequest {
 struct ChildEnding {
   int status = 0;           // as wait() gives it
   double busy_seconds = 0;  // of processors, for all that it started too
+  bool was_stopped = false;
 };
 
-// Asks `must_stop` a hundred times a second, and kills the program
-// once that is true. Throws a Failure with status 2 if the program cannot be started.
-ChildEnding run_child(const ChildRequest& request, const std::function<bool()>& must_stop);
+// Asks `must_stop` a hundred times a second, and kills the program once that is true. Throws a Failure with
+// status 2 if the program cannot be started.
+ChildEnding run_child(ChildRequest request, const std::function<bool()>& must_stop);
 
 }  // namespace tilelife::driver

@@ -9,6 +9,7 @@
 #include "driver/patterns/readers/load.hpp"
 #include "driver/patterns/readers/pattern_cutter.hpp"
 #include "driver/support/io/part_file.hpp"
+#include "driver/support/system/console.hpp"
 #include "driver/support/system/stopping.hpp"
 #include "driver/support/text.hpp"
 #include "driver/tasks/check/board_comparer.hpp"
@@ -125,8 +126,8 @@ Outcome Subject::run(const TestCase& test, double patience) {
   const double usual = kUsualTimeout + kUsualTimeOfGeneration * static_cast<double>(test.generations);
   const double timeout = std::min(patience, request_.timeout.value_or(usual));
   const fs::path folder = scratch_ / std::to_string(++runs_);
-  const std::string in = folder / ("start." + request_.suffix);
-  const std::string out = folder / ("end." + request_.suffix);
+  const std::string in = folder / request_.file_name("start");
+  const std::string out = folder / request_.file_name("end");
   const ChildRequest child = {request_.arguments_for(test, in, out),
                               request_.mentions("{in}") ? "/dev/null" : in, folder / "stdout",
                               folder / "stderr", folder};
@@ -139,72 +140,63 @@ Outcome Subject::run(const TestCase& test, double patience) {
   const auto is_endless = [&] {
     return size_of_file(out) + size_of_file(child.output) + size_of_file(child.errors) > most_bytes;
   };
-  Outcome outcome;
   const Stopwatch stopwatch;
-  const auto [status, busy_seconds] = run_child(child, [&] {
-    return outcome.was_stopped =
-               outcome.was_stopped || stopwatch.seconds() > timeout || is_endless() || stop_token().raised();
-  });
-  outcome.seconds = stopwatch.seconds();
-  outcome.was_busy = busy_seconds > outcome.seconds / 10;
+  const ChildEnding ending = run_child(
+      child, [&] { return stopwatch.seconds() > timeout || is_endless() || stop_token().raised(); });
+  const double seconds = stopwatch.seconds();
   stop_token().throw_if_raised();
 
   const bool has_file = request_.mentions("{out}");
-  outcome.result = end_of_file(has_file ? out : child.output, is_endless() ? kBytesOfExcerpt : most_bytes);
-  const auto fail = [&](Outcome::Kind kind, std::string reason) {
-    outcome.kind = kind, outcome.reason = std::move(reason);
-  };
-  if (is_endless()) {
-    outcome.was_stopped = true;
-    fail(Outcome::Kind::kUnreadable,
-         "its output seems endless, at over " + bytes_text(static_cast<double>(most_bytes)));
-  } else if (outcome.was_stopped) {
-    fail(Outcome::Kind::kTimeout, "it had not ended after " + duration_text(timeout));
-  } else if (status != 0) {
-    fail(Outcome::Kind::kCrash, ending_in_words(status));
-  } else if (has_file && !fs::is_regular_file(out, ignored)) {
-    fail(Outcome::Kind::kUnreadable, "it wrote no file at {out}");
-  } else {
-    judge(test, outcome);
+  std::string result =
+      end_of_file(has_file ? out : child.output, is_endless() ? kBytesOfExcerpt : most_bytes);
+  Outcome outcome = [&]() -> Outcome {
+    using enum Outcome::Kind;
+    if (is_endless())
+      return {kUnreadable,
+              "its output seems endless, at over " + bytes_text(static_cast<double>(most_bytes))};
+    if (ending.was_stopped) return {kTimeout, "it had not ended after " + duration_text(timeout)};
+    if (ending.status != 0) return {kCrash, ending_in_words(ending.status)};
+    if (has_file && !fs::is_regular_file(out, ignored)) return {kUnreadable, "it wrote no file at {out}"};
+    return judge(test, result);
+  }();
+  outcome.was_stopped = ending.was_stopped || is_endless();
+  outcome.was_busy = ending.busy_seconds > seconds / 10;
+  outcome.seconds = seconds;
+  if (outcome.failed()) {
+    outcome.result = std::move(result);
+    if (has_file || !outcome.difference) outcome.printed = end_of_file(child.output, kBytesOfExcerpt);
+    outcome.printed += end_of_file(child.errors, kBytesOfExcerpt);
   }
-  if (!outcome.failed()) outcome.result = std::string();
-  if (outcome.failed() && (has_file || outcome.kind != Outcome::Kind::kWrong))
-    outcome.printed = end_of_file(child.output, kBytesOfExcerpt);
-  if (outcome.failed()) outcome.printed += end_of_file(child.errors, kBytesOfExcerpt);
   fs::remove_all(folder, ignored);
   return outcome;
 }
 
 // Of several boards, the last counts. Only from a program that has listed cells is silence a result.
-void Subject::judge(const TestCase& test, Outcome& outcome) {
-  std::string bytes = with_dead_cells_marked(outcome.result, test.start->rule().topology());
-  const bool is_blank = has_only(bytes, " \t\r\n");
-  outcome.kind = Outcome::Kind::kUnreadable;
-  outcome.reason = "its output is empty";
-  outcome.was_silent = is_blank && !lists_cells_;
-  if (outcome.was_silent) return;
-  const std::string name = "output";
-  if (is_blank) bytes = "# x,y\n";
-  BoardComparer comparer({.engine = {.memory_limit = kMemoryToRead}, .places_files = false},
-                         test.start->rule().topology(), {});
+Outcome Subject::judge(const TestCase& test, const std::string& result) {
+  using enum Outcome::Kind;
+  const tiles::Topology& grid = test.start->rule().topology();
+  std::string bytes = with_dead_cells_marked(result, grid);
+  if (has_only(bytes, " \t\r\n")) {
+    if (!lists_cells_) return {.kind = kUnreadable, .reason = "its output is empty", .was_silent = true};
+    bytes = "# x,y\n";
+  }
+  const BoardComparer comparer({.engine = {.memory_limit = kMemoryToRead}, .places_files = false}, grid);
   const Pattern right = test.right_result();
   try {
     std::optional<PatternText> last;
     int count = 0;
-    PatternCutter cutter(open_memory(name, bytes), comparer.options());
+    PatternCutter cutter(open_memory("output", bytes), comparer.options);
     while (std::optional<PatternText> text = cutter.next(kMemoryToRead)) last.swap(text), ++count;
     const auto read = [&](const LoadOptions& options) {
-      return count > 1 && last ? last->read(options) : read_pattern(open_memory(name, bytes), options);
+      return count > 1 && last ? last->read(options) : read_pattern(open_memory("output", bytes), options);
     };
-    outcome.difference = comparer.compare(read, name, *right, true);
+    const BoardComparer::Comparison found = comparer.compare(read, "output", *right, /*is_lone=*/true);
+    if (found.was_a_list) lists_cells_ = true;
+    return {found.difference ? kWrong : kPassed, found.difference ? "its result is wrong" : "",
+            found.difference, found.was_only_a_shape && right->summary().population != 0};
   } catch (const std::exception&) {
-    outcome.reason = std::string("its output cannot be read: ") + current_failure().what();
-    return;
+    return {kUnreadable, std::string("its output cannot be read: ") + current_failure().what()};
   }
-  if (comparer.had_a_list()) lists_cells_ = true;
-  outcome.kind = outcome.difference ? Outcome::Kind::kWrong : Outcome::Kind::kPassed;
-  outcome.reason = outcome.difference ? "its result is wrong" : "";
-  outcome.had_only_a_shape = comparer.had_only_a_shape() && right->summary().population != 0;
 }
 
 std::vector<Outcome> Subject::run_all(std::span<const TestCase> tests,

@@ -24,7 +24,8 @@ struct TestRequest {
   [[nodiscard]] bool mentions(std::string_view placeholder) const;
   [[nodiscard]] std::vector<std::string> arguments_for(const TestCase& test, const std::string& in,
                                                        const std::string& out) const;
-  // The bytes of a file in the start's format.
+  // The name and the bytes of a file in the start's format.
+  [[nodiscard]] std::string file_name(const std::string& stem) const { return stem + "." + suffix; }
   [[nodiscard]] std::string file_of(const CellSource& cells) const;
 };
 
@@ -34,14 +35,14 @@ struct Outcome {
 
   Kind kind = Kind::kNotRun;
   std::string reason;
+  std::optional<Difference> difference;
+  bool had_only_a_shape = false;
+  bool was_silent = false;  // and had never listed cells
+  bool was_stopped = false;
+  bool was_busy = false;  // and not mostly waiting
+  double seconds = 0;
   std::string result;   // if it failed: what it gave for one
   std::string printed;  // and the end of whatever else it printed
-  std::optional<Difference> difference;
-  double seconds = 0;
-  bool was_stopped = false;
-  bool was_busy = false;    // and not mostly waiting
-  bool was_silent = false;  // and had never listed cells
-  bool had_only_a_shape = false;
 
   [[nodiscard]] bool failed() const { return kind > Kind::kPassed; }
   [[nodiscard]] std::string_view kind_name() const;
@@ -71,7 +72,7 @@ class Subject : Pinned {
  private:
   static constexpr double kEndless = std::numeric_limits<double>::infinity();
 
-  void judge(const TestCase& test, Outcome& outcome);
+  [[nodiscard]] Outcome judge(const TestCase& test, const std::string& result);
 
   const TestRequest& request_;
   std::filesystem::path scratch_;

@@ -4,18 +4,18 @@
 #include <unistd.h>
 
 #include <fstream>
+#include <map>
 
 #include "driver/support/errors.hpp"
-#include "driver/support/record.hpp"
+#include "driver/support/system/console.hpp"
 #include "driver/support/system/stopping.hpp"
-#include "driver/tasks/tester/inquiry.hpp"
 #include "driver/tasks/tester/verdict.hpp"
 #include "driver/views/pictures/difference_picture.hpp"
 
 namespace tilelife::driver {
 namespace {
 
-using FilesByName = std::vector<std::pair<std::string, std::string>>;
+using FilesByName = std::map<std::string, std::string>;
 
 // It must be possible to write there. Files are replaced only in a folder that an earlier test has written,
 // which the first line of one tells.
@@ -41,79 +41,43 @@ void write_folder(const std::filesystem::path& folder, const FilesByName& files)
 }
 
 int write_suite(const TestRequest& request, const std::string& folder) {
-  const std::string heading = "case,width,height,generations,start,result,name\n";
-  FilesByName files = {{"manifest.csv", heading}};
-  for (int number = 1; const TestCase& test : make_suite(request.assignment)) {
-    files.emplace_back(fmt::format("{:03}-start.{}", number, request.suffix), request.file_of(*test.start));
-    files.emplace_back(fmt::format("{:03}-result.{}", number, request.suffix),
-                       request.file_of(*test.right_result()));
+  const std::string heading = "case,width,height,generations,start,result,name";
+  FilesByName files = {{"manifest.csv", heading + "\n"}};
+  for (int number = 1; TestCase & test : make_suite(request.assignment)) {
+    const std::string start = request.file_name(fmt::format("{:03}-start", number));
+    const std::string result = request.file_name(fmt::format("{:03}-result", number));
+    files.insert({{start, request.file_of(*test.start)}, {result, request.file_of(*test.right_result())}});
     // No field has a comma, for the sake of the simplest script.
-    std::string name = test.name;
-    std::erase(name, ',');
-    files[0].second += fmt::format("{},{},{},{},{},{},{}\n", number++, test.size().width, test.size().height,
-                                   test.generations, files.end()[-2].first, files.back().first, name);
+    std::erase(test.name, ',');
+    files["manifest.csv"] += fmt::format("{},{},{},{},{},{},{}\n", number++, test.size().width,
+                                         test.size().height, test.generations, start, result, test.name);
   }
-  check_folder(folder, files, files[0].first, heading.substr(0, heading.size() - 1));
+  check_folder(folder, files, "manifest.csv", heading);
   write_folder(folder, files);
   Console(request.quiet)
       .note(fmt::format("tilelife: wrote {} to {}", counted(files.size() / 2, "case"), folder));
   return kDone;
 }
 
-FilesByName names_of_kept_files(const TestRequest& request) {
-  return {{"verdict.txt", ""},
-          {"start." + request.suffix, ""},
-          {"right." + request.suffix, ""},
-          {"output." + request.suffix, ""},
-          {"difference.png", ""}};
+void check_folder_to_keep(const std::string& folder, const TestRequest& request) {
+  FilesByName files = {{"verdict.txt", ""}, {"difference.png", ""}};
+  for (const char* stem : {"start", "right", "output"}) files[request.file_name(stem)] = "";
+  check_folder(folder, files, "verdict.txt", "FAILED: ");
 }
 
 void keep_smallest(const Verdict& verdict, const FailingCase& smallest) {
+  const TestRequest& request = verdict.request;
   const Pattern right = smallest.test.right_result();
-  FilesByName files = names_of_kept_files(verdict.request);
-  files[0].second = verdict.text();
-  files[1].second = verdict.request.file_of(*smallest.test.start);
-  files[2].second = verdict.request.file_of(*right);
-  files[3].second = smallest.outcome.result;
-  if (const auto& difference = smallest.outcome.difference; difference && difference->cells) {
-    files[4].second = difference_png(*right, *difference->cells->theirs, difference->cells->first_wrong);
-  } else {
-    std::error_code ignored;
-    std::filesystem::remove(verdict.folder / files[4].first, ignored);
-    files.pop_back();
-  }
+  FilesByName files = {{"verdict.txt", verdict.told_as("text")},
+                       {request.file_name("start"), request.file_of(*smallest.test.start)},
+                       {request.file_name("right"), request.file_of(*right)},
+                       {request.file_name("output"), smallest.outcome.result}};
+  std::error_code ignored;
+  std::filesystem::remove(verdict.folder / "difference.png", ignored);
+  if (const auto& difference = smallest.outcome.difference; difference && difference->cells)
+    files["difference.png"] =
+        difference_png(*right, *difference->cells->theirs, difference->cells->first_wrong);
   write_folder(verdict.folder, files);
-}
-
-void explain_failure(Verdict& verdict, std::size_t first, Subject& subject) {
-  std::optional<double> slowest_pass;
-  const TestCase* largest = &verdict.suite[first];
-  const auto shorter_side = [](const TestCase& test) {
-    return std::min(test.size().width, test.size().height);
-  };
-  for (std::size_t i = 0; i < verdict.suite.size(); ++i) {
-    const Outcome& outcome = verdict.outcomes[i];
-    if (outcome.kind == Outcome::Kind::kPassed)
-      slowest_pass = std::max(slowest_pass.value_or(0), outcome.seconds);
-    if (outcome.difference && shorter_side(verdict.suite[i]) >= shorter_side(*largest))
-      largest = &verdict.suite[i];
-  }
-  const FailingCase& smallest = verdict.smallest.emplace(
-      shrink({verdict.suite[first], verdict.outcomes[first]}, subject, slowest_pass));
-  if (smallest.comes_and_goes()) {
-    verdict.diagnosis.push_back(fmt::format(
-        "the failure comes and goes: this case failed {} of {} runs{}", smallest.failures, smallest.runs,
-        smallest.failures == 1 && verdict.request.jobs > 1
-            ? ". Only that one was beside other runs; if they share a file, try -j 1"
-            : ""));
-  }
-  if (smallest.outcome.difference)
-    std::ranges::copy(inquire(smallest, *largest, subject), std::back_inserter(verdict.diagnosis));
-  if (const auto trait = find_common_trait(verdict.suite, verdict.outcomes))
-    verdict.diagnosis.push_back(*trait);
-  stop_token().throw_if_raised();
-  verdict.folder =
-      verdict.request.keep ? std::filesystem::path(*verdict.request.keep) : make_temporary_folder();
 }
 
 // Runs that share the processors can slow each other a thousandfold, if their threads spin while they wait.
@@ -133,7 +97,7 @@ void run_suite(Verdict& verdict, Subject& subject) {
   std::vector<Outcome>& outcomes = verdict.outcomes = {subject.run(suite[0])};
   while (outcomes.size() < suite.size() && !outcomes.back().was_stopped) {
     const std::size_t first = outcomes.size();
-    std::ranges::move(subject.run_all(suite.subspan(first), std::mem_fn(&Outcome::was_stopped)),
+    std::ranges::move(subject.run_all(suite.subspan(first), &Outcome::was_stopped),
                       std::back_inserter(outcomes));
     const std::size_t stopped = std::ranges::find_if(outcomes, &Outcome::was_stopped) - outcomes.begin();
     if (stopped == suite.size() || !subject.runs_side_by_side() ||
@@ -154,17 +118,18 @@ void run_suite(Verdict& verdict, Subject& subject) {
 
 int run_tester(const TestRequest& request) try {
   if (request.write) return write_suite(request, *request.write);
-  if (request.keep) check_folder(*request.keep, names_of_kept_files(request), "verdict.txt", "FAILED: ");
+  if (request.keep) check_folder_to_keep(*request.keep, request);
   Verdict verdict = {request, make_suite(request.assignment)};
   Subject subject(request);
   const LastResort last_resort([&](const Ending&) { subject.clear_away(); });
   run_suite(verdict, subject);
-  const std::size_t first =
-      std::ranges::find_if(verdict.outcomes, &Outcome::failed) - verdict.outcomes.begin();
-  if (first < verdict.suite.size()) explain_failure(verdict, first, subject);
-  write_file("-", request.format == "json"    ? verdict.json()
-                  : request.format == "junit" ? verdict.junit()
-                                              : verdict.text());
+  if (verdict.first_failure() < verdict.suite.size()) {
+    verdict.smallest = shrink_first_failure(verdict, subject);
+    verdict.diagnosis = inquire_into(*verdict.smallest, verdict, subject);
+    stop_token().throw_if_raised();
+    verdict.folder = request.keep ? std::filesystem::path(*request.keep) : make_temporary_folder();
+  }
+  write_file("-", verdict.told_as(request.format));
   if (verdict.smallest) keep_smallest(verdict, *verdict.smallest);
   return verdict.smallest ? kCheckDiffers : kDone;
 } catch (const tiles::Interrupt::Raised&) {

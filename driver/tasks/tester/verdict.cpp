@@ -9,18 +9,20 @@
 namespace tilelife::driver {
 namespace {
 
-constexpr std::size_t kVerdictWidth = 100;
-
 long count_kind(const Verdict& verdict, Outcome::Kind kind) {
   return std::ranges::count(verdict.outcomes, kind, &Outcome::kind);
 }
 
+// With their line feeds.
+std::string lines_text(const auto& lines, const std::string& indent = "") {
+  return join(lines, "", [&](std::string_view line) { return indent + printable(line) + "\n"; });
+}
+
 std::string setting_of(const TestCase& test) {
   const tiles::Topology& grid = test.start->rule().topology();
-  return fmt::format("{}, for {}",
-                     !grid.is_board ? "on the plane"
-                                    : fmt::format("on a {} of {}x{}", grid.wraps ? "torus" : "walled board",
-                                                  grid.width, grid.height),
+  const std::string board =
+      fmt::format("a {} of {}x{}", grid.wraps ? "torus" : "walled board", grid.width, grid.height);
+  return fmt::format("on {}, for {}", grid.is_board ? board : "the plane",
                      counted(test.generations, "generation"));
 }
 
@@ -29,12 +31,13 @@ std::string title_of(const Verdict& verdict, std::size_t index) {
 }
 
 std::string repeating_command(const Verdict& verdict, const TestCase& test) {
-  const std::string start = verdict.kept_file("start");
-  const auto as_argument = [](const std::string& path) { return path.starts_with('-') ? "./" + path : path; };
-  return join(
-             verdict.request.arguments_for(test, as_argument(start), as_argument(verdict.kept_file("again"))),
-             " ", shell_word) +
-         (verdict.request.mentions("{in}") ? "" : " < " + shell_path(start));
+  // So that a path is not taken for an option.
+  const std::filesystem::path folder =
+      verdict.folder.string().starts_with('-') ? "." / verdict.folder : verdict.folder;
+  const std::string start = folder / verdict.request.file_name("start");
+  return join(verdict.request.arguments_for(test, start, folder / verdict.request.file_name("again")), " ",
+              shell_word) +
+         (verdict.request.mentions("{in}") ? "" : " < " + shell_word(start));
 }
 
 std::vector<std::string> cautions_about(const Verdict& verdict) {
@@ -54,126 +57,94 @@ std::vector<std::string> cautions_about(const Verdict& verdict) {
   return cautions;
 }
 
-std::vector<std::string> picture_of(const FailingCase& failing) {
-  const TestCase& test = failing.test;
-  const std::optional<Difference>& difference = failing.outcome.difference;
+std::string picture_of(const TestCase& test, const std::optional<Difference>& difference) {
   const CellList cells = list_cells(*test.start);
-  std::vector<std::string> lines;
+  const auto place_of = [](Point cell) { return fmt::format("{} {}", cell.x, cell.y); };
+  std::string text;
   if (!cells.empty() && cells.size() <= 12)
-    lines = {"The live cells, as x y: " +
-             join(cells, ", ", [](Point cell) { return fmt::format("{} {}", cell.x, cell.y); })};
-  if (difference && !difference->cells)
-    lines.insert(lines.end(), difference->lines.begin(), difference->lines.end());
-  std::vector<std::string> panels;
+    text = "The live cells, as x y: " + join(cells, ", ", place_of) + "\n";
   if (difference && difference->cells) {
-    panels = difference_lines(&*test.start, &*test.right_result(), &*difference->cells->theirs,
-                              difference->cells->first_wrong);
-  } else if (!cells.empty()) {
-    panels = difference_lines(&*test.start, nullptr, nullptr, cells[0]);
+    return text + lines_text(difference_lines(&*test.start, &*test.right_result(),
+                                              &*difference->cells->theirs, difference->cells->first_wrong));
   }
-  lines.insert(lines.end(), panels.begin(), panels.end());
-  return lines;
+  if (difference) text += lines_text(difference->lines);
+  return cells.empty() ? text : text + lines_text(difference_lines(&*test.start, nullptr, nullptr, cells[0]));
 }
 
-std::vector<std::string> failure_lines(const Verdict& verdict, const FailingCase& failing) {
-  std::vector<std::string> lines = {
-      fmt::format("The smallest failing case is {} {}:",
-                  counted(failing.test.start->summary().population, "cell"), setting_of(failing.test)),
-      failing.outcome.reason + "."};
-  const std::vector<std::string> picture = picture_of(failing);
-  if (!picture.empty()) lines.emplace_back();
-  lines.insert(lines.end(), picture.begin(), picture.end());
-  if (!verdict.diagnosis.empty()) lines.insert(lines.end(), {"", "Diagnosis:"});
-  for (const std::string& finding : verdict.diagnosis) {
-    for (const std::string& line : wrap("- " + finding, kVerdictWidth, "  ")) lines.push_back("  " + line);
-  }
+std::string verdict_text(const Verdict& verdict) {
+  constexpr std::size_t kWidth = 100;
   constexpr std::size_t kMostPrintedLines = 20;
-  const std::vector<std::string_view> printed = words(failing.outcome.printed, "\r\n");
+  const std::string cautions = lines_text(cautions_about(verdict));
+  if (!verdict.smallest) return fmt::format("All {} cases pass.\n{}", verdict.suite.size(), cautions);
+  const auto& [test, outcome, failures, runs] = *verdict.smallest;
+  std::string text = fmt::format("FAILED: {} of {} cases pass.\nThe first that fails is {}.\n{}",
+                                 count_kind(verdict, Outcome::Kind::kPassed), verdict.suite.size(),
+                                 title_of(verdict, verdict.first_failure()), cautions);
+  text += fmt::format("\nThe smallest failing case is {} {}:\n{}.\n",
+                      counted(test.start->summary().population, "cell"), setting_of(test),
+                      printable(outcome.reason));
+  if (const std::string picture = picture_of(test, outcome.difference); !picture.empty())
+    text += "\n" + picture;
+  if (!verdict.diagnosis.empty()) text += "\nDiagnosis:\n";
+  for (const std::string& finding : verdict.diagnosis)
+    text += lines_text(wrap("- " + finding, kWidth, "  "), "  ");
+  const std::vector<std::string_view> printed = words(outcome.printed, "\r\n");
   if (!printed.empty())
-    lines.insert(lines.end(),
-                 {"", printed.size() > kMostPrintedLines ? "The last that it printed:" : "It printed:"});
-  for (const std::string_view line : std::span(printed).last(std::min(printed.size(), kMostPrintedLines)))
-    lines.push_back("  | " + std::string(line));
-  lines.insert(lines.end(),
-               {"", fmt::format("The case is kept in {}. To repeat it:", verdict.folder.string()),
-                "  " + repeating_command(verdict, failing.test)});
-  return lines;
+    text += printed.size() > kMostPrintedLines ? "\nThe last that it printed:\n" : "\nIt printed:\n";
+  text += lines_text(std::span(printed).last(std::min(printed.size(), kMostPrintedLines)), "  | ");
+  return text + fmt::format("\nThe case is kept in {}. To repeat it:\n  {}\n",
+                            printable(verdict.folder.string()), printable(repeating_command(verdict, test)));
+}
+
+std::string failure_json(const Verdict& verdict, const FailingCase& failing) {
+  const auto& [test, outcome, failures, runs] = failing;
+  std::string text;
+  Record record(RowFormat::kJson, text);
+  record.text("kind", outcome.kind_name());
+  record.number("width", test.size().width);
+  record.number("height", test.size().height);
+  record.number("generations", test.generations);
+  record.number("population", test.start->summary().population);
+  record.text("start", (verdict.folder / verdict.request.file_name("start")).string());
+  record.literal("diagnosis", "[" + join(verdict.diagnosis, ",", json_string) + "]");
+  record.text("reason", outcome.reason);
+  record.number("runs", runs);
+  record.number("failures", failures);
+  record.text("command", repeating_command(verdict, test));
+  record.literal("printed", json_string(outcome.printed));
+  return text + "}";
+}
+
+// The first failure carries the whole verdict.
+std::string verdict_junit(const Verdict& verdict) {
+  std::string xml = fmt::format(
+      R"(<?xml version="1.0" encoding="UTF-8"?>
+<testsuite name="{}" tests="{}" failures="{}" errors="0" skipped="{}">)",
+      xml_text(join(verdict.request.program, " ", shell_word)), verdict.suite.size(),
+      std::ranges::count_if(verdict.outcomes, &Outcome::failed), count_kind(verdict, Outcome::Kind::kNotRun));
+  for (std::size_t i = 0; i < verdict.suite.size(); ++i) {
+    const Outcome& outcome = verdict.outcomes[i];
+    std::string body = outcome.kind == Outcome::Kind::kNotRun ? "<skipped/>" : "";
+    if (outcome.failed()) {
+      const std::string text = i == verdict.first_failure() ? verdict_text(verdict) : outcome.printed;
+      body = fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", outcome.kind_name(),
+                         xml_text(outcome.reason), join(split(text, "\n"), "\n", xml_text));
+    }
+    xml += "\n  " + fmt::format(R"(<testcase classname="tilelife" name="{}" time="{:.3f}">{}</testcase>)",
+                                xml_text(title_of(verdict, i)), outcome.seconds, body);
+  }
+  return xml + "\n</testsuite>\n";
 }
 
 }  // namespace
 
-std::string Verdict::kept_file(std::string_view stem) const {
-  return folder / fmt::format("{}.{}", stem, request.suffix);
-}
-
-std::string Verdict::text() const {
-  std::vector<std::string> lines = {fmt::format("All {} cases pass.", suite.size())};
-  if (smallest) {
-    lines = {
-        fmt::format("FAILED: {} of {} cases pass.", count_kind(*this, Outcome::Kind::kPassed), suite.size()),
-        "The first that fails is " +
-            title_of(*this, std::ranges::find_if(outcomes, &Outcome::failed) - outcomes.begin()) + "."};
-  }
-  std::ranges::copy(cautions_about(*this), std::back_inserter(lines));
-  if (smallest)
-    lines.emplace_back(), std::ranges::copy(failure_lines(*this, *smallest), std::back_inserter(lines));
-  return join(lines, "\n", printable) + "\n";
-}
-
-std::string Verdict::json() const {
-  std::string failure = "null";
-  if (smallest) {
-    const auto& [test, outcome, failures, runs] = *smallest;
-    Record record(RowFormat::kJson, failure = "");
-    record.text("kind", outcome.kind_name());
-    record.number("width", test.size().width);
-    record.number("height", test.size().height);
-    record.number("generations", test.generations);
-    record.number("population", test.start->summary().population);
-    record.text("start", kept_file("start"));
-    record.literal("diagnosis", "[" + join(diagnosis, ",", json_string) + "]");
-    record.text("reason", outcome.reason);
-    record.number("runs", runs);
-    record.number("failures", failures);
-    record.text("command", repeating_command(*this, test));
-    record.literal("printed", json_string(outcome.printed));
-    failure += "}";
-  }
-  std::string text;
-  Record record(RowFormat::kJson, text);
-  record.number("cases", suite.size());
-  record.number("passed", count_kind(*this, Outcome::Kind::kPassed));
-  record.number("skipped", count_kind(*this, Outcome::Kind::kNotRun));
-  record.literal("cautions", "[" + join(cautions_about(*this), ",", json_string) + "]");
-  record.literal("failure", failure);
-  record.end();
-  return text;
-}
-
-// The first failure carries the whole verdict.
-std::string Verdict::junit() const {
-  const auto lines_of = [](const std::string& text) { return join(split(text, "\n"), "\n", xml_text); };
-  std::string cases;
-  bool has_told_all = false;
-  for (std::size_t i = 0; i < suite.size(); ++i) {
-    const Outcome& outcome = outcomes[i];
-    std::string body = outcome.kind == Outcome::Kind::kNotRun ? "<skipped/>" : "";
-    if (outcome.failed()) {
-      body = fmt::format(R"(<failure type="{}" message="{}">{}</failure>)", outcome.kind_name(),
-                         xml_text(outcome.reason),
-                         lines_of(std::exchange(has_told_all, true) ? outcome.printed : text()));
-    }
-    cases += fmt::format(R"(  <testcase classname="tilelife" name="{}" time="{:.3f}">{}</testcase>)"
-                         "\n",
-                         xml_text(title_of(*this, i)), outcome.seconds, body);
-  }
-  return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
-<testsuite name="{}" tests="{}" failures="{}" errors="0" skipped="{}">
-{}</testsuite>
-)",
-                     xml_text(join(request.program, " ", shell_word)), suite.size(),
-                     std::ranges::count_if(outcomes, &Outcome::failed),
-                     count_kind(*this, Outcome::Kind::kNotRun), cases);
+std::string Verdict::told_as(std::string_view format) const {
+  if (format != "json") return format == "junit" ? verdict_junit(*this) : verdict_text(*this);
+  return fmt::format(R"({{"cases":{},"passed":{},"skipped":{},"cautions":[{}],"failure":{}}})", suite.size(),
+                     count_kind(*this, Outcome::Kind::kPassed), count_kind(*this, Outcome::Kind::kNotRun),
+                     join(cautions_about(*this), ",", json_string),
+                     smallest ? failure_json(*this, *smallest) : "null") +
+         "\n";
 }
 
 }  // namespace tilelife::driver
