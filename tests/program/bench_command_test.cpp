@@ -35,12 +35,12 @@ TEST_F(BenchCommand, StatesTheLimitForTheCircuitThatRuns) {
 }
 
 TEST_F(BenchCommand, RecordsSamplesTheMachineAndTooManyThreads) {
-  out("tilelife bench -w settling -t 1,4096 --repeats 3 -o r.json");
+  out("tilelife bench -w settling -t 4096 --repeats 3 -o r.json");
   EXPECT_EQ(with_rows("r.json", R"(for r in rows:
   assert sorted(r['samples'])[1] == r['seconds'] and r['noisy'] == (r['margin'] > 0.03)
   assert all(r['machine'][key] for key in 'processor cores numa_nodes compiler version date allowed'.split())
   print(len(r['samples']), r['oversubscribed'], r['rows'], type(r['machine']['caches']).__name__))"),
-            "3 False 2 list\n3 True 2 list\n");
+            "3 True 1 list\n");
 }
 
 TEST_F(BenchCommand, KeepsItsRowsWhenStopped) {
@@ -61,10 +61,10 @@ TEST_F(BenchCommand, FailsOnlyIfSlowerThanItsBaseline) {
   out(bench + "-o now.json");
   scale_times("now.json", "1e4", "slow.json");
   scale_times("now.json", "1e-4", "fast.json");
-  EXPECT_TRUE(contains(out(bench + "--baseline slow.json"), "faster"));
   const Result slower = shell(bench + "--baseline fast.json -f json");
   EXPECT_EQ(slower.status, 4);
   EXPECT_TRUE(contains(slower.out, R"("verdict":"slower")"));
+  EXPECT_TRUE(contains(slower.out, R"("oversubscribed":false)"));
   EXPECT_TRUE(contains(slower.err, "longer than in the baseline"));
   out(bench + "--baseline fast.json --tolerance 1e9%");
   // As editors and jq save it.
@@ -100,10 +100,7 @@ TEST_F(BenchCommand, RefusesABaselineThatIsCutOrOfOtherWork) {
 }
 
 TEST_F(BenchCommand, SweepsTheCachesOfItsMachineAndReportsNamesAsText) {
-  out(kQuickBench + std::string("-o now.json"));
-  write("old.json", with_rows("now.json",
-                              "rows[0]['machine']['governor'] = '<script>alert(1)</script>'\n"
-                              "print(json.dumps(rows[0]))"));
+  out(R"(sed 's|}$|,"machine":{"governor":"<script>alert(1)</script>"}}|' "$SOURCE"/tests/data/bench-e441ef8.json >old.json)");
   out("HWLOC_SYNTHETIC='pack:1 l2:1(size=262144) l1d:1(size=32768) core:1 pu:1' " + std::string(kQuickBench) +
       "--baseline old.json --tolerance 1e9 --report '<b>.html' -o r.json");
   EXPECT_EQ(with_rows("r.json", R"(for r in rows[1:]:

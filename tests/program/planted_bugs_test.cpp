@@ -17,7 +17,7 @@ std::string test_of(const std::string& style, const std::string& bug) {
   const std::string board = style == "set"                         ? ""
                             : style == "walls" || style == "tiles" ? "--board walls"
                                                                    : "--board torus";
-  return "tilelife test -f json --keep kept " + board + (bug == "full-table" ? " --timeout 3" : "") +
+  return "tilelife test -f json --keep kept " + board + (bug == "full-table" ? " --timeout 1" : "") +
          " -- planted_life " + style + " " + bug + " {in} {generations}";
 }
 

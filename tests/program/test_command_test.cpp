@@ -20,10 +20,10 @@ class TestCommand : public Shell {
 constexpr const char* kSmallTorus = "--board torus --size 40x40 -g 2 ";
 
 TEST_F(TestCommand, WritesTheSameSuiteForASeedWithAllNeighbourhoodsAndRightResults) {
-  out("tilelife test --board torus --write a; tilelife test --board torus --write b; diff -r a b\n"
-      "tilelife test --board torus --seed 2 --write b; if diff -r a b; then false; fi\n"
-      "tilelife test --board walls --size 5x6 --size square --write c || tilelife test --board walls --size "
-      "5x6 --write c");
+  // Side by side, as they mostly wait for the disk.
+  out("suite() { tilelife test --board $2 --write $1 && touch $1.done; }\n"
+      "suite a torus & suite b torus & suite c 'walls --size 5x50' & suite d 'torus --seed 2' & wait\n"
+      "ls {a,b,c,d}.done; diff -r a b; if diff -r a d; then false; fi");
   write("grade.py", R"(import csv, sys, numpy as np
 folder, mode = sys.argv[1:]
 seen = set()
@@ -31,10 +31,12 @@ for case in csv.DictReader(open(folder + "/manifest.csv")):
     a, end = (np.loadtxt(f"{folder}/{case[key]}", int, ndmin=2) for key in ("start", "result"))
     assert a.shape == (int(case["height"]), int(case["width"]))
     for generation in range(int(case["generations"])):
-        block = [np.pad(a, 1, mode)[y:y + a.shape[0], x:x + a.shape[1]] for y in range(3) for x in range(3)]
+        padded = np.pad(a, 1, mode)
+        block = [padded[y:y + a.shape[0], x:x + a.shape[1]] for y in range(3) for x in range(3)]
         if case["name"].startswith("neighbourhoods"):
             seen.update(sum(b << i for i, b in enumerate(block)).flat)
-        a = ((sum(block) == 3) | (sum(block) == 4) & (a == 1)).astype(int)
+        count = sum(block)
+        a = ((count == 3) | (count == 4) & (a == 1)).astype(int)
     assert (a == end).all(), case
 print(len(seen))
 )");
@@ -45,7 +47,7 @@ TEST_F(TestCommand, TakesAResultInAnyFormThatIsRead) {
   for (const char* filter :
        {R"(tr -d " " | tr 01 " #")", R"((cat "$0"; echo; cat))", "(echo {height} {width}; cat)",
         R"(awk "{ for (i = 1; i <= NF; ++i) if (\$i) print i - 1, NR - 1 }")"}) {
-    out(std::string("tilelife test --board torus --size 9x8 -- sh -c 'planted_life bytes none \"$0\" "
+    out(std::string("tilelife test --board torus --size 9x50 -- sh -c 'planted_life bytes none \"$0\" "
                     "{generations} | ") +
         filter + "' {in}");
   }
@@ -54,8 +56,8 @@ TEST_F(TestCommand, TakesAResultInAnyFormThatIsRead) {
 }
 
 TEST_F(TestCommand, CountsAListFromTheCornerOfItsBoard) {
-  out("tilelife test --board walls --size 8x7 --as lif --write a");
-  EXPECT_EQ(read("a/001-start.lif"), "#Life 1.06\n4 2\n5 3\n3 4\n4 4\n5 4\n");
+  out("tilelife test --board walls --size 100x51 --as lif --write a");
+  EXPECT_EQ(read("a/001-start.lif"), "#Life 1.06\n50 24\n51 25\n49 26\n50 26\n51 26\n");
 }
 
 TEST_F(TestCommand, ShrinksToTheSameFailureAndNotToSilence) {
@@ -137,6 +139,7 @@ TEST_F(TestCommand, KeepsACaseThatItsCommandRepeatsAndReplacesNothingElse) {
       out("sh repeat | cmp - 'a b/output.txt'; ls 'a b'; cmp -s 'a b'/{right,output}.txt || echo differs"),
       "difference.png\noutput.txt\nright.txt\nstart.txt\nverdict.txt\ndiffers\n");
   EXPECT_EQ(failure_of(test, "f['width'], f['population'], f['start']"), "70 3 a b/start.txt");
+  out("for seed in 1 2; do tilelife test --board torus --size 100x51 --seed $seed --write suite; done");
   write("start.txt", "mine");
   write("manifest.csv", "mine");
   expect_failure("tilelife test --board torus --keep . -- cat", 2, "would be replaced");
@@ -145,12 +148,14 @@ TEST_F(TestCommand, KeepsACaseThatItsCommandRepeatsAndReplacesNothingElse) {
 }
 
 TEST_F(TestCommand, RefusesWhatItCannotDo) {
-  const std::pair<const char*, const char*> cases[] = {{"", "no program was given"},
-                                                       {"--size 5x5 -- cat", "needs --board"},
-                                                       {"--board torus --size 1e6x1e6 -- cat", "at most"},
-                                                       {"-r B3/S23:T9,9 -- cat", "give the grid by --board"},
-                                                       {"--as png -- cat", "is not a format"},
-                                                       {"--write a -- cat", "runs nothing"}};
+  const std::pair<const char*, const char*> cases[] = {
+      {"", "no program was given"},
+      {"--size 5x5 -- cat", "needs --board"},
+      {"--board walls --size 5x6 --size square -- cat", "with other sizes"},
+      {"--board torus --size 1e6x1e6 -- cat", "at most"},
+      {"-r B3/S23:T9,9 -- cat", "give the grid by --board"},
+      {"--as png -- cat", "is not a format"},
+      {"--write a -- cat", "runs nothing"}};
   for (const auto& [options, message] : cases)
     expect_failure(std::string("tilelife test ") + options, 2, message);
 }

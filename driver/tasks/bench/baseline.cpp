@@ -42,16 +42,16 @@ Baseline::Row row_from(const Json& object) {
   Baseline::Row row = {field_in<std::string>(object, "workload"),  field_in<std::string>(object, "kernel"),
                        field_in<std::string>(object, "signature"), field_in<Coord>(object, "size"),
                        field_in<int>(object, "threads"),           field_in<int>(object, "ranks", 1)};
+  const auto median = field_in<double>(object, "seconds");
   if (object.contains("samples")) {
     row.samples.seconds = field_in<std::vector<double>>(object, "samples");
   } else {
     // Earlier releases kept only the range, of three samples by default.
-    const auto median = field_in<double>(object, "seconds");
     const double factor = 1 + field_in<double>(object, "spread") / 2;
     row.samples.seconds = {median / factor, median, median * factor};
   }
-  if (row.samples.seconds.empty() || row.samples.best() <= 0)
-    throw BadValue("a row's times are not all above 0");
+  if (!row.samples.seconds.empty()) row.best = std::min(row.samples.best(), median);
+  if (row.best <= 0) throw BadValue("a row's times are not all above 0");
   if (!field_in<bool>(object, "signature_matches"))
     throw BadValue("its result for " + in_quotes(row.workload) + " was wrong");
   return row;
@@ -125,7 +125,7 @@ void Baseline::require_likes_of(std::span<const Curve> curves) const {
 std::optional<Change> Baseline::compare(const Measurement& row, double tolerance) const {
   const Row* old = like_of(row, rows);
   if (old == nullptr) return std::nullopt;
-  const double ratio = row.samples.best() / old->samples.best();
+  const double ratio = row.samples.best() / old->best;
   // A run that was mostly disturbed may have had no quiet moment. The powers, here and in doubt_of_best, were
   // fitted as docs/benchmarking.md says.
   const double own_doubt =
@@ -136,7 +136,7 @@ std::optional<Change> Baseline::compare(const Measurement& row, double tolerance
                                    : change <= noise   ? Change::kUnsure
                                    : ratio > 1         ? Change::kSlower
                                                        : "faster";
-  return Change{old->kernel, old->samples.best(), ratio, noise, verdict};
+  return Change{old->kernel, old->best, ratio, noise, verdict};
 }
 
 }  // namespace tilelife::driver

@@ -26,6 +26,7 @@ struct Baseline {
     int threads;
     int ranks;
     Samples samples;
+    double best = 0;
   };
 
   std::string name;
