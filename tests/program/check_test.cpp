@@ -73,6 +73,11 @@ TEST_F(Check, TellsCellsInACsvFromATable) {
   write("row.csv", "0,1\n1,1\n2,1\n");
   expect_pass("row.csv --board walls:8x8 -g 2 --check row.csv", "1 board");
   expect_fail("row.csv --board walls:8x8 -g 1 --check row.csv", "differs");
+
+  // So would these two boards, of which the first is the start.
+  write("full.txt", "1 1\n1 1\n");
+  write("both.txt", "1 1\n1 1\n\n0 0\n0 0\n");
+  expect_pass("full.txt --from matrix --board torus -g 2 --check both.txt", "2 boards");
 }
 
 TEST_F(Check, SettlesAFileWithTwoReadings) {

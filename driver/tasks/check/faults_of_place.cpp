@@ -47,7 +47,7 @@ std::string listed(std::vector<std::string> items) {
   return items.empty() ? last : join(items, ", ") + " and " + last;
 }
 
-// Such as "the top row", "every 64th column from 63 to 191", or "rows 29 to 30 and 59".
+// Such as "the top row", "every 64th column from 63 to 191", or "rows 28 to 30 and 59".
 std::string lines_in_words(const Lines& lines, const Direction& direction, const CellEvidence& evidence) {
   const Box edges = evidence.grid.bounded() ? evidence.grid.box() : evidence.life.grown(1);
   const std::string noun = fmt::format("{}{}", direction.noun, lines.size() > 1 ? "s" : "");
@@ -71,10 +71,10 @@ std::string lines_in_words(const Lines& lines, const Direction& direction, const
   std::vector<std::string> runs;
   for (auto line = lines.begin(); line != lines.end(); ++line) {
     const Coord first = *line;
-    while (lines.contains(*line + 1)) ++line;
+    while (lines.contains(*line + 1) && lines.contains(first + 2)) ++line;
     runs.push_back(*line == first ? fmt::format("{}", first) : fmt::format("{} to {}", first, *line));
   }
-  const bool is_tail = runs.size() == 1 && most == edges.*direction.last;
+  const bool is_tail = most - least + 1 == std::ssize(lines) && most == edges.*direction.last;
   return noun + " " + listed(runs) + (is_tail ? fmt::format(", the last {}", lines.size()) : "");
 }
 
