@@ -1,22 +1,26 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <cmath>
+
 #include "driver/commands/common_options.hpp"
 #include "driver/patterns/known_patterns.hpp"
 #include "driver/patterns/readers/load.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/support/escape.hpp"
 #include "driver/support/io/hashes.hpp"
+#include "driver/support/io/table_reader.hpp"
 #include "driver/support/system/machine.hpp"
 #include "driver/support/system/stopping.hpp"
 #include "driver/support/text.hpp"
 #include "driver/tasks/batch/batch.hpp"
-#include "driver/tasks/batch/batch_input.hpp"
-#include "driver/tasks/batch/census_table.hpp"
-#include "tiles/engines/make_engine.hpp"
+#include "driver/tasks/fate.hpp"
 
 namespace tilelife::driver {
 namespace {
+
+constexpr Coord kMostBoxCells = 49;
+constexpr std::size_t kMostSweepSteps = 1'000'000;
 
 // Those that decide what a row or a census says, and so must be repeated to carry a batch on.
 Options row_options() {
@@ -27,7 +31,7 @@ Options row_options() {
        "Run Catagolue's soups, whose ids are TEXT and then the index; --symmetry takes its names"}};
   const Options own = {
       {"--all", "WxH", "Run every pattern that fits this box, up to symmetry"},
-      limit_option(),
+      kLimitOption,
       {"-g,--generations", "N", "Report the state at generation N instead of the fate"},
       {"-e,--every", "K",
        "With -g, a row for the first generation and each multiple of K, or with xK each power"},
@@ -39,7 +43,7 @@ Options row_options() {
       {"--min-lifespan", "N", "Only rows that take at least N generations to settle, or never do"},
       {"--object", "APGCODE", "Only rows that hold this object, which may also be given by name"},
       {"--samples", "K", "Keep the first K inputs that had each object, up to 1,000. Default 1"}};
-  return joined({{rule_option()}, soups, soup_options(), board_options(), own});
+  return joined({{kRuleOption}, soups, kSoupOptions, kBoardOptions, own});
 }
 
 // The number of soups is left out, so that a batch can be extended. Resume files hold this text.
@@ -56,10 +60,8 @@ std::vector<Kind> parse_kinds(std::string_view text) {
   std::vector<Kind> kinds;
   for (const std::string_view name : split(text, ",")) {
     const auto* known = std::ranges::find(kKindNames, lower(trim(name)));
-    if (known == std::end(kKindNames)) {
-      throw BadValue(in_quotes(name) + " is not a kind; choose from " +
-                     join(std::vector<std::string>(std::begin(kKindNames), std::end(kKindNames)), ", "));
-    }
+    if (known == std::end(kKindNames))
+      throw BadValue(in_quotes(name) + " is not a kind; choose from " + join(kKindNames, ", "));
     kinds.push_back(static_cast<Kind>(known - kKindNames));
   }
   return kinds;
@@ -75,12 +77,28 @@ std::string parse_object(std::string_view text, const BatchRequest& request) {
   if (request.sweep.rules.size() > 1) return std::string(text);
   const tiles::Rule rule =
       request.sweep.rules.empty() ? tiles::Rule() : tiles::Rule(request.sweep.rules[0].table(), {});
-  const std::unique_ptr<Engine> engine = tiles::make_engine({});
-  engine->load(read_pattern(std::move(source), {.rule = rule}).pattern);
-  const Fate fate = FateFinder(1000, {}).fate_of(*engine);
+  const Fate fate = find_fate({.limit = 1000}, read_pattern(std::move(source), {.rule = rule}).pattern, {});
   const bool is_one =
       fate.settled_at == 0 && fate.census && fate.census->size() == 1 && fate.census->at(0).count == 1;
   return is_one ? fate.census->at(0).apgcode : std::string(text);
+}
+
+// A:B:STEP, with both ends. Each is just the number that its shortest spelling gives.
+std::vector<double> parse_densities(std::string_view text) {
+  // Counted in whole parts, so that 0.1 + 0.2 is 0.3.
+  constexpr double kParts = 1e12;
+  const std::string advice = "; write FIRST:LAST:STEP, like 0.1:0.9:0.2";
+  const std::vector<std::string_view> fields = split(text, ":");
+  if (fields.size() != 3) throw BadValue(in_quotes(text) + " is not a range" + advice);
+  const auto parts = [&](std::size_t field) { return std::llround(parse_fraction(fields[field]) * kParts); };
+  const auto [first, last, step] = std::array{parts(0), parts(1), parts(2)};
+  if (step == 0 || last < first) throw BadValue(in_quotes(text) + " does not rise" + advice);
+  if (static_cast<std::size_t>((last - first) / step) >= kMostSweepSteps)
+    throw BadValue(fmt::format("{} has more than {} densities", in_quotes(text), grouped(kMostSweepSteps)));
+  std::vector<double> densities;
+  for (auto density = first; density <= last; density += step)
+    densities.push_back(static_cast<double>(density) / kParts);
+  return densities;
 }
 
 void parse_rules(const Arguments& arguments, const std::vector<std::string>& rules, BatchRequest& request) {
@@ -92,7 +110,7 @@ void parse_rules(const Arguments& arguments, const std::vector<std::string>& rul
   request.sweep.has_columns = rules.size() > 1 || arguments.has("--rules");
   one.erase("--rule");
   request.reading = parse_load_options(one, request.engine);
-  request.reading_options = arguments.retyped(board_options());
+  request.reading_options = arguments.retyped(kBoardOptions);
 }
 
 void parse_soups(const Arguments& arguments, BatchRequest& request) {
@@ -136,10 +154,19 @@ void parse_source(const Arguments& arguments, BatchRequest& request) {
 
 std::vector<std::string> listed_rules(const Arguments& arguments) {
   std::vector<std::string> rules = arguments.all("--rule");
-  if (const std::optional<std::string> path = arguments.text("--rules")) {
-    const std::vector<std::string> more = read_rule_list(*path);
-    rules.insert(rules.end(), more.begin(), more.end());
+  const std::optional<std::string> path = arguments.text("--rules");
+  if (!path) return rules;
+  TableReader reader(open_file(*path));
+  std::size_t count = 0;
+  while (const std::optional<Line> line = reader.next_row()) {
+    // As a spreadsheet saves one column.
+    const std::string_view text = trim(line->text.substr(0, line->text.find('#')), " \t\"',;");
+    if (text.empty() || (count == 0 && (lower(text) == "rule" || lower(text) == "rules"))) continue;
+    if (++count > kMostSweepSteps)
+      line->fail(text, "there are more than " + counted(kMostSweepSteps, "rule"));
+    rules.push_back(rule_name(line->parse(text, parse_rule)));
   }
+  if (count == 0) throw InputError({reader.name()}, "there is no rule here; put one on each line");
   return rules;
 }
 
@@ -167,7 +194,7 @@ BatchRequest parse_batch_request(const Arguments& arguments, const std::vector<s
   request.samples = arguments.count("--samples", 1, kMostSamples).value_or(1);
   request.every = arguments.get("--every", parse_every);
   request.with_digest = arguments.has("--digest");
-  request.limit = parse_limit_option(arguments);
+  request.limit = arguments.count("--limit").value_or(kDefaultFateLimit);
   request.filter = {
       arguments.get("--kind", parse_kinds).value_or(std::vector<Kind>()), arguments.count("--period", 1),
       arguments.count("--min-lifespan"),
@@ -204,10 +231,9 @@ Command batch_command() {
        "it"},
       {"-o,--output", "FILE",
        "Write the rows here as they come, or to a .npy each board's last generation. With FILE.resume, which "
-       "is kept beside it, the same command "
-       "carries on"},
+       "is kept beside it, the same command carries on"},
       {"--resume", "", "Only carry on: refuse to replace another batch even if it is finished"}};
-  Options options = joined({inputs, row_options(), outputs, {method_option()}, engine_options()});
+  Options options = joined({inputs, row_options(), outputs, {kMethodOption}, engine_options()});
   for (Option& option : options) {
     if (option.key() == "--density") option.help += ". A:B:STEP runs each soup at every density from A to B";
     if (option.key() == "--max-memory") option.help += ", divided among the cores";
@@ -222,8 +248,9 @@ Command batch_command() {
           "tilelife batch patterns/ -g 1000 --digest -o rows.csv",
           [](const Arguments& arguments) {
             return run_batch(parse_batch_request(arguments, listed_rules(arguments)),
-                             [](const BatchRequest& request, const ChunkSupply& supply,
-                                const TakeResult& take) { ChunkExecutor(request).run(supply, take); });
+                             [](const BatchRequest& request, const auto&... work) {
+                               ChunkExecutor(request).run(work...);
+                             });
           }};
 }
 

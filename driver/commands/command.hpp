@@ -24,6 +24,8 @@ struct Option {
   [[nodiscard]] bool is_flag() const { return value_name.empty(); }
 };
 
+using Options = std::vector<Option>;
+
 // What the user typed. A flag that was given has no values.
 class Arguments {
  public:
@@ -58,7 +60,7 @@ class Arguments {
   // Refuses any of `keys` that was given, saying "<key> <reason>".
   void forbid(const std::vector<std::string>& keys, const std::string& reason) const;
   // Those of the options that were given, as they could be typed again, each after a blank.
-  [[nodiscard]] std::string retyped(const std::vector<Option>& options) const;
+  [[nodiscard]] std::string retyped(const Options& options) const;
   // All of them, as a shell would need them, each after a blank.
   [[nodiscard]] std::string command_line() const;
 
@@ -69,7 +71,7 @@ class Arguments {
 struct Command {
   std::string name;
   std::string summary;
-  std::vector<Option> options;
+  Options options;
   std::string examples;
   std::function<int(const Arguments&)> run;
 };
@@ -110,12 +112,9 @@ inline constexpr std::string_view kStatusHelp =
     "0 done; 1 a failure to read or write; 2 a bad option or bad input; 3 stopped at a limit; 4 a check "
     "differs; 128+n ended by signal n.";
 
-std::string program_help(const std::string& program, const std::vector<Command>& commands);
-std::string command_help(const std::string& program, const Command& command);
 // "-g, --generations N"
 std::string option_term(const Option& option);
 // "run [PATTERN] [options]"
 std::string command_synopsis(const Command& command);
-std::string version_text(const std::string& program);
 
 }  // namespace tilelife::driver

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "driver/analysis/fate_finder.hpp"
 #include "driver/patterns/known_patterns.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/support/escape.hpp"
@@ -32,16 +31,6 @@ Options joined(const std::vector<Options>& groups) {
   return all;
 }
 
-Options limit_options() {
-  return {{"--max-memory", "SIZE", "Such as 512M or 8G. Default: three quarters of what is available"},
-          {"--max-time", "SECONDS", "Stop cleanly after this long; 10m, 2h and 1d work too"}};
-}
-
-Option rule_option() {
-  return {"-r,--rule", "RULE",
-          "Such as B36/S23, HighLife, B2-a/S12 or B3/S23:T100,100. Default: the file's, or B3/S23"};
-}
-
 Options engine_options() {
   const Options own = {
       {"-t,--threads", "N", "Default: the cores available"},
@@ -50,12 +39,7 @@ Options engine_options() {
        "the threads"},
       {"--no-coasting", "",
        "Step lone spaceships and oscillators too, rather than work out where they will be. Same results"}};
-  return joined({own, limit_options(), {{"-q,--quiet", "", "Leave out progress and the closing summary"}}});
-}
-
-Option method_option() {
-  return {"--engine", "NAME",
-          "tiles, hash (HashLife), or auto (the default), which moves to whichever is faster. Same results"};
+  return joined({own, kBudgetOptions, {{"-q,--quiet", "", "Leave out progress and the closing summary"}}});
 }
 
 const kernel::Kernel* parse_kernel(std::string_view name) {
@@ -72,23 +56,15 @@ tiles::EngineOptions parse_engine_options(const Arguments& arguments) {
       arguments.get("--max-memory", parse_bytes).value_or(default_memory_limit(limits));
   limit_heap(memory);
   if (const auto seconds = arguments.get("--max-time", parse_seconds)) set_time_limit(*seconds);
-  tiles::EngineOptions options = {
-      arguments.get("--kernel", parse_kernel).value_or(nullptr),
-      static_cast<int>(arguments.count("--threads", 1, kMostThreads).value_or(default_threads(limits))),
-      memory, !arguments.has("--no-coasting")};
-  options.threads = threads_within(options.threads, memory);
+  const auto threads = arguments.count("--threads", 1, kMostThreads).value_or(default_threads(limits));
   const std::string method = arguments.choice("--engine", {"auto", "tiles", "hash"});
-  options.method = method == "auto"   ? tiles::Method::kAuto
-                   : method == "hash" ? tiles::Method::kHash
-                                      : tiles::Method::kTiles;
-  return options;
-}
-
-Options soup_options() {
-  return {{"--density", "D", "The share of a soup's cells that live. Default 0.5"},
-          {"--symmetry", "NAME",
-           "C1 (none, the default), D2 (mirror), C2 (180), C4 (90), D4 (mirrors) or D8 (all)"},
-          {"--seed", "N", "The same seed gives the same cells everywhere. Default 1"}};
+  return {.kernel = arguments.get("--kernel", parse_kernel).value_or(nullptr),
+          .threads = threads_within(static_cast<int>(threads), memory),
+          .memory_limit = memory,
+          .coasting = !arguments.has("--no-coasting"),
+          .method = method == "auto"   ? tiles::Method::kAuto
+                    : method == "hash" ? tiles::Method::kHash
+                                       : tiles::Method::kTiles};
 }
 
 Soup parse_soup_options(const Arguments& arguments) {
@@ -109,36 +85,11 @@ Soup parse_soup_options(const Arguments& arguments) {
   return soup;
 }
 
-Option limit_option() { return {"--limit", "N", "Search this many generations for a fate. Default 100,000"}; }
-
-Generation parse_limit_option(const Arguments& arguments) {
-  return arguments.count("--limit").value_or(kDefaultFateLimit);
-}
-
-Option scale_option() {
-  return {"--scale", "N", "Pixels for each cell of a picture, up to 1,024. Default: whatever fits a screen"};
-}
-
-std::optional<Coord> parse_scale_option(const Arguments& arguments) {
-  return arguments.count("--scale", 1, 1024);
-}
-
 Option pattern_argument(const std::string& value_name) {
   return {"PATTERN", value_name,
           "A pattern, job or snapshot file; - for standard input; an apgcode; an RLE such as 'b2o$2o$bo!'; "
           "or one of: " +
               join(known_patterns(), ", ", &KnownPattern::name)};
-}
-
-Option pick_option() { return {"--pick", "N", "Take the Nth of several patterns in one file. Default 1"}; }
-
-Options board_options() {
-  return {{"--board", "EDGES",
-           "torus or walls: run on the whole picture, matrix, image or soup, counted from its corner. Or "
-           "give a size, like torus:100x80"},
-          {"--from", "FORMAT",
-           "matrix, coordinates, picture or plaintext, where a file could be read in two ways"},
-          {"--invert", "", "Swap live and dead on reading. Otherwise 0 is dead in every image and array"}};
 }
 
 LoadOptions parse_load_options(const Arguments& arguments, const tiles::EngineOptions& engine) {
@@ -151,16 +102,16 @@ LoadOptions parse_load_options(const Arguments& arguments, const tiles::EngineOp
 }
 
 Options pattern_options() {
-  return joined({{pattern_argument("[PATTERN]"), pick_option(), {"--soup", "WxH", "Start from random cells"}},
-                 soup_options(),
+  return joined({{pattern_argument("[PATTERN]"), kPickOption, {"--soup", "WxH", "Start from random cells"}},
+                 kSoupOptions,
                  {{"--index", "I", "Which soup of the seed, as numbered by batch. Default 0"},
                   {"--soup-id", "ID",
                    "Start from Catagolue's soup of this id; --symmetry then takes its names, such as D4_+1"},
                   {"--scatter", "PATTERN", "Start from copies of a pattern, placed and turned at random"},
                   {"--count", "N", "How many copies"},
                   {"--area", "WxH", "Where they are placed"},
-                  rule_option()},
-                 board_options()});
+                  kRuleOption},
+                 kBoardOptions});
 }
 
 StartRequest parse_start(const Arguments& arguments, const tiles::EngineOptions& engine) {

@@ -11,7 +11,8 @@ int run_convert(const Arguments& arguments) {
   if (!path)
     throw BadValue("convert needs a pattern and a file to write, like 'tilelife convert in.mc out.rle'");
   convert({parse_start(arguments, parse_engine_options(arguments)), *path,
-           arguments.get("--to", parse_format), parse_scale_option(arguments), arguments.has("--quiet")});
+           arguments.get("--to", parse_format), arguments.count("--scale", 1, kLargestScale),
+           arguments.has("--quiet")});
   return kDone;
 }
 
@@ -22,10 +23,10 @@ Command convert_command() {
       pattern_argument("PATTERN"),
       {"FILE", "FILE", fmt::format("Ends in {}, or .png; or - for standard output", kPatternSuffixes)},
       {"--to", "FORMAT", fmt::format("{}. Default: by the suffix", kFormatNames)},
-      scale_option(),
-      pick_option(),
-      rule_option()};
-  return {"convert", "Write a pattern in another format", joined({own, board_options(), engine_options()}),
+      kScaleOption,
+      kPickOption,
+      kRuleOption};
+  return {"convert", "Write a pattern in another format", joined({own, kBoardOptions, engine_options()}),
           "tilelife convert in.mc out.rle.gz\ntilelife convert xq4_6frc - --to cells", run_convert};
 }
 

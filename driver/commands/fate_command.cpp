@@ -7,7 +7,8 @@ namespace {
 
 int fate(const Arguments& arguments) {
   const bool json = arguments.choice("--format", {"text", "json"}) == "json";
-  const FateRequest request = {parse_limit_option(arguments), arguments.count("--period")};
+  const FateRequest request = {arguments.count("--limit").value_or(kDefaultFateLimit),
+                               arguments.count("--period")};
   if (request.period) arguments.forbid({"--limit"}, "cannot go with --period");
   request.check();
   Console console(arguments.has("--quiet"));
@@ -30,17 +31,16 @@ int fate(const Arguments& arguments) {
 }  // namespace
 
 Command fate_command() {
-  return {"fate", "Say what becomes of a pattern",
-          joined({pattern_options(),
-                  {limit_option(),
-                   {"--period", "N",
-                    "Ask only whether the pattern is itself again after N generations, moved or not, and "
-                    "find its least period"},
-                   {"-f,--format", "F", "text (the default) or json"},
-                   method_option()},
-                  engine_options()}),
-          "tilelife fate r-pentomino\ntilelife fate --soup 16x16 --index 42 -f json\ntilelife fate lwss "
-          "--period 2^20",
+  const Options own = {kLimitOption,
+                       {"--period", "N",
+                        "Ask only whether the pattern is itself again after N generations, moved or not, and "
+                        "find its least period"},
+                       {"-f,--format", "F", "text (the default) or json"},
+                       kMethodOption};
+  return {"fate", "Say what becomes of a pattern", joined({pattern_options(), own, engine_options()}),
+          "tilelife fate r-pentomino\n"
+          "tilelife fate --soup 16x16 --index 42 -f json\n"
+          "tilelife fate lwss --period 2^20",
           fate};
 }
 

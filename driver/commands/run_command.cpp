@@ -42,17 +42,17 @@ RunRequest parse_run_request(const Arguments& arguments, bool on_ranks) {
       .format = format_for_run(arguments),
       .rows = arguments.text("--rows"),
       .outputs = arguments.all("--output"),
-      .scale = parse_scale_option(arguments),
+      .scale = arguments.count("--scale", 1, kLargestScale),
       .marks_changes = arguments.has("--changes"),
       .shows_digest = arguments.has("--digest"),
       .quiet = arguments.has("--quiet"),
       .check = arguments.text("--check"),
       .checkpoint = arguments.text("--checkpoint")};
   request.pages.form_feeds = arguments.has("--form-feed");
-  if (const auto most = arguments.count("--max-pages", 1, 1'000'000'000))
-    request.pages.most_pages = static_cast<Coord>(*most);
-  if (const auto seconds = arguments.get("--checkpoint-every", parse_seconds))
-    request.checkpoint_seconds = *seconds;
+  request.pages.most_pages =
+      arguments.count("--max-pages", 1, 1'000'000'000).value_or(request.pages.most_pages);
+  request.checkpoint_seconds =
+      arguments.get("--checkpoint-every", parse_seconds).value_or(request.checkpoint_seconds);
   if (request.format != "pages")
     arguments.forbid({"--changes", "--form-feed", "--max-pages"}, "goes only with --format pages");
   if (!request.checkpoint) arguments.forbid({"--checkpoint-every"}, "goes only with --checkpoint");
@@ -80,16 +80,15 @@ Command run_command() {
        "or doubled"},
       {"-o,--output", "FILE",
        "Save the last generation as .rle, .cells, .lif, .mc, .csv, .txt, .pbm, .pgm, .npy (each also .gz), "
-       ".tiles "
-       "or .png. A name with %d gets each generation shown, and a .gif or an .svg plot the whole run. May be "
-       "repeated",
+       ".tiles or .png. A name with %d gets each generation shown, and a .gif or an .svg plot the whole run. "
+       "May be repeated",
        true},
       {"--page", "WxH", "The page in characters, from 20x8. Default: the terminal, else 132x66"},
       {"--max-pages", "N", "Pages for each generation too large for one. Default 4"},
       {"--form-feed", "", "Put form feeds between sheets, for a printer"},
       {"--window", "X,Y,W,H",
        "Draw only this rectangle, on pages and in pictures, and in arrays unless it is a board"},
-      scale_option(),
+      kScaleOption,
       {"--changes", "", "Mark births + and deaths - on pages"},
       {"--digest", "", "Add a fingerprint of the cells and their positions"},
       {"--check", "FILE",
@@ -98,7 +97,7 @@ Command run_command() {
       {"--checkpoint", "FILE", "Keep a .tiles snapshot, from which the same command carries on"},
       {"--checkpoint-every", "SECONDS", "Default 60"}};
   return {"run", "Step a pattern and print every k-th generation",
-          joined({pattern_options(), own, {method_option()}, engine_options()}),
+          joined({pattern_options(), own, {kMethodOption}, engine_options()}),
           "tilelife run glider -g 8 -e 4\n"
           "tilelife run --soup 1024x1024 -g 5000 -e 100 -f csv -o ash.png\n"
           "tilelife run start.pgm --board torus -f none --check 'out%d.pgm'\n"

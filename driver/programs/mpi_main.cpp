@@ -1,6 +1,5 @@
 // Rank 0 runs the command as plain tilelife would. Once it has found the arguments good, it calls the others.
 #include "driver/commands/common_options.hpp"
-#include "driver/patterns/rules/rule_text.hpp"
 #include "driver/programs/mpi_link.hpp"
 #include "driver/support/system/console.hpp"
 #include "driver/support/system/stopping.hpp"
@@ -24,76 +23,62 @@ struct Call {
   static auto fields(auto& self) { return std::tie(self.work, self.rules); }
 };
 
-class Leader {
- public:
-  explicit Leader(Link& link) : link_(link) {}
+int lead(Link& link, int argc, char** argv) {
+  Team team(link);
+  Call::Work work = Call::Work::kNone;
+  bool has_work_out = false;
+  const auto call = [&](const Call& message) {
+    work = message.work;
+    link.send_to_each(1, link.size(), pack(message));
+  };
 
-  int run(int argc, char** argv) {
-    std::vector<Command> commands = {run_command(), batch_command(), bench_command(/*on_ranks=*/true)};
-    commands[0].run = [this](const Arguments& arguments) { return run_on_team(arguments); };
-    std::ranges::find(commands[0].options, "--engine", &Option::names)->help =
-        "tiles, or auto (the default), which here is the same";
-    commands[0].examples =
-        "mpirun -n 64 --map-by node --bind-to none tilelife-mpi run --soup 1e6x1e6 -g 1e5 -e 1000 "
-        "--rows rows.csv --checkpoint big.tiles";
-    commands[1].run = [this](const Arguments& arguments) {
-      return run_batch(parse_batch_request(arguments, listed_rules(arguments)),
-                       [this](auto&... work) { lead(work...); });
-    };
-    commands[1].examples =
-        "mpirun -n 8 --map-by node --bind-to none tilelife-mpi batch --soups 1e9 --period 3 -o rows.csv "
-        "--census census.csv";
-    commands[2].run = [this](const Arguments& arguments) {
-      const BenchRequest request = parse_bench_request(arguments, link_.size());
-      return run_bench(request, &call_team());
-    };
-    commands[2].examples =
-        "mpirun -n 16 --map-by node --bind-to none tilelife-mpi bench -w dense --scaling weak -t 32";
-    const int status = run_program(kProgram, commands, argc, argv);
-    if (has_work_out_) link_.abort(status);
-    if (team_) team_->dismiss();
-    if (!has_called_) call({});
-    return status;
-  }
-
- private:
-  void call(const Call& call) {
-    has_called_ = true;
-    for (int rank = 1; rank < link_.size(); ++rank) link_.post(rank, Link::Channel::kOrders, pack(call));
-    link_.flush();
-  }
-
-  Team& call_team() {
-    call({Call::Work::kTeam});
-    return team_.emplace(link_);
-  }
-
-  // A rank works out for itself what the user has not said.
-  int run_on_team(const Arguments& arguments) {
+  Command run = run_command();
+  std::ranges::find(run.options, "--engine", &Option::names)->help =
+      "tiles, or auto (the default), which here is the same";
+  run.examples =
+      "mpirun -n 64 --map-by node --bind-to none tilelife-mpi run --soup 1e6x1e6 -g 1e5 -e 1000 "
+      "--rows rows.csv --checkpoint big.tiles";
+  run.run = [&](const Arguments& arguments) {
     RunRequest request = parse_run_request(arguments, /*on_ranks=*/true);
     const tiles::EngineOptions& options = request.start.reading.engine;
-    Team& team = call_team();
+    call({Call::Work::kTeam});
+    // A rank works out for itself what the user has not said.
     team.configure({arguments.has("--threads") ? options.threads : 0,
                     options.kernel != nullptr ? options.kernel->name : "",
                     arguments.has("--max-memory") ? options.memory_limit : 0, options.coasting},
                    team.size());
     request.start.reading.backend = &team;
     return run_pattern(request);
-  }
+  };
 
-  void lead(const BatchRequest& request, const ChunkSupply& supply, const TakeResult& take) {
-    std::vector<std::string> rules(request.sweep.rules.size());
-    std::ranges::transform(request.sweep.rules, rules.begin(), rule_name);
-    call({Call::Work::kBatch, rules});
-    has_work_out_ = true;
-    has_work_out_ = !lead_batch(link_, request, supply, take);
-  }
+  Command batch = batch_command();
+  batch.examples =
+      "mpirun -n 8 --map-by node --bind-to none tilelife-mpi batch --soups 1e9 --period 3 -o rows.csv "
+      "--census census.csv";
+  batch.run = [&](const Arguments& arguments) {
+    const std::vector<std::string> rules = listed_rules(arguments);
+    return run_batch(parse_batch_request(arguments, rules), [&](const auto&... chunk_work) {
+      call({Call::Work::kBatch, rules});
+      has_work_out = true;
+      has_work_out = !lead_batch(link, chunk_work...);
+    });
+  };
 
-  Link& link_;
-  std::optional<Team> team_;
-  bool has_called_ = false;
-  bool has_work_out_ = false;
-};
+  Command bench = bench_command(/*on_ranks=*/true);
+  bench.examples =
+      "mpirun -n 16 --map-by node --bind-to none tilelife-mpi bench -w dense --scaling weak -t 32";
+  bench.run = [&](const Arguments& arguments) {
+    const BenchRequest request = parse_bench_request(arguments, link.size());
+    call({Call::Work::kTeam});
+    return run_bench(request, &team);
+  };
+
+  const int status = run_program(kProgram, {run, batch, bench}, argc, argv);
+  if (has_work_out) link.abort(status);
+  if (work == Call::Work::kTeam) team.dismiss();
+  if (work == Call::Work::kNone) call({});
+  return status;
+}
 
 // A signal only raises the flag, which rank 0 learns of with the next answer.
 void follow(Link& link, int argc, char** argv) {
@@ -102,7 +87,7 @@ void follow(Link& link, int argc, char** argv) {
   const StopHold hold = hold_off_stop();
   if (call.work == Call::Work::kTeam) {
     const StopWatcher watcher;
-    Member(link).serve();
+    Team(link).serve();
   }
   if (call.work != Call::Work::kBatch) return;
   Command batch = batch_command();
@@ -119,12 +104,12 @@ void follow(Link& link, int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using namespace tilelife::driver;
-  MpiLink link(argc, argv);
+  const std::unique_ptr<Link> link = start_mpi(argc, argv);
   try {
-    if (link.rank() == 0) return Leader(link).run(argc, argv);
-    follow(link, argc, argv);
+    if (link->rank() == 0) return lead(*link, argc, argv);
+    follow(*link, argc, argv);
     return kDone;
   } catch (...) {
-    link.abort(report_failure(kProgram));
+    link->abort(report_failure(kProgram));
   }
 }

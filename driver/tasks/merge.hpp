@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/tasks/batch/census_table.hpp"
+#include "driver/tasks/batch/totals.hpp"
 
 namespace tilelife::driver {
 

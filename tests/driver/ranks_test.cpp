@@ -117,8 +117,9 @@ TEST(Ranks, MoveTheirCutsAsThePatternGrowsAndGatherItWhenItShrinks) {
   shared.set_rule(driver::parse_rule("B/S"));
   shared.advance(1);
   shared.set_rule({});
-  for (const tiles::Coord y : {900, 901, 902, 903}) shared.set_cell({0, y});
-  shared.set_cell({0, 903}, false);
+  tiles::TileMap blinker;
+  for (const tiles::Coord y : {900, 901, 902}) blinker.set_cell({0, y});
+  const_cast<driver::SharedCells&>(shared.cells()).add(blinker);
   EXPECT_EQ(shared.advance(1'000'000'000'001), tiles::Stop::kArrived);
   EXPECT_EQ(shared.summary(), (tiles::Summary{3, {-1, 901, 1, 901}}));
   EXPECT_EQ(shared.cells().loads()[0].tiles, 2U);

@@ -61,6 +61,20 @@ TEST_F(BatchCommand, ReadsAndWritesStacksOfBoards) {
   expect_failure("sed 's/130, 7/65,2,7/' start.npy >f.npy; tilelife batch f.npy -f none", 2, "array's shape");
 }
 
+TEST_F(BatchCommand, RefusesAnArrayThatCouldBeAColourPicture) {
+  const auto batch_of = [](const std::string& count, const std::string& size) {
+    return "rm -f *.npy*; tilelife batch -q --soups " + count + " --soup " + size +
+           " --board torus -g 0 -o a.npy; tilelife batch a.npy --board torus -g 1";
+  };
+  expect_failure(batch_of("20", "3x30") + " -f none", 2, "shape (20, 30, 3) could be a colour picture");
+  expect_failure(batch_of("20", "4x30") + " -o end.npy", 2, "give --from matrix for boards");
+  expect_failure(batch_of("3", "3x3") + " -f none", 2, "could be a colour picture");
+  EXPECT_EQ(shell(batch_of("20", "3x30") + " block | cut -d, -f1").out, "input\na.npy\nblock\n");
+  for (const std::string& boards :
+       {batch_of("20", "3x30") + " --from matrix", batch_of("20", "4x4"), batch_of("20", "5x3")})
+    EXPECT_EQ(out(boards + " | tail -n +2 | wc -l"), "20\n");
+}
+
 TEST_F(BatchCommand, CarriesOnWithAStackThatWasCutShort) {
   out("tilelife batch --soups 130 --soup 9x7 --board torus -g 0 -o whole.npy");
   const std::string batch = "tilelife batch in.npy --board walls -r B3/S23 -r B2/S -r B1/S1 -g 3 ";

@@ -16,7 +16,7 @@ class ThreadRanks {
   explicit ThreadRanks(int size) : mail_(size) {
     for (int rank = 0; rank < size; ++rank) links_.emplace_back(mail_, rank);
     for (int rank = 1; rank < size; ++rank)
-      threads_.emplace_back([this, rank] { driver::Member(links_[rank]).serve(); });
+      threads_.emplace_back([this, rank] { driver::Team(links_[rank]).serve(); });
     team_ = std::make_unique<driver::Team>(links_[0]);
     team_->configure({.threads = 1, .memory_limit = std::uint64_t{1} << 30}, size);
   }

@@ -2,9 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <filesystem>
-
 #include "driver/patterns/placement.hpp"
+#include "driver/patterns/readers/images/images.hpp"
 #include "driver/patterns/readers/load.hpp"
 #include "driver/patterns/writers/save.hpp"
 #include "driver/support/io/file_identity.hpp"
@@ -13,15 +12,10 @@
 #include "driver/support/system/stopping.hpp"
 #include "driver/support/text.hpp"
 #include "driver/tasks/batch/batch_inputs.hpp"
-#include "driver/tasks/batch/census_table.hpp"
-#include "driver/tasks/batch/result_array.hpp"
 #include "driver/tasks/batch/resumable_output.hpp"
 
 namespace tilelife::driver {
 namespace {
-
-constexpr double kProgressSeconds = 0.2;
-constexpr double kCommitSeconds = 1;
 
 std::string batch_summary(const Totals& totals, std::uint64_t inputs_before, double seconds) {
   std::vector<std::string> parts;
@@ -42,56 +36,49 @@ std::string batch_summary(const Totals& totals, std::uint64_t inputs_before, dou
 // For a search of soups: the rarest objects and the longest life, each with a command that shows it.
 void tell_finds(const BatchRequest& request, const Totals& totals, Console& console) {
   constexpr std::size_t kRarestShown = 5;
-  if (request.source != BatchRequest::Source::kSoups) return;
+  if (!request.has_soups()) return;
   const auto as_fate = [&](std::string_view command) {
     take_prefix(command, "tilelife run");
     return fmt::format("tilelife fate{}{}", command,
                        request.limit == kDefaultFateLimit ? "" : fmt::format(" --limit {}", request.limit));
   };
-  std::vector<std::pair<std::string_view, const CensusTotal*>> finds;
-  finds.reserve(totals.census.size());
-  for (const auto& [key, total] : totals.census) {
-    const std::string_view apgcode = CensusKey::of(key).apgcode;
-    if (apgcode != "zz_UNNAMED" && apgcode != "zz_ERROR") finds.emplace_back(apgcode, &total);
-  }
   // Among those seen equally seldom, still lifes are the least news, and small ones less than large.
-  std::ranges::stable_sort(finds, {}, [](const auto& find) {
-    return std::tuple(find.second->count, find.first.starts_with("xs"), ~find.first.size());
-  });
-  finds.resize(std::min(finds.size(), kRarestShown));
-
-  for (const auto& [apgcode, total] : finds) {
-    console.note(fmt::format("tilelife: rarest: {} of {}{}: {}", grouped(total->count), apgcode,
-                             total->name.empty() ? "" : " (" + total->name + ")", as_fate(total->sample)));
+  std::multimap<std::tuple<std::uint64_t, bool, std::size_t>, const Totals::Row*> finds;
+  for (const Totals::Row& row : totals.census) {
+    const std::string_view apgcode = CensusKey::of(row.first).apgcode;
+    if (apgcode == kUnnamedLabel || apgcode == "zz_ERROR") continue;
+    finds.insert({{row.second.count, apgcode.starts_with("xs"), ~apgcode.size()}, &row});
+    if (finds.size() > kRarestShown) finds.erase(std::prev(finds.end()));
   }
-  if (!totals.longest.command.empty()) {
-    console.note(fmt::format("tilelife: longest-lived{}: {}: {}",
-                             totals.inputs_without_lifespans == 0
-                                 ? ""
-                                 : " after the first " + counted(totals.inputs_without_lifespans, "input"),
-                             counted(totals.longest.lifespan, "generation"),
-                             as_fate(totals.longest.command)));
+  for (const auto& [rank, row] : finds) {
+    const auto& [name, count, sample] = row->second;
+    console.note(fmt::format("tilelife: rarest: {} of {}{}: {}", grouped(count),
+                             CensusKey::of(row->first).apgcode, name.empty() ? "" : " (" + name + ")",
+                             as_fate(sample)));
   }
+  if (totals.longest.command.empty()) return;
+  const std::uint64_t untimed = totals.inputs_without_lifespans;
+  console.note(fmt::format("tilelife: longest-lived{}: {}: {}",
+                           untimed == 0 ? "" : " after the first " + counted(untimed, "input"),
+                           counted(totals.longest.lifespan, "generation"), as_fate(totals.longest.command)));
 }
 
 // As when `-o` has lost its value and taken the first input, or names a file in an input folder. Any
 // table of numbers could be coordinates, so that alone is no sign.
-bool holds_pattern(const std::string& path) {
-  if (std::error_code ignored; !is_plain_file(path) || !std::filesystem::exists(path, ignored)) return false;
-  try {
-    std::unique_ptr<ByteSource> source = open_file(path);
-    for (const std::string_view ours :
-         {"input,name,", "{\"input\":", "apgcode,name,", "tilelife batch resume"}) {
-      if (source->peek(ours.size()) == ours) return false;
-    }
-    const std::optional<PatternFormat> format = PatternFormat::of_path(path);
-    if (format && format->write != write_cell_list) return !source->peek(1).empty();
-    return is_surely_a_pattern(std::move(source));
-  } catch (const std::exception&) {
-    return false;
+bool holds_pattern(const std::string& path) try {
+  if (!has_content(path)) return false;
+  std::unique_ptr<ByteSource> source = open_file(path);
+  for (const std::string_view ours :
+       {"input,name,", "{\"input\":", "apgcode,name,", "tilelife batch resume"}) {
+    if (source->peek(ours.size()) == ours) return false;
   }
+  const std::optional<PatternFormat> format = PatternFormat::of_path(path);
+  return (format && format->write != write_cell_list) || is_surely_a_pattern(std::move(source));
+} catch (const std::exception&) {
+  return false;
 }
 
+// Refuses any that would replace an input, another output or saved work.
 std::vector<std::string> own_outputs(const BatchRequest& request) {
   std::vector<std::string> paths = {request.rows_path};
   const std::string resume = ResumableOutput::resume_path(paths[0], request.census_path.value_or("-"));
@@ -117,141 +104,166 @@ std::vector<std::string> own_outputs(const BatchRequest& request) {
   return paths;
 }
 
-// The inputs that are still to do.
-std::unique_ptr<BatchInputs> take_up_earlier_work(const BatchRequest& request,
-                                                  const std::vector<std::string>& outputs,
-                                                  ResumableOutput& output) {
-  if (request.must_resume && output.resume_file().empty())
-    throw BadValue("--resume needs -o FILE or --census FILE, naming an ordinary file in a writable folder");
-  auto inputs = std::make_unique<BatchInputs>(request, outputs);
-  const auto skip = [&](const Totals& done, bool may_drop) {
-    // A pipe cannot be compared and then read again, and a file that failed may since have been mended.
-    if (may_drop && !request.paths.empty() &&
-        (done.bad_inputs != 0 || std::ranges::any_of(request.paths, is_passing_input)))
-      return false;
-    try {
-      inputs->skip(done);
-      return true;
-    } catch (const BadValue&) {
-      inputs = std::make_unique<BatchInputs>(request, outputs);
-      return false;
-    }
-  };
-  output.take_up_earlier_work(request.format.has_value(), !request.must_resume, skip);
-  if (const std::uint64_t done = output.totals().inputs; done != 0) {
-    Console(request.quiet)
-        .note(fmt::format("tilelife: carrying on after {}; to start afresh, remove {}",
-                          counted(done, "input"), output.resume_file()));
+// The .npy in which a batch writes the last generation of each input. Its header comes first, so the shape
+// must be known beforehand, and no board can be left out.
+struct ResultArray {
+  std::uint64_t boards;
+  std::string axes;  // as in "100, 32, 32"
+};
+
+std::optional<ResultArray> result_array(const BatchRequest& request) {
+  if (!request.writes_boards) return std::nullopt;
+  std::uint64_t boards = request.numbers();
+  tiles::Topology grid = request.board_for(request.soup.size);
+  if (!request.has_soups()) {
+    const bool is_one_file = request.paths.size() == 1 && !is_passing_input(request.paths[0]);
+    const std::unique_ptr<ByteSource> source = is_one_file ? open_pattern(request.paths[0]) : nullptr;
+    if (!source || !is_npy(*source))
+      throw BadValue(request.rows_path +
+                     ": a stack of results needs --soups N, or one .npy file as the input");
+    const Raster raster = peek_raster(*source);
+    if (__builtin_mul_overflow(raster.boards, request.sweep.size(), &boards))
+      throw BadValue("this sweep would have over 2^64 inputs");
+    grid = request.board_for(raster.size);
   }
-  return inputs;
+  const double bytes = 2 * static_cast<double>(grid.width) * static_cast<double>(grid.height);
+  if (const auto limit = static_cast<double>(request.engine.memory_limit); bytes > limit) {
+    throw tiles::MemoryLimitError(fmt::format("each board of {} would need {} of memory, and the limit is {}",
+                                              request.rows_path, bytes_text(bytes), bytes_text(limit)));
+  }
+  return ResultArray{boards, fmt::format("{}, {}, {}", boards, grid.height, grid.width)};
 }
 
-void write_census(const BatchRequest& request, const Totals& totals) {
-  if (request.census_path)
-    write_result(*request.census_path, census_csv(totals, {request.samples, request.sweep.has_columns}));
-}
+class Batch {
+ public:
+  explicit Batch(const BatchRequest& request) : request_(request) {}
 
-// A census never gives way to a part of itself.
-void write_partial_census(const BatchRequest& request, const ResumableOutput& output) {
-  if (!request.census_path) return;
-  if (output.is_behind()) return Console(false).warn("tilelife: the finished census is left as it was");
-  write_census(request, output.totals());
-  Console(false).warn("tilelife: the census covers " + counted(output.totals().inputs, "input"));
-}
+  int run(const ExecuteChunks& execute) {
+    take_up_earlier_work();
+    output_.open(array_ ? npy_header(array_->axes) : batch_header(request_));
+    const LastResort last_resort([this](const Ending& ending) {
+      output_.commit();
+      // A census that is no ordinary file might keep the process waiting.
+      stop(ending, is_plain_file(census_path_));
+    });
+    bool supply_ended = false;
+    const auto next = [&]() -> std::optional<Chunk> {
+      if (stop_token().raised()) return std::nullopt;
+      std::optional<Chunk> chunk = inputs_->next();
+      supply_ended = !chunk;
+      return chunk;
+    };
+    std::optional<Overdraft> overdraft;
+    try {
+      execute(request_, {next, [this] { inputs_->read_ahead(); }}, std::bind_front(&Batch::take, this));
+      console_.clear_progress();
+      overdraft.emplace();
+      output_.close();
+    } catch (const Failure&) {
+      // The rows could not be written.
+      overdraft.emplace();
+      write_partial_census();
+      throw;
+    }
+    const bool is_whole = supply_ended && totals_.numbers_used == inputs_->numbers_used();
+    if (const auto ending = stop_request(); ending && !is_whole) return stop(*ending, true);
+    tell_finds(request_, totals_, console_);
+    write_census();
+    output_.mark_finished();
+    console_.note(batch_summary(totals_, before_.inputs, stopwatch_.seconds()));
+    return totals_.status;
+  }
 
-void explain_batch_stop(const Ending& ending, const ResumableOutput& output) {
-  Console(false).warn(fmt::format(
-      "tilelife: stopped {} after {}{}", ending.reason, counted(output.totals().inputs, "input"),
-      output.resume_file().empty() || output.is_behind() ? "" : "; carry on with the same command"));
-}
+ private:
+  void take_up_earlier_work() {
+    if (request_.must_resume && output_.resume_file().empty())
+      throw BadValue("--resume needs -o FILE or --census FILE, naming an ordinary file in a writable folder");
+    const auto skip = [this](const Totals& done, bool may_drop) {
+      // A pipe cannot be compared and then read again, and a file that failed may since have been mended.
+      if (may_drop && !request_.paths.empty() &&
+          (done.bad_inputs != 0 || std::ranges::any_of(request_.paths, is_passing_input)))
+        return false;
+      if (inputs_->skip(done)) return true;
+      inputs_ = std::make_unique<BatchInputs>(request_, own_outputs_);
+      return false;
+    };
+    output_.take_up_earlier_work(request_.format.has_value(), !request_.must_resume, skip);
+    before_ = {.numbers_used = totals_.numbers_used, .inputs = totals_.inputs};
+    stopwatch_ = {};
+    if (totals_.inputs == 0) return;
+    console_.note(fmt::format("tilelife: carrying on after {}; to start afresh, remove {}",
+                              counted(totals_.inputs, "input"), output_.resume_file()));
+  }
 
-std::optional<ResultArray> array_to_write(const BatchRequest& request) {
-  return request.writes_boards ? std::optional<ResultArray>(request) : std::nullopt;
-}
+  void take(const ChunkResult& result) {
+    if (has_gap_) return;
+    has_gap_ = result.is_cut_short;
+    for (const std::string& message : result.messages) console_.warn(message);
+    if (array_ && result.totals.bad_inputs != 0)
+      throw Failure(result.totals.status,
+                    request_.rows_path + " is unfinished, as it can leave out no board");
+    if (array_ && result.totals.inputs > array_->boards - totals_.inputs)
+      throw BadValue(request_.rows_path + " has the results of the first array, and more follows that");
+    if (shares_terminal_ && !result.rows.empty()) console_.clear_progress();
+    output_.add(result, request_.samples);
+    const double seconds = stopwatch_.seconds();
+    if (!refresh_.due(seconds)) return;
+    output_.flush();
+    if (commits_.due(seconds)) output_.commit();
+    const auto to_do = static_cast<double>(request_.numbers() - before_.numbers_used);
+    console_.show_progress(counted(totals_.inputs, "input"),
+                           static_cast<double>(totals_.numbers_used - before_.numbers_used),
+                           request_.count == 0 ? std::nullopt : std::optional(to_do),
+                           request_.source == BatchRequest::Source::kBox ? "subsets" : "inputs", seconds);
+  }
 
-// An array's header is written first, so its shape cannot change.
-std::string settings_to_repeat(const BatchRequest& request, const std::optional<ResultArray>& array) {
-  return request.settings + (array ? " --output <" + array->axes() + ">" : "");
-}
+  void write_census() const {
+    if (request_.census_path)
+      write_result(census_path_, totals_.census_csv(request_.samples, request_.sweep.has_columns));
+  }
+
+  // A census never gives way to a part of itself.
+  void write_partial_census() {
+    if (!request_.census_path) return;
+    if (output_.is_behind()) return console_.warn("tilelife: the finished census is left as it was");
+    write_census();
+    console_.warn("tilelife: the census covers " + counted(totals_.inputs, "input"));
+  }
+
+  int stop(const Ending& ending, bool writes_census) {
+    if (writes_census) write_partial_census();
+    tell_finds(request_, totals_, console_);
+    const bool can_carry_on = !output_.resume_file().empty() && !output_.is_behind();
+    console_.warn(fmt::format("tilelife: stopped {} after {}{}", ending.reason,
+                              counted(totals_.inputs, "input"),
+                              can_carry_on ? "; carry on with the same command" : ""));
+    return ending.status;
+  }
+
+  const BatchRequest& request_;
+  Console console_{request_.quiet};
+  std::string census_path_ = request_.census_path.value_or("-");
+  std::vector<std::string> own_outputs_ = own_outputs(request_);
+  std::optional<ResultArray> array_ = result_array(request_);
+  ResumableOutput output_{request_.rows_path, census_path_,
+                          request_.settings + (array_ ? " --output <" + array_->axes + ">" : "")};
+  const Totals& totals_ = output_.totals();
+  Totals before_;  // the counts of what an earlier command did
+  std::unique_ptr<BatchInputs> inputs_ = std::make_unique<BatchInputs>(request_, own_outputs_);
+  bool has_gap_ = false;  // once a chunk has been cut short, those after it are of no use
+  bool shares_terminal_ = terminal_size() && request_.rows_path == "-";
+  Stopwatch stopwatch_;
+  IntervalTimer refresh_{0.2};
+  IntervalTimer commits_{1};
+};
 
 }  // namespace
 
-int run_batch(const BatchRequest& request, const ExecuteChunks& executor) {
-  Console console(request.quiet);
+int run_batch(const BatchRequest& request, const ExecuteChunks& execute) {
   for (const tiles::Rule& rule : request.sweep.rules) {
-    if (!rule_caveat(rule).empty()) console.warn_once("tilelife", rule_caveat(rule));
+    if (!rule_caveat(rule).empty()) Console(false).warn_once("tilelife", rule_caveat(rule));
   }
-  const std::vector<std::string> outputs = own_outputs(request);
-  const std::string census_path = request.census_path.value_or("-");
-  const std::optional<ResultArray> array = array_to_write(request);
-  ResumableOutput output(request.rows_path, census_path, settings_to_repeat(request, array));
-  const std::unique_ptr<BatchInputs> inputs = take_up_earlier_work(request, outputs, output);
-  const Totals& totals = output.totals();
-  output.open(array ? npy_header(array->axes()) : batch_header(request));
-
-  const Totals before = {.numbers_used = totals.numbers_used, .inputs = totals.inputs};
-  const Stopwatch stopwatch;
-  IntervalTimer progress(kProgressSeconds);
-  IntervalTimer commits(kCommitSeconds);
-  const bool shares_terminal = terminal_size() && request.rows_path == "-";
-  bool has_gap = false;
-  const auto take = [&](const ChunkResult& result) {
-    if (has_gap) return;
-    has_gap = result.is_cut_short;
-    for (const std::string& message : result.messages) console.warn(message);
-    if (array) array->check(result, totals.inputs);
-    if (shares_terminal && !result.rows.empty()) console.clear_progress();
-    output.add(result, request.samples);
-    const double seconds = stopwatch.seconds();
-    if (commits.due(seconds)) {
-      output.flush();
-      output.commit();
-    }
-    if (!progress.due(seconds)) return;
-    output.flush();
-    const auto to_do = request.count == 0
-                           ? std::nullopt
-                           : std::optional(static_cast<double>(request.numbers() - before.numbers_used));
-    console.show_progress(counted(totals.inputs, "input"),
-                          static_cast<double>(totals.numbers_used - before.numbers_used), to_do,
-                          request.source == BatchRequest::Source::kBox ? "subsets" : "inputs", seconds);
-  };
-  const LastResort last_resort([&](const Ending& ending) {
-    output.commit();
-    if (is_plain_file(census_path)) write_partial_census(request, output);
-    tell_finds(request, totals, console);
-    explain_batch_stop(ending, output);
-  });
-  bool supply_ended = false;
-  const auto next = [&]() -> std::optional<Chunk> {
-    if (stop_token().raised()) return std::nullopt;
-    std::optional<Chunk> chunk = inputs->next();
-    supply_ended = !chunk;
-    return chunk;
-  };
-  std::optional<Overdraft> overdraft;
-  try {
-    executor(request, {next, [&] { inputs->read_ahead(); }}, take);
-    console.clear_progress();
-    overdraft.emplace();
-    output.close();
-  } catch (const Failure&) {
-    // The rows could not be written.
-    overdraft.emplace();
-    write_partial_census(request, output);
-    throw;
-  }
-  tell_finds(request, totals, console);
-  if (const auto ending = stop_request();
-      ending && (!supply_ended || totals.numbers_used != inputs->numbers_used())) {
-    write_partial_census(request, output);
-    explain_batch_stop(*ending, output);
-    return ending->status;
-  }
-  write_census(request, totals);
-  output.mark_finished();
-  console.note(batch_summary(totals, before.inputs, stopwatch.seconds()));
-  return static_cast<int>(totals.status);
+  return Batch(request).run(execute);
 }
 
 }  // namespace tilelife::driver

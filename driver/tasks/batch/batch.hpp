@@ -9,6 +9,6 @@ namespace tilelife::driver {
 using ExecuteChunks = std::function<void(const BatchRequest&, const ChunkSupply&, const TakeResult&)>;
 
 // The request must have been checked. Returns the exit status.
-int run_batch(const BatchRequest& request, const ExecuteChunks& executor);
+int run_batch(const BatchRequest& request, const ExecuteChunks& execute);
 
 }  // namespace tilelife::driver

@@ -1,43 +1,27 @@
 #pragma once
 
-#include <string>
-#include "driver/support/numbers.hpp"
 #include "driver/tasks/batch/batch_request.hpp"
 
 namespace tilelife::driver {
 
-// The patterns that fit a box. Bit y * width + x of a pattern's number is its cell (x, y).
-
-inline constexpr Coord kMostBoxCells = 49;
-
-// Whether this is the lowest number among all placings of its pattern, and perhaps its rotations and
-// reflections.
-bool stands_for_its_class(std::uint64_t number, Size box, bool with_turns);
-
-// On one line and without a header.
-std::string box_pattern_rle(std::uint64_t number, Size box);
-
-// One pattern of a batch under one setting: how to make it, and what to call it.
+// One pattern of a batch under one rule and density: how to make it, and what to call it.
 class BatchInput {
  public:
   // `number` is one of the chunk's.
-  BatchInput(const BatchRequest& request, const Chunk& chunk, std::uint64_t number)
-      : request_(request), chunk_(chunk), number_(number) {}
+  BatchInput(const BatchRequest& request, const Chunk& chunk, std::uint64_t number);
 
   [[nodiscard]] std::uint64_t number() const { return number_; }
-  [[nodiscard]] std::uint64_t setting() const { return number_ % request_.sweep.size(); }
-  // Of the soup, or of the subset of the box.
-  [[nodiscard]] std::uint64_t index() const { return request_.first + number_ / request_.sweep.size(); }
-  [[nodiscard]] Soup soup() const;
-  // The one that the options give, on their board; or Conway's.
+  // Null if the options give none.
+  [[nodiscard]] const tiles::Rule* rule() const { return rule_; }
+  // That, or else Conway's, on the board that the options give.
   [[nodiscard]] tiles::Rule soup_rule() const;
+  [[nodiscard]] Soup soup() const;
 
+  // Whether it is a subset of the box that is an earlier one moved, or perhaps turned or reflected.
+  [[nodiscard]] bool is_repeat() const;
+  [[nodiscard]] bool is_unreadable() const { return cut_ != nullptr && cut_->failure_status != 0; }
   // Their sum tells whether a resumed batch has been given the same files in the same order.
   [[nodiscard]] std::uint64_t fingerprint() const;
-
-  [[nodiscard]] bool is_unreadable() const {
-    return !chunk_.patterns.empty() && pattern().failure_status != 0;
-  }
   // Throws if it is bad.
   [[nodiscard]] PatternFile load(const tiles::EngineOptions& options) const;
 
@@ -49,14 +33,11 @@ class BatchInput {
   [[nodiscard]] std::string command() const;
 
  private:
-  [[nodiscard]] const CutPattern& pattern() const {
-    return chunk_.patterns[number_ / request_.sweep.size() - chunk_.first / request_.sweep.size()];
-  }
-  [[nodiscard]] std::string soup_options() const;
-
   const BatchRequest& request_;
-  const Chunk& chunk_;
   std::uint64_t number_;
+  std::uint64_t index_;  // of the soup or file; or the subset, whose bit y * width + x is its cell (x, y)
+  const tiles::Rule* rule_ = nullptr;
+  const CutPattern* cut_ = nullptr;  // if it is out of a file
 };
 
 }  // namespace tilelife::driver

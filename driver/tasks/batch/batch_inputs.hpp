@@ -1,6 +1,6 @@
 #pragma once
 
-#include "driver/tasks/batch/batch_files.hpp"
+#include "driver/tasks/batch/batch_request.hpp"
 
 namespace tilelife::driver {
 
@@ -8,26 +8,22 @@ namespace tilelife::driver {
 class BatchInputs {
  public:
   // Files with the `own_outputs` paths are passed over in folders.
-  BatchInputs(const BatchRequest& request, std::vector<std::string> own_outputs)
-      : request_(request), files_(request, std::move(own_outputs)) {}
+  BatchInputs(const BatchRequest& request, std::vector<std::string> own_outputs);
 
   std::optional<Chunk> next(std::uint64_t most = ~std::uint64_t{0});
-  // For any thread, at any time.
-  void read_ahead() { files_.read_ahead(); }
+  // Cuts up files that next() will come to. For any thread, at any time.
+  void read_ahead();
   [[nodiscard]] std::uint64_t numbers_used() const { return used_; }
 
-  // Passes over what an earlier run has done. Throws BadValue if that had other inputs.
-  void skip(const Totals& done);
+  // Passes over as many as an earlier run has done, and says whether they are the same.
+  bool skip(const Totals& done);
 
  private:
-  bool fetch_pattern_of(std::uint64_t number);
-  std::optional<Chunk> next_patterns(std::uint64_t most);
+  class Files;
 
   const BatchRequest& request_;
   std::uint64_t used_ = 0;
-  std::uint64_t patterns_read_ = 0;
-  std::optional<CutPattern> pattern_;  // the last of those, while some settings are still to have it
-  BatchFiles files_;
+  std::shared_ptr<Files> files_;
 };
 
 }  // namespace tilelife::driver

@@ -15,10 +15,10 @@ void BatchRequest::check() const {
     throw BadValue("each input would have over " + counted(kMostRowsForInput, "row") +
                    "; use a larger --every");
   LoadOptions options = reading;
-  for (std::size_t i = 0; i < std::max<std::size_t>(sweep.rules.size(), 1); ++i) {
+  for (std::size_t i = 0; i < sweep.rule_count(); ++i) {
     if (!sweep.rules.empty()) check_method(engine, options.rule.emplace(sweep.rules[i]));
     check_board(options);
-    if (source == Source::kSoups) check_soup(soup, rule_for(options, {}, soup.size), engine);
+    if (has_soups()) check_soup(soup, rule_for(options, {}, soup.size), engine);
   }
 }
 
@@ -53,7 +53,7 @@ std::uint64_t BatchRequest::numbers_to_stack(std::uint64_t inputs, Size size,
   const std::uint64_t bytes = bytes_of_input + (goal ? rows * kBytesOfRow : kBytesOfFate) +
                               (writes_boards ? grid.width * grid.height : 0);
   const std::uint64_t room = std::min<std::uint64_t>(memory / 64, kMostBytes);
-  const std::uint64_t rules = std::max<std::size_t>(sweep.rules.size(), 1);
+  const std::uint64_t rules = sweep.rule_count();
   std::uint64_t most = std::min({capacity * rules, (inputs - 1) / engine.threads + 1, room / bytes});
   if (most > sweep.size()) most -= most % sweep.size();
   return most > 1 && tiles::BoardStack::pays(grid, most / rules, engine) ? most : 0;

@@ -1,20 +1,27 @@
 // What a batch is asked to do, and the pieces in which it is done.
 #pragma once
 
-#include <tuple>
-
-#include "driver/analysis/fate_finder.hpp"
+#include "driver/analysis/fate.hpp"
 #include "driver/patterns/generators/soup.hpp"
 #include "driver/patterns/readers/pattern_file.hpp"
-#include "driver/support/record.hpp"
-#include "driver/tasks/batch/sweep.hpp"
 #include "driver/tasks/batch/totals.hpp"
-#include "driver/tasks/run/schedule.hpp"
 
 namespace tilelife::driver {
 
 // An input's rows wait in memory for their turn.
 inline constexpr std::uint64_t kMostRowsForInput = 1'000'000;
+
+// Every input is run under each pair of a rule and a density. The pairs are numbered on from input to input,
+// with the density changing fastest.
+struct Sweep {
+  std::vector<tiles::Rule> rules;  // each input's own, if empty
+  std::vector<double> densities;   // the soup's own, if empty
+  bool has_columns = false;        // whether rows say their pair
+
+  [[nodiscard]] std::size_t rule_count() const { return std::max<std::size_t>(rules.size(), 1); }
+  [[nodiscard]] std::size_t density_count() const { return std::max<std::size_t>(densities.size(), 1); }
+  [[nodiscard]] std::uint64_t size() const { return rule_count() * density_count(); }
+};
 
 // Which rows to write. Totals always cover every input.
 struct RowFilter {
@@ -60,23 +67,21 @@ struct BatchRequest {
   // Throws BadValue if it cannot be run, or MemoryLimitError.
   void check() const;
 
-  // Each input has a number for each setting of the sweep. 0 for files, which are not counted beforehand.
+  [[nodiscard]] bool has_soups() const { return source == Source::kSoups; }
+  // Each input has a number for each pair of the sweep. 0 for files, which are not counted beforehand.
   [[nodiscard]] std::uint64_t numbers() const { return count * sweep.size(); }
   [[nodiscard]] std::size_t memory_per_thread() const {
     return engine.memory_limit / engine.threads * std::min(inputs_with_room, engine.threads);
   }
   // Every core may hold an input at once. Dividing by the threads would make rows depend on them.
   void divide_memory_among_cores();
-  [[nodiscard]] bool has_row_at(const Schedule& schedule, Generation now) const {
-    return format && (every ? schedule.shows(now) : now == schedule.last);
-  }
   // The board of an input of this size. Without --board, the open plane.
   [[nodiscard]] tiles::Topology board_for(Size size) const;
   // How many of so many inputs make a chunk that is stepped in stacks, or 0 if that would not pay.
   [[nodiscard]] std::uint64_t numbers_to_stack(std::uint64_t inputs, Size size,
                                                std::uint64_t bytes_of_input = 0) const;
   [[nodiscard]] std::uint64_t soups_to_stack() const {
-    return source == Source::kSoups ? numbers_to_stack(numbers(), soup.size) : 0;
+    return has_soups() ? numbers_to_stack(numbers(), soup.size) : 0;
   }
 };
 
@@ -87,7 +92,7 @@ struct CutPattern {
   std::uint64_t first_line = 1;
   std::string bytes;
   // Set if the file could not even be read.
-  std::uint64_t failure_status = 0;
+  int failure_status = 0;
   std::string failure;
 
   static auto fields(auto& self) {

@@ -1,12 +1,6 @@
 #pragma once
 
-#include <atomic>
-#include <functional>
-#include <memory>
-#include <mutex>
-
-#include "driver/tasks/batch/batch_worker.hpp"
-#include "tiles/threads/thread_pool.hpp"
+#include "driver/tasks/batch/batch_request.hpp"
 
 namespace tilelife::driver {
 
@@ -23,29 +17,22 @@ std::size_t chunks_in_hand_per_thread(const BatchRequest& request);
 // Processes chunks on all of this machine's threads.
 class ChunkExecutor {
  public:
-  explicit ChunkExecutor(const BatchRequest& request)
-      : request_(request), threads_(request.engine.threads), desks_(threads_.most_threads()) {}
+  explicit ChunkExecutor(const BatchRequest& request) : request_(request) {}
 
   // Calls `next` until it is empty, and `take` with the results in the same order. Neither is
   // called twice at once, and only so many chunks are in hand at any time.
-  void run(const ChunkSupply& supply, const TakeResult& take);
+  void run(const ChunkSupply& supply, const TakeResult& take) const;
 
  private:
-  struct alignas(64) Desk {
-    std::mutex in_use;
-    std::unique_ptr<BatchWorker> worker;
-  };
-
-  std::optional<ChunkResult> process_beside_others(Desk& desk, const Chunk& chunk, const ChunkSupply& supply);
-  ChunkResult process_alone(const Chunk& chunk);
-
   const BatchRequest& request_;
-  tiles::ThreadPool threads_;
-  std::vector<Desk> desks_;
-  std::mutex turn_alone_;
-  std::atomic<int> wanting_solitude_ = 0;  // while any thread does, no desk is taken up
-  // Of the chunks handed on, which come before all that are still to be processed.
-  std::atomic<std::uint64_t> longest_lifespan_ = 0;
 };
+
+// Works through chunks on one thread, in their order, with an engine of its own. The longest life of some
+// earlier inputs, or 0, spares it working out lifespans that cannot be the longest.
+using BatchWorker = std::function<ChunkResult(const Chunk&, Generation earlier_lifespan)>;
+BatchWorker make_batch_worker(const BatchRequest& request);
+
+// What comes before the workers' rows.
+std::string batch_header(const BatchRequest& request);
 
 }  // namespace tilelife::driver

@@ -2,15 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <fstream>
-#include <sstream>
-
 #include "driver/patterns/snapshot.hpp"
 #include "driver/support/errors.hpp"
 #include "driver/support/io/hashes.hpp"
 #include "driver/support/packing.hpp"
 #include "driver/support/system/stopping.hpp"
-#include "driver/tasks/batch/census_table.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -46,11 +42,8 @@ std::vector<std::string_view> options_in(std::string_view settings) {
 }  // namespace
 
 BatchState read_resume_file(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) throw IoError("read", path, errno);
-  std::ostringstream bytes;
-  bytes << file.rdbuf();
-  const std::string text = std::move(bytes).str();
+  std::string text;
+  open_file(path)->pass(~std::uint64_t{0}, [&](std::string_view more) { text += more; });
   const std::string body = text.substr(text.find('\n') + 1);
   const bool is_first_version = text.starts_with(first_line_for(body, 1));
   if (!is_first_version && !text.starts_with(first_line_for(body)))
@@ -60,7 +53,7 @@ BatchState read_resume_file(const std::string& path) {
   auto earlier = unpack<BatchState>(body + (is_first_version ? pack(0) + pack(LongestLife()) + pack(0) : "") +
                                     pack(0) + pack(0));
   if (is_first_version) earlier.totals.inputs_without_lifespans = earlier.totals.inputs;
-  add_missing_names(earlier.totals);
+  earlier.totals.add_missing_names();
   return earlier;
 }
 

@@ -2,8 +2,9 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
+#include "driver/patterns/known_patterns.hpp"
+#include "driver/patterns/rules/rule_text.hpp"
+#include "driver/support/record.hpp"
 #include "driver/support/text.hpp"
 
 namespace tilelife::driver {
@@ -34,11 +35,11 @@ void Totals::add_sample(Row& row, std::size_t most_samples, const std::function<
   }
 }
 
-void Totals::add_life(const LongestLife& life) {
-  if (life.command.empty()) return;
-  if (longest.command.empty() || life.lifespan > longest.lifespan ||
-      (life.lifespan == longest.lifespan && life.number < longest.number))
-    longest = life;
+std::vector<std::string> Totals::samples_of(const Row& row) const {
+  auto samples =
+      further_samples.contains(row.first) ? further_samples.at(row.first) : std::vector<std::string>();
+  samples.insert(samples.begin(), row.second.sample);
+  return samples;
 }
 
 void Totals::append(const Totals& later, std::size_t most_samples) {
@@ -51,17 +52,58 @@ void Totals::append(const Totals& later, std::size_t most_samples) {
   for (const Row& added : later.census) {
     Row& row = row_of(added.first, added.second.name);
     row.second.count += added.second.count;
-    add_sample(row, most_samples, [&] { return added.second.sample; });
-    if (const auto further = later.further_samples.find(added.first);
-        further != later.further_samples.end()) {
-      for (const std::string& sample : further->second) add_sample(row, most_samples, [&] { return sample; });
-    }
+    if (most_samples == 1 && !row.second.sample.empty()) continue;
+    for (const std::string& sample : later.samples_of(added))
+      add_sample(row, most_samples, [&] { return sample; });
   }
-  add_life(later.longest);
+  if (longest.command.empty() || later.longest.lifespan > longest.lifespan) longest = later.longest;
 }
 
-bool is_object_label(std::string_view apgcode) {
-  return !apgcode.starts_with("zz_") && apgcode != "PATHOLOGICAL";
+void Totals::add_missing_names() {
+  for (auto& [key, total] : census) {
+    const CensusKey row = CensusKey::of(key);
+    const std::string_view name = total.name.empty() ? common_name(row.apgcode) : "";
+    if (name.empty()) continue;
+    const std::optional<std::string> rule =
+        row.rule.empty() ? rule_of_sample(total.sample) : std::string(row.rule);
+    if (rule && parse_rule(*rule).table_from(0) == kernel::conway_table()) total.name = name;
+  }
+}
+
+std::string Totals::census_csv(std::size_t sample_columns, bool has_sweep) const {
+  std::multimap<std::tuple<std::string_view, std::string_view, std::uint64_t>, const Row*> in_order;
+  for (const Row& row : census) {
+    const CensusKey key = CensusKey::of(row.first);
+    in_order.insert({{key.rule, key.density, ~row.second.count}, &row});
+  }
+  std::string text = "apgcode,name,count,sample";
+  for (std::size_t number = 2; number <= sample_columns; ++number) text += fmt::format(",sample{}", number);
+  text += has_sweep ? ",rule,density\n" : "\n";
+  for (const auto& [rank, row] : in_order) {
+    const CensusKey key = CensusKey::of(row->first);
+    std::vector<std::string> samples = samples_of(*row);
+    samples.resize(sample_columns);
+    Record record(RowFormat::kCsv, text);
+    record.text("apgcode", key.apgcode);
+    record.text("name", row->second.name);
+    record.number("count", row->second.count);
+    for (const std::string& sample : samples) record.text("sample", sample);
+    if (has_sweep) {
+      record.text("rule", key.rule);
+      record.text("density", key.density);
+    }
+    record.end();
+  }
+  return text;
+}
+
+std::optional<std::string> rule_of_sample(std::string_view command) {
+  const std::vector<std::string_view> parts = words(command, " '");
+  const auto option = std::find(parts.rbegin(), parts.rend(), "-r");
+  if (option != parts.rend() && option != parts.rbegin() && is_rule(*(option - 1)))
+    return rule_name(parse_rule(*(option - 1)));
+  if (parts.size() > 2 && (parts[2].starts_with("--soup") || parts[2].ends_with('!'))) return rule_name({});
+  return std::nullopt;
 }
 
 }  // namespace tilelife::driver

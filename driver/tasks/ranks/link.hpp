@@ -26,6 +26,12 @@ class Link : Pinned {
   virtual void flush() = 0;
   // Ends the whole job, when the ranks can no longer be kept in step.
   [[noreturn]] virtual void abort(int status) = 0;
+
+  // Sends an order to the ranks from `first` up to `end`.
+  void send_to_each(int first, int end, const std::string& order) {
+    for (int rank = first; rank < end; ++rank) post(rank, Channel::kOrders, order);
+    flush();
+  }
 };
 
 }  // namespace tilelife::driver

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "driver/patterns/rules/rule_text.hpp"
+#include "driver/support/packing.hpp"
 #include "driver/support/row_scan.hpp"
 #include "driver/support/system/console.hpp"
 #include "driver/tasks/bench/workloads.hpp"
@@ -47,8 +48,7 @@ std::vector<Box> common_rows(const Box& band, std::vector<Box> boxes) {
 
 }  // namespace
 
-Box bins_meeting(const CountOrder& order, const Box& band) {
-  const auto& [box, bin] = order;
+Box bins_meeting(const Box& box, Size bin, const Box& band) {
   const Box part = box.overlap(band);
   if (part.empty()) return {};
   const Coord last_top = part.bottom - (part.bottom - box.top) % bin.height;
@@ -60,53 +60,50 @@ Part::Part(Link& link, const tiles::EngineOptions& options)
     : link_(link), memory_limit_(options.memory_limit), engine_(without_limits(options)) {}
 
 TileMap& Part::map_to_edit() {
-  own_tiles_.reset();
+  forget_own_tiles();
   return engine_.landed();
 }
 
-const tiles::GroupStore& Part::current_store() const {
-  engine_.prepare_to_be_read();
+// Its marks are true, but a sheet's tiles may be as they were when last read.
+const tiles::GroupStore& Part::recent_store() const {
+  if (!engine_.has_sheets()) engine_.prepare_to_be_read();
   return engine_.store();
 }
 
-// Its marks are true, but a sheet's tiles may be as they were when last read. Ships coast only on a rank
-// alone.
-const tiles::GroupStore& Part::recent_store() const {
-  return cuts_.busy_ranks() > 1 && engine_.has_sheets() ? engine_.store() : current_store();
+Load Part::set_rule(const std::string& table, const tiles::Topology& grid) {
+  forget_own_tiles();
+  engine_.set_rule(parse_rule(table).on(grid));
+  return load();
 }
 
-void Part::set_rule(const RuleText& rule) {
-  own_tiles_.reset();
-  engine_.set_rule(parse_rule(rule.table).on(rule.grid));
+Load Part::make_soup(const Box& box, double density, std::uint64_t seed, std::uint64_t index,
+                     Symmetry symmetry) {
+  draw_soup({{box.width(), box.height()}, density, seed, index, symmetry}, box.corner(), band(),
+            map_to_edit());
+  return load();
 }
 
-void Part::make_soup(const SoupOrder& order) {
-  const Soup soup = {
-      {order.box.width(), order.box.height()}, order.density, order.seed, order.index, order.symmetry};
-  draw_soup(soup, order.box.corner(), band(), map_to_edit());
-}
-
-void Part::make_copies(const CopiesOrder& order) {
-  draw_copies(*workload_on_torus(order.workload), order.copies, band(), map_to_edit());
+Load Part::make_copies(const std::string& workload, Size copies) {
+  draw_copies(*workload_on_torus(workload), copies, band(), map_to_edit());
   start_threads(engine_.threads());
+  return load();
 }
 
-std::uint64_t Part::fold_copies(const CopiesOrder& order) {
-  return folded_digest(*workload_on_torus(order.workload), own_tiles_in_rows_of(tiles::kWholePlane),
+std::uint64_t Part::fold_copies(const std::string& workload) {
+  return folded_digest(*workload_on_torus(workload), own_tiles_in_rows_of(tiles::kWholePlane),
                        engine_.threads());
 }
 
-void Part::add(std::span<const TileRecord> records) {
+Load Part::add(const std::vector<TileRecord>& records) {
   TileMap& map = map_to_edit();
   for (const auto& [tile, rows] : records) map.add_tile(tile, rows);
+  return load();
 }
 
-void Part::erase(Point cell) { map_to_edit().set_cell(cell, false); }
-
 // With the same cuts, this renews the halos.
-void Part::recut(const Cuts& cuts) {
+Load Part::recut(const Cuts& cuts) {
   const Stopwatch stopwatch;
-  own_tiles_.reset();
+  forget_own_tiles();
   const tiles::Topology& grid = engine_.rule().topology();
   const int self = link_.rank();
   for (int other = 0; other < cuts.busy_ranks(); ++other) {
@@ -142,51 +139,14 @@ void Part::recut(const Cuts& cuts) {
   link_.flush();
   cuts_ = cuts;
   work_.exchanging += std::chrono::duration<double>(stopwatch.seconds());
+  return load();
 }
 
 StepAnswer Part::step(const StepOrder& order) {
   if (order.renews_halos) recut(cuts_);
-  own_tiles_.reset();
+  forget_own_tiles();
   if (engine_.generation() != order.from) map_to_edit().set_generation(order.from);
-  StepAnswer answer = {.generation = order.goal, .is_asleep = true};
-  if (!band().empty()) {
-    const Stopwatch stopwatch;
-    if (cuts_.busy_ranks() == 1) {
-      step_alone(order, answer);
-    } else {
-      step_in_company(order, answer);
-    }
-    work_.stepping += std::chrono::duration<double>(stopwatch.seconds());
-    answer.generation = engine_.generation();
-    answer.is_asleep = is_asleep();
-  }
-  answer.load = load();
-  return answer;
-}
-
-// Goes on until it is time to answer a signal, or the pattern may have grown enough to be shared.
-void Part::step_alone(const StepOrder& order, StepAnswer& answer) {
-  constexpr double kLongestSeconds = 0.1;
-  constexpr std::size_t kMostFigures = 4096;
-  engine_.use_sheets(tiles::SheetUse::kWhereFaster);
   const Stopwatch stopwatch;
-  const std::size_t most_bytes = std::min(memory_limit_, 2 * engine_.store().used_bytes());
-  std::uint64_t digest = 0;
-  tiles::Observer observer = {.keep_going = [&] {
-    return engine_.generation() == order.from ||
-           (stopwatch.seconds() < kLongestSeconds && answer.figures.size() < kMostFigures &&
-            engine_.store().used_bytes() <= most_bytes);
-  }};
-  if (order.tells_figures) {
-    observer.on_generation = [&](Generation, const tiles::Summary& summary) {
-      answer.figures.push_back({summary, digest});
-    };
-  }
-  if (order.tells_digests) observer.digest = &digest;
-  answer.stop = engine_.advance_to(order.goal, observer);
-}
-
-void Part::step_in_company(const StepOrder& order, StepAnswer& answer) {
   // Only windows can tell that the band sleeps, and the errors in its halo might keep it in a sheet for ever.
   // To look into a sheet costs as much as many generations.
   constexpr int kStepsBetweenLooks = 16;
@@ -195,14 +155,18 @@ void Part::step_in_company(const StepOrder& order, StepAnswer& answer) {
     const bool may_be_asleep = std::exchange(last_summary_, summary) == summary;
     engine_.use_sheets(may_be_asleep ? tiles::SheetUse::kNowhere : tiles::SheetUse::kWhereFaster);
   }
-  while (engine_.generation() < order.goal && answer.stop == tiles::Stop::kArrived) {
-    answer.stop = engine_.advance_to(order.tells_figures ? engine_.generation() + 1 : order.goal, {});
-    if (order.tells_figures) answer.figures.push_back(measure(order.tells_digests));
+  tiles::Stop stop = tiles::Stop::kArrived;
+  std::vector<tiles::Tally> figures;
+  while (engine_.generation() < order.goal && stop == tiles::Stop::kArrived) {
+    stop = engine_.advance_to(order.tells_figures ? engine_.generation() + 1 : order.goal, {});
+    if (order.tells_figures) figures.push_back(measure(order.tells_digests));
   }
+  work_.stepping += std::chrono::duration<double>(stopwatch.seconds());
+  return {load(), engine_.generation(), stop, is_asleep(), figures};
 }
 
 // If this holds on every rank, the change boards promise that the whole pattern has period 2.
-bool Part::is_asleep() {
+bool Part::is_asleep() const {
   const tiles::GroupStore& store = recent_store();
   const std::vector<Box> near =
       cuts_.surroundings(link_.rank(), tiles::kBlockSide, engine_.rule().topology());
@@ -214,7 +178,7 @@ bool Part::is_asleep() {
   return changes == 0;
 }
 
-Load Part::load() {
+Load Part::load() const {
   const tiles::GroupStore& store = recent_store();
   const Box own = band();
   Load load = work_;
@@ -238,14 +202,6 @@ Load Part::load() {
   return load;
 }
 
-std::uint64_t Part::count_tiles() {
-  const tiles::GroupStore& store = current_store();
-  std::uint64_t count = 0;
-  store.for_each_group(
-      [&](const Group& group) { count += std::popcount(tiles_within(group, store.front(), band())); });
-  return count;
-}
-
 std::vector<RowWeight> Part::weigh_rows() {
   const tiles::GroupStore& store = recent_store();
   const Box own = band();
@@ -264,7 +220,8 @@ std::vector<RowWeight> Part::weigh_rows() {
 }
 
 tiles::Tally Part::measure(bool with_digest) {
-  const tiles::GroupStore& store = current_store();
+  engine_.prepare_to_be_read();
+  const tiles::GroupStore& store = engine_.store();
   const kernel::Kernel& kernel = *engine_.options().kernel;
   const Box own = band();
   const auto tally = [&](const Group& group) {
@@ -286,8 +243,8 @@ tiles::Tally Part::measure(bool with_digest) {
 }
 
 std::span<const TileView> Part::own_tiles_in_rows_of(const Box& box) {
-  if (!own_tiles_) own_tiles_ = band().empty() ? std::vector<TileView>() : engine_.tiles_in(band());
-  return tiles_in_rows(*own_tiles_, box.top, box.bottom);
+  if (own_tiles_.empty() && !band().empty()) own_tiles_ = engine_.tiles_in(band());
+  return tiles_in_rows(own_tiles_, box.top, box.bottom);
 }
 
 Band Part::fetch(const Box& box) {
@@ -303,10 +260,10 @@ Band Part::fetch(const Box& box) {
   return found;
 }
 
-std::vector<std::uint64_t> Part::count(const CountOrder& order) {
-  const Box bins = bins_meeting(order, band());
+std::vector<std::uint64_t> Part::count(const Box& box, Size bin) {
+  const Box bins = bins_meeting(box, bin, band());
   if (bins.empty()) return {};
-  DensityMap map(bins, order.bin);
+  DensityMap map(bins, bin);
   map.add(own_tiles_in_rows_of(bins), engine_.threads());
   return {map.counts().begin(), map.counts().end()};
 }

@@ -2,10 +2,10 @@
 
 #include <numeric>
 
+#include "driver/patterns/placement.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/support/errors.hpp"
 #include "driver/support/row_scan.hpp"
-#include "driver/support/system/console.hpp"
 #include "driver/tasks/bench/workloads.hpp"
 
 namespace tilelife::driver {
@@ -26,39 +26,48 @@ std::string_view grid_kind(const tiles::Topology& grid) {
 }
 
 std::vector<TileView> views_of(const std::vector<TileRecord>& records) {
-  std::vector<TileView> views(records.size());
-  std::ranges::transform(records, views.begin(), [](const TileRecord& record) {
-    return TileView{record.tile, &record.rows};
-  });
+  std::vector<TileView> views;
+  views.reserve(records.size());
+  for (const auto& [tile, rows] : records) views.push_back({tile, &rows});
   return views;
 }
 
 }  // namespace
 
-template <class Reply, class Details>
-std::vector<Reply> SharedCells::ask(int first, int end, Task task, const Details& details) const {
+// Calls a function of Part on the ranks from `first` up to `end`, and gives what each returns.
+template <auto kFunction>
+auto SharedCells::ask(int first, int end, const auto&... arguments) const {
+  using Reply = typename Task<kFunction>::Reply;
+  const Order order = {Order::task_for<kFunction>(), part_, Task<kFunction>::pack_arguments(arguments...)};
   std::vector<Reply> replies;
-  for (const std::string& bytes : team_.ask(first, end, {task, part_, pack(details)}))
-    replies.push_back(unpack<Reply>(bytes));
+  for (const std::string& bytes : team_.ask(first, end, order)) replies.push_back(unpack<Reply>(bytes));
   return replies;
 }
 
-template <class Details>
-void SharedCells::change(int first, int end, Task task, const Details& details) {
+template <auto kFunction>
+void SharedCells::change(int first, int end, const auto&... arguments) {
   forget_readings();
   halos_last_for_ = 0;
   is_asleep_ = false;
-  std::ranges::copy(ask<Load>(first, end, task, details), loads_.begin() + first);
+  std::ranges::copy(ask<kFunction>(first, end, arguments...), loads_.begin() + first);
 }
 
-SharedCells::SharedCells(Team& team, std::uint64_t part, const PartSettings& settings)
-    : team_(team), part_(part), loads_(team.ranks_at_work()) {
-  team_.ask(0, ranks(), {Task::kOpen, part_, pack(settings)});
+SharedCells::SharedCells(Team& team, const Soup& soup, const tiles::Rule& rule) : SharedCells(team) {
+  const Box box = Box::at(default_corner(rule.topology(), soup.size), soup.size.width, soup.size.height);
+  set_rule(rule);
+  cut_evenly(box);
+  change<&Part::make_soup>(0, ranks(), box, soup.density, soup.seed, soup.index, soup.symmetry);
+}
+
+SharedCells::SharedCells(Team& team, const CopiesOrder& order) : SharedCells(team) {
+  set_rule(rule_for(*workload_on_torus(order.workload), order.copies));
+  cut_evenly(rule_.topology().box());
+  change<&Part::make_copies>(0, ranks(), order.workload, order.copies);
 }
 
 SharedCells::~SharedCells() {
   try {
-    team_.ask(0, ranks(), {Task::kClose, part_});
+    team_.ask(0, ranks(), {Order::kClosePart, part_});
   } catch (const std::exception&) {
     // The parts go when the ranks are dismissed.
     return;
@@ -73,7 +82,7 @@ void SharedCells::forget_readings() {
 
 tiles::Tally SharedCells::measure(bool with_digest) const {
   tiles::Tally total;
-  for (const tiles::Tally& part : ask<tiles::Tally>(0, cuts_.busy_ranks(), Task::kMeasure, with_digest))
+  for (const tiles::Tally& part : ask<&Part::measure>(0, cuts_.busy_ranks(), with_digest))
     total.include(part);
   return total;
 }
@@ -84,14 +93,14 @@ tiles::Summary SharedCells::summary() const {
 }
 
 std::size_t SharedCells::tile_count() const {
-  const auto counts = ask<std::uint64_t>(0, cuts_.busy_ranks(), Task::kCountTiles, 0);
+  const auto counts = ask<&Part::count_tiles>(0, cuts_.busy_ranks());
   return std::reduce(counts.begin(), counts.end());
 }
 
 Band SharedCells::fetch(Box box, Coord first_row) const {
   box.top = std::max(box.top, first_row * kTileSide);
   const int owner = cuts_.owner_of(first_row);
-  return std::move(ask<Band>(owner, owner + 1, Task::kFetch, box)[0]);
+  return std::move(ask<&Part::fetch>(owner, owner + 1, box)[0]);
 }
 
 void SharedCells::for_each_band(const Box& box, const VisitBand& visit) const {
@@ -126,16 +135,13 @@ const TileRows& SharedCells::tile(Point tile) const {
 }
 
 void SharedCells::count_cells(DensityMap& map) const {
-  const CountOrder order = {map.box(), map.bin()};
-  const int first = cuts_.owner_of(tiles::tile_of(order.box.top));
-  const int end = cuts_.owner_of(tiles::tile_of(order.box.bottom)) + 1;
-  for (int rank = first;
-       const auto& counts : ask<std::vector<std::uint64_t>>(first, end, Task::kCount, order)) {
-    const Point corner = bins_meeting(order, cuts_.band(rank++)).corner();
-    for (Coord bin = 0; bin < std::ssize(counts); ++bin) {
-      map.add(corner + Point{bin % map.columns() * order.bin.width, bin / map.columns() * order.bin.height},
-              counts[bin]);
-    }
+  const Size bin = map.bin();
+  const int first = cuts_.owner_of(tiles::tile_of(map.box().top));
+  const int end = cuts_.owner_of(tiles::tile_of(map.box().bottom)) + 1;
+  for (int rank = first; const auto& counts : ask<&Part::count>(first, end, map.box(), bin)) {
+    const Point corner = bins_meeting(map.box(), bin, cuts_.band(rank++)).corner();
+    for (Coord i = 0; i < std::ssize(counts); ++i)
+      map.add(corner + Point{i % map.columns() * bin.width, i / map.columns() * bin.height}, counts[i]);
   }
 }
 
@@ -148,15 +154,10 @@ void SharedCells::add(const CellSource& cells) {
       for (; !views.empty() && records.size() < kMostTilesAtOnce && cuts_.owner_of(views[0].tile.y) == owner;
            views = views.subspan(1))
         records.push_back({views[0].tile, *views[0].rows});
-      change(owner, owner + 1, Task::kAdd, records);
+      change<&Part::add>(owner, owner + 1, records);
     }
   });
   if (!balance()) throw tiles::MemoryLimitError();
-}
-
-void SharedCells::erase(Point cell) {
-  const int owner = cuts_.owner_of(tiles::tile_of(cell.y));
-  change(owner, owner + 1, Task::kErase, cell);
 }
 
 void SharedCells::cut_evenly(const Box& box) {
@@ -169,19 +170,8 @@ void SharedCells::cut_evenly(const Box& box) {
   recut(Cuts(rows, ranks_worth_using(height * divide_up(box.width(), kTileSide))));
 }
 
-void SharedCells::fill(const SoupOrder& soup) {
-  cut_evenly(soup.box);
-  change(0, ranks(), Task::kSoup, soup);
-}
-
-void SharedCells::fill(const CopiesOrder& copies) {
-  set_rule(rule_for(*workload_on_torus(copies.workload), copies.copies));
-  cut_evenly(rule_.topology().box());
-  change(0, ranks(), Task::kCopies, copies);
-}
-
 std::uint64_t SharedCells::folded_digest(const CopiesOrder& copies) const {
-  const auto parts = ask<std::uint64_t>(0, cuts_.busy_ranks(), Task::kFold, copies);
+  const auto parts = ask<&Part::fold_copies>(0, cuts_.busy_ranks(), copies.workload);
   return std::reduce(parts.begin(), parts.end());
 }
 
@@ -194,12 +184,12 @@ void SharedCells::set_rule(const tiles::Rule& rule) {
   if (!grid.box().contains(summary().bounds)) throw std::out_of_range("live cells lie outside the grid");
   // Halos that have been stepped may have strayed off the new grid.
   recut(cuts_);
-  change(0, ranks(), Task::kSetRule, RuleText{rule_name(rule.on({})), grid});
+  change<&Part::set_rule>(0, ranks(), rule_name(rule.on({})), grid);
   rule_ = rule;
 }
 
 void SharedCells::recut(const Cuts& cuts) {
-  change(0, ranks(), Task::kRecut, cuts);
+  change<&Part::recut>(0, ranks(), cuts);
   cuts_ = cuts;
   halos_last_for_ = kLongStep;
 }
@@ -212,19 +202,23 @@ std::size_t SharedCells::ranks_worth_using(std::uint64_t tiles) const {
   return std::clamp<std::size_t>(tiles / kFewestTilesEach, 1, loads_.size());
 }
 
+// Moves the cuts if the load has become lopsided. False if some rank is then over its memory limit.
 bool SharedCells::balance() {
-  const std::size_t wanted = ranks_worth_using(std::transform_reduce(
-      loads_.begin(), loads_.end(), std::size_t{0}, std::plus(), std::mem_fn(&Load::tiles)));
-  const bool must_gather = wanted == 1 && cuts_.busy_ranks() > 1;
+  std::uint64_t tiles = 0;
   double total = 0;
-  for (const Load& load : loads_) total += static_cast<double>(load.weight);
+  for (const Load& load : loads_) {
+    tiles += load.tiles;
+    total += static_cast<double>(load.weight);
+  }
+  const std::size_t wanted = ranks_worth_using(tiles);
+  const bool must_gather = wanted == 1 && cuts_.busy_ranks() > 1;
   const auto heaviest = static_cast<double>(std::ranges::max(loads_, {}, &Load::weight).weight);
   const double imbalance = total == 0 ? 1 : heaviest * static_cast<double>(wanted) / total;
   const double tolerated = generation_ < tolerated_until_ ? tolerated_imbalance_ : 1;
   if (!must_gather && imbalance <= kLopsided * tolerated && fullest_memory() <= 1) return true;
 
   std::vector<RowWeight> rows;
-  for (const auto& part : ask<std::vector<RowWeight>>(0, cuts_.busy_ranks(), Task::kWeigh, 0))
+  for (const auto& part : ask<&Part::weigh_rows>(0, cuts_.busy_ranks()))
     rows.insert(rows.end(), part.begin(), part.end());
   const Cuts better(rows, wanted);
   if (must_gather || static_cast<double>(better.heaviest_band(rows)) < 0.95 * heaviest) {
@@ -237,40 +231,48 @@ bool SharedCells::balance() {
   return fullest_memory() <= 1;
 }
 
-// Signals and the memory limit are heeded between steps. In a long one, a tile may become nine.
-Generation SharedCells::next_step_length() const {
-  constexpr double kLongestSeconds = 0.3;
-  return seconds_for_a_generation_ * kLongStep > kLongestSeconds || 9 * fullest_memory() > 1 ? kShortStep
-                                                                                             : kLongStep;
+tiles::Stop SharedCells::advance_to(Generation goal, const tiles::Observer& observer,
+                                    tiles::Interrupt interrupt) {
+  while (generation_ < goal) {
+    if (observer.asks_to_stop(interrupt)) return tiles::Stop::kAsked;
+    if (is_asleep_ && !observer.on_generation) generation_ = goal - (goal - generation_) % 2;
+    if (generation_ == goal) break;
+    if (!balance()) return tiles::Stop::kOutOfMemory;
+    if (const tiles::Stop stop = step(goal, observer); stop != tiles::Stop::kArrived) return stop;
+  }
+  return tiles::Stop::kArrived;
 }
 
+// Goes toward the goal for a short while, at most as far as the halos allow.
 tiles::Stop SharedCells::step(Generation goal, const tiles::Observer& observer) {
-  const bool is_shared = cuts_.busy_ranks() > 1;
+  // Signals and the memory limit are heeded between steps. In a long one, a tile may become nine.
+  constexpr double kLongestSeconds = 0.3;
+  const bool is_short = seconds_for_a_generation_ * kLongStep > kLongestSeconds || 9 * fullest_memory() > 1;
   const Generation first = generation_;
-  const Generation length = is_shared ? std::min(goal - first, next_step_length()) : goal - first;
-  const StepOrder order = {first, first + length, is_shared && halos_last_for_ < length,
+  const Generation length = std::min(goal - first, is_short ? kShortStep : kLongStep);
+  const StepOrder order = {first, first + length, halos_last_for_ < length,
                            static_cast<bool>(observer.on_generation), observer.digest != nullptr};
   forget_readings();
   // A rank can tell of a signal only in an answer, so those with no cells are asked something too.
-  if (idle_ranks_timer_.due(age_.seconds())) team_.ask(cuts_.busy_ranks(), ranks(), {Task::kWeigh, part_});
+  if (idle_ranks_timer_.due(age_.seconds())) ask<&Part::weigh_rows>(cuts_.busy_ranks(), ranks());
   const Stopwatch stopwatch;
-  const std::vector<StepAnswer> answers = ask<StepAnswer>(0, cuts_.busy_ranks(), Task::kStep, order);
-  if (is_shared && std::ranges::count(answers, order.goal, &StepAnswer::generation) != std::ssize(answers))
-    team_.give_up("a rank has run out of memory in the middle of a step; the last checkpoint stands");
+  const std::vector<StepAnswer> answers = ask<&Part::step>(0, cuts_.busy_ranks(), order);
+  if (answers.size() > 1 &&
+      std::ranges::count(answers, order.goal, &StepAnswer::generation) != std::ssize(answers))
+    team_.give_up("a rank has run out of memory in the middle of a step; the last checkpoint stands",
+                  kStoppedAtLimit);
   generation_ = answers[0].generation;
   std::ranges::transform(answers, loads_.begin(), &StepAnswer::load);
   is_asleep_ = std::ranges::all_of(answers, &StepAnswer::is_asleep);
-  if (is_shared) {
-    halos_last_for_ = (order.renews_halos ? kLongStep : halos_last_for_) - length;
-    seconds_for_a_generation_ = stopwatch.seconds() / static_cast<double>(length);
-  }
+  halos_last_for_ = (order.renews_halos ? kLongStep : halos_last_for_) - length;
+  seconds_for_a_generation_ = stopwatch.seconds() / static_cast<double>(length);
   for (Generation i = 0; order.tells_figures && i < generation_ - first; ++i) {
     tiles::Tally total;
     for (const StepAnswer& answer : answers) total.include(answer.figures[i]);
     if (observer.digest != nullptr) *observer.digest = total.digest;
     observer.on_generation(first + i + 1, total.summary);
   }
-  return answers[0].stop == tiles::Stop::kAsked ? tiles::Stop::kArrived : answers[0].stop;
+  return answers[0].stop;
 }
 
 }  // namespace tilelife::driver

@@ -10,7 +10,10 @@ namespace tilelife::driver {
 // On rank 0: a pattern that the ranks hold in bands. It is read a little at a time, as it is asked for.
 class SharedCells final : public BackendCells {
  public:
-  SharedCells(Team& team, std::uint64_t part, const PartSettings& settings);
+  explicit SharedCells(Team& team) : team_(team), part_(team.open_part()), loads_(team.ranks_at_work()) {}
+  // Each band of these is made where it is kept.
+  SharedCells(Team& team, const Soup& soup, const tiles::Rule& rule);
+  SharedCells(Team& team, const CopiesOrder& order);
   ~SharedCells() override;
 
   [[nodiscard]] const tiles::Rule& rule() const override { return rule_; }
@@ -24,27 +27,20 @@ class SharedCells final : public BackendCells {
   void count_cells(DensityMap& map) const override;
 
   void add(const CellSource& cells) override;
-  void erase(Point cell);
-  // Of an empty pattern.
-  void fill(const SoupOrder& soup);
-  void fill(const CopiesOrder& copies);
   [[nodiscard]] std::uint64_t folded_digest(const CopiesOrder& copies) const;
   // Throws BadValue for a grid that cannot be cut into bands.
   void set_rule(const tiles::Rule& rule) override;
   void set_generation(Generation generation) override { generation_ = generation; }
 
-  // Moves the cuts if the load has become lopsided. False if some rank is then over its memory limit.
-  bool balance();
-  // Steps toward the goal for a short while, at most as far as the halos allow.
-  tiles::Stop step(Generation goal, const tiles::Observer& observer);
+  tiles::Stop advance_to(Generation goal, const tiles::Observer& observer, tiles::Interrupt interrupt);
   [[nodiscard]] bool is_asleep() const { return is_asleep_; }
   [[nodiscard]] const std::vector<Load>& loads() const { return loads_; }
 
  private:
-  template <class Reply, class Details>
-  std::vector<Reply> ask(int first, int end, Task task, const Details& details) const;
-  template <class Details>
-  void change(int first, int end, Task task, const Details& details);
+  template <auto kFunction>
+  auto ask(int first, int end, const auto&... arguments) const;
+  template <auto kFunction>
+  void change(int first, int end, const auto&... arguments);
   [[nodiscard]] int ranks() const { return static_cast<int>(loads_.size()); }
   [[nodiscard]] std::size_t ranks_worth_using(std::uint64_t tiles) const;
   [[nodiscard]] double fullest_memory() const {
@@ -53,7 +49,8 @@ class SharedCells final : public BackendCells {
   void cut_evenly(const Box& box);
   void recut(const Cuts& cuts);
   void forget_readings();
-  [[nodiscard]] Generation next_step_length() const;
+  bool balance();
+  tiles::Stop step(Generation goal, const tiles::Observer& observer);
   [[nodiscard]] tiles::Tally measure(bool with_digest) const;
   [[nodiscard]] Band fetch(Box box, Coord first_row) const;
 

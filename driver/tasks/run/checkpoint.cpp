@@ -28,8 +28,8 @@ std::uint64_t fingerprint_of_cells(const CellSource& cells) {
   return sum.written.bytes << 32U | sum.written.checksum;
 }
 
-std::string rule_and_grid(const std::string& name, bool is_board) {
-  return is_board ? name + " as a board" : name;
+std::string rule_and_grid(const tiles::Rule& rule, bool is_board) {
+  return rule_name(rule) + (is_board ? " as a board" : "");
 }
 
 // A snapshot's note is one line. The record's own texts have neither tabs nor line feeds.
@@ -67,7 +67,7 @@ void Checkpoint::refuse(std::string_view cause) const {
 void Checkpoint::claim_for(const CellSource& start) {
   const std::string fingerprint =
       fmt::format("{:016x} {} {}", fingerprint_of_cells(start), start.generation(),
-                  rule_and_grid(rule_name(start.rule()), start.rule().topology().is_board));
+                  rule_and_grid(start.rule(), start.rule().topology().is_board));
   if (generation_ && record_.start != fingerprint) {
     refuse(fmt::format("holds generation {0} of {1}, which 'tilelife run {2} --checkpoint {2}' carries on",
                        *generation_,
@@ -80,8 +80,8 @@ void Checkpoint::claim_for(const CellSource& start) {
 }
 
 void Checkpoint::claim_as_start(const CellSource& start) {
-  const std::string own = rule_and_grid(rule_name(parse_rule(head_.rule)), head_.is_board);
-  const std::string asked = rule_and_grid(rule_name(start.rule()), start.rule().topology().is_board);
+  const std::string own = rule_and_grid(parse_rule(head_.rule), head_.is_board);
+  const std::string asked = rule_and_grid(start.rule(), start.rule().topology().is_board);
   if (own != asked) {
     throw BadValue(fmt::format("--checkpoint: {} holds a run of {}; name another checkpoint for one of {}",
                                path_, own, asked));

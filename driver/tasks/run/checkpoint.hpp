@@ -20,7 +20,7 @@ struct RunRecord {
   // The options that shaped the file of rows, if there is one, and how much of it is final.
   std::string row_options;
   FilePrefix rows;
-  std::string plot;  // PopulationPlot::samples
+  std::string plot;  // generations and their populations, with blanks between
 
   static auto fields(auto& self) {
     return std::tie(self.start, self.first, self.last, self.goal, self.shows_from, self.row_options,
@@ -36,7 +36,6 @@ class Checkpoint {
   [[nodiscard]] const std::string& path() const { return path_; }
   // The generation that the file holds, if it exists.
   [[nodiscard]] std::optional<Generation> generation() const { return generation_; }
-  [[nodiscard]] bool is_start() const { return is_start_; }
   RunRecord& record() { return record_; }
 
   // Refuses the file unless it is new, or was made by a run from this start.

@@ -26,11 +26,8 @@ struct Report {
   // False if showing is brief and never waits. The checkpoint then has either all of a frame or none.
   bool may_take_long = true;
   Schedule schedule;
+  // Of a plot: what the checkpoint is to keep of it.
+  std::function<std::string()> samples;
 };
-
-Report page_report(const PageOptions& options, Output& output);
-Report row_report(RowFormat format, bool with_digest, bool with_header, Output& output);
-Report pattern_report(PatternFormat format, PatternInfo info, const std::optional<Box>& window,
-                      Output& output, Console& console);
 
 }  // namespace tilelife::driver
