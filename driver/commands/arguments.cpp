@@ -71,14 +71,14 @@ std::optional<Arguments> parse_arguments(const Command& command, std::vector<std
   if (std::ranges::any_of(typed.begin(), std::ranges::find(typed, "--"), asks_for_help)) return std::nullopt;
   // '-' keeps the arguments in order, and ':' leaves the messages to us.
   std::string letters = "-:h";
-  std::vector<option> long_options;
+  std::vector<option> table;
   for (const Option& known : command.options) {
     if (known.is_positional()) continue;
     if (known.names[1] != '-') letters.append(1, known.names[1]).append(known.is_flag() ? "" : ":");
-    long_options.push_back({known.names.c_str() + known.names.find("--") + 2,
-                            known.is_flag() ? optional_argument : required_argument, nullptr, kLongOption});
+    table.push_back({known.names.c_str() + known.names.find("--") + 2,
+                     known.is_flag() ? optional_argument : required_argument, nullptr, kLongOption});
   }
-  long_options.emplace_back();
+  table.emplace_back();
   typed.insert(typed.begin(), command.name);
   std::vector<char*> line(typed.size());
   std::ranges::transform(typed, line.begin(), [](std::string& word) { return word.data(); });
@@ -86,8 +86,7 @@ std::optional<Arguments> parse_arguments(const Command& command, std::vector<std
   optind = 0;
   for (int at = 1;; at = optind) {
     // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread parses
-    const int code =
-        getopt_long(std::ssize(line), line.data(), letters.c_str(), long_options.data(), nullptr);
+    const int code = getopt_long(std::ssize(line), line.data(), letters.c_str(), table.data(), nullptr);
     if (code == -1) break;
     if (code == 'h') return std::nullopt;
     code == kPositional ? add_positional(optarg, command, arguments)

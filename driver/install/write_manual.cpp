@@ -48,11 +48,9 @@ std::string manual_page() {
 }  // namespace
 }  // namespace tilelife::driver
 
-int main(int argc, char** argv) {
-  try {
-    tilelife::driver::write_file(argc > 1 ? argv[1] : "-", tilelife::driver::manual_page());
-    return 0;
-  } catch (...) {
-    return tilelife::driver::report_failure("write_manual");
-  }
+int main(int argc, char** argv) try {
+  tilelife::driver::write_file(argc > 1 ? argv[1] : "-", tilelife::driver::manual_page());
+  return 0;
+} catch (...) {
+  return tilelife::driver::report_failure("write_manual");
 }
