@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "driver/support/types.hpp"
 #include "tiles/store/tile_map.hpp"
 
@@ -39,6 +37,7 @@ struct Orientation {
   }
 
   void apply(TileRows& rows) const;
+  bool operator==(const Orientation&) const = default;
 };
 
 // A copy of a pattern, cut to its bounding box, to be put down elsewhere.

@@ -1,8 +1,6 @@
 // Whether and where a pattern fits: in memory, and on its grid.
 #pragma once
 
-#include <string>
-
 #include "driver/patterns/pattern_copy.hpp"
 
 namespace tilelife::driver {

@@ -36,38 +36,31 @@ static_assert(sizeof(TileRecord) == 528 && sizeof(tiles::Leaf) == 128 && sizeof(
 // Of tiles, with its check.
 constexpr std::size_t kBytesPerChunk = kRecordsPerChunk * sizeof(TileRecord) + sizeof(std::uint32_t);
 
-constexpr std::uint64_t chunks_for(std::uint64_t records) {
-  return records / kRecordsPerChunk + (records % kRecordsPerChunk != 0 ? 1 : 0);
-}
+std::string_view bytes_of(const auto& value) { return {reinterpret_cast<const char*>(&value), sizeof value}; }
 
 // Each check covers everything before it but the earlier checks, so chunks cannot be swapped or lost.
 class SnapshotWriter {
  public:
   explicit SnapshotWriter(Output& output) : output_(output) {}
 
-  void bytes(const void* data, std::size_t size) {
-    checksum_ = checksum_of({static_cast<const char*>(data), size}, checksum_);
-    output_.write({static_cast<const char*>(data), size});
+  void bytes(std::string_view data) {
+    checksum_ = checksum_of(data, checksum_);
+    output_.write(data);
   }
-  template <class Number>
-  void number(Number value) {
-    bytes(&value, sizeof value);
-  }
+  void number(auto value) { bytes(bytes_of(value)); }
   void text(std::string_view value) {
     number(static_cast<std::uint32_t>(value.size()));
-    bytes(value.data(), value.size());
+    bytes(value);
   }
-  void check() { output_.write({reinterpret_cast<const char*>(&checksum_), sizeof checksum_}); }
+  void check() { output_.write(bytes_of(checksum_)); }
 
   // There is a check after each chunk of a list, and after its last record.
-  template <class Item>
-  void record(const Item& item) {
-    chunk_.append(reinterpret_cast<const char*>(&item), sizeof item);
-    if (chunk_.size() == kRecordsPerChunk * sizeof item) end_records();
+  void record(const auto& item) {
+    if (chunk_.append(bytes_of(item)).size() == kRecordsPerChunk * sizeof item) end_records();
   }
   void end_records() {
     if (chunk_.empty()) return;
-    bytes(chunk_.data(), chunk_.size());
+    bytes(chunk_);
     check();
     chunk_.clear();
   }
@@ -84,20 +77,18 @@ class SnapshotWriter {
       const std::size_t first = std::max(number * kRecordsPerChunk, begun) - begun;
       chunk.bytes.clear();
       chunk.bytes.reserve((end - first) * sizeof(TileRecord) + sizeof checksum_);
-      for (const auto& [tile, rows] : views.subspan(first, end - first)) {
-        chunk.bytes.append(reinterpret_cast<const char*>(&tile), sizeof tile);
-        chunk.bytes.append(reinterpret_cast<const char*>(rows), sizeof *rows);
-      }
+      for (const auto& [tile, rows] : views.subspan(first, end - first))
+        chunk.bytes.append(bytes_of(tile)).append(bytes_of(*rows));
       chunk.checksum = checksum_of(chunk.bytes);
     };
     const auto take = [&](Chunk& chunk) {
       checksum_ = joined_checksum(checksum_, chunk.checksum, chunk.bytes.size());
       tiles_written_ += chunk.bytes.size() / sizeof(TileRecord);
       if (tiles_written_ % kRecordsPerChunk == 0 || tiles_written_ == total)
-        chunk.bytes.append(reinterpret_cast<const char*>(&checksum_), sizeof checksum_);
+        chunk.bytes.append(bytes_of(checksum_));
       output_.write(chunk.bytes);
     };
-    const std::size_t chunks = views.empty() ? 0 : chunks_for(begun + views.size());
+    const std::size_t chunks = views.empty() ? 0 : divide_up(begun + views.size(), kRecordsPerChunk);
     encode_in_order<Chunk>(pool, threads_to_encode(pool, chunks, kBytesPerChunk), chunks, fill, take);
   }
 
@@ -157,33 +148,27 @@ class SnapshotReader {
   // The checksum before a chunk is the check that it follows, so a file's chunks can be read side by side.
   void tile_records(std::uint64_t count, TileMap& map) {
     constexpr std::int64_t kCheck = sizeof checksum_;
-    const std::uint64_t chunks = chunks_for(count);
+    if (count <= kRecordsPerChunk || source_.bytes_left_in_file() / sizeof(TileRecord) < count)
+      return draw_tiles(count, map, 0);
+    const std::uint64_t chunks = divide_up(count, kRecordsPerChunk);
     const std::uint64_t size = count * sizeof(TileRecord) + chunks * kCheck;
-    const bool can_share = chunks > 1 && source_.bytes_left_in_file() / sizeof(TileRecord) >= count;
-    const tiles::Nanoseconds each(can_share ? kBytesPerChunk : 0);
-    bool is_shared = true;
-    map.draw_shares(each, chunks, [&](int thread, std::size_t first, std::size_t end) {
-      if (end - first == chunks) {
-        is_shared = false;
-        return draw_tiles(count, map, thread);
-      }
-      const auto start = static_cast<std::int64_t>(first * kBytesPerChunk) - kCheck;
-      const std::unique_ptr<ByteSource> part = source_.part(start, size + kCheck);
-      SnapshotReader reader(*part);
-      reader.offset_ = offset_ + start;
-      reader.checksum_ = reader.number<std::uint32_t>();
-      reader.draw_tiles(std::min(count, end * kRecordsPerChunk) - first * kRecordsPerChunk, map, thread);
-    });
-    if (!is_shared) return;
+    map.draw_shares(
+        tiles::Nanoseconds(kBytesPerChunk), chunks, [&](int thread, std::size_t first, std::size_t end) {
+          const auto start = static_cast<std::int64_t>(first * kBytesPerChunk) - kCheck;
+          const std::unique_ptr<ByteSource> part = source_.part(start, size + kCheck);
+          SnapshotReader reader(*part);
+          reader.offset_ = offset_ + start;
+          reader.checksum_ = reader.number<std::uint32_t>();
+          reader.draw_tiles(std::min(count, end * kRecordsPerChunk) - first * kRecordsPerChunk, map, thread);
+        });
     source_.skip(static_cast<std::int64_t>(size));
     offset_ += size;
   }
 
  private:
   void draw_tiles(std::uint64_t count, TileMap& map, int thread) {
-    const Box possible = {tiles::tile_of(tiles::kWholePlane.left), tiles::tile_of(tiles::kWholePlane.top),
-                          tiles::tile_of(tiles::kWholePlane.right),
-                          tiles::tile_of(tiles::kWholePlane.bottom)};
+    constexpr Coord kSide = tiles::kCoordinateLimit / kTileSide;
+    const Box possible = {-kSide, -kSide, kSide - 1, kSide - 1};
     records<TileRecord>(count, [&](const TileRecord& record) {
       if (!possible.contains(record.tile)) fail_damaged("a tile out of range");
       map.add_tile(record.tile, record.rows, thread);
@@ -236,9 +221,8 @@ void write_tree(SnapshotWriter& writer, const CellSource& pattern) {
 }
 
 SnapshotHead read_head(SnapshotReader& reader) {
-  std::string magic(kSnapshotMagic.size(), '\0');
-  reader.bytes(magic.data(), magic.size());
-  if (magic != kSnapshotMagic) reader.fail_damaged("a changed signature, as from copying it as text,");
+  if (bytes_of(reader.number<std::uint64_t>()) != kSnapshotMagic)
+    reader.fail_damaged("a changed signature, as from copying it as text,");
   const auto version = reader.number<std::uint32_t>();
   reader.check();
   if (version < kVersionForTiles || version > kVersionForBoard) {
@@ -304,10 +288,9 @@ void write_snapshot_with_note(const CellSource& pattern, const PatternInfo& info
   const bool is_tree = pattern.quadtree_level() != 0;
   const std::uint64_t size = is_tree ? pattern.quadtree_level() : pattern.tile_count();
   SnapshotWriter writer(output);
-  writer.bytes(kSnapshotMagic.data(), kSnapshotMagic.size());
-  writer.number(is_tree                              ? kVersionForTree
-                : pattern.rule().topology().is_board ? kVersionForBoard
-                                                     : kVersionForTiles);
+  writer.bytes(kSnapshotMagic);
+  const bool is_board = pattern.rule().topology().is_board;
+  writer.number(is_tree ? kVersionForTree : (is_board ? kVersionForBoard : kVersionForTiles));
   writer.check();
   writer.number(pattern.generation());
   writer.number(size);

@@ -57,7 +57,7 @@ TEST(BoardReading, AreReadInEveryUsualShape) {
       "01000\n00100\n11100\n00000\n",
       "0 1 0 0 0\n0 0 1 0 0\n1 1 1 0 0\n0 0 0 0 0",
       "0,1,0,0,0,\n0,0,1,0,0,\n1,1,1,0,0,\n0,0,0,0,0,\n,,,,,\n",
-      "  0\t255\t0\t0\t0\n\n  0\t0\t255\t0\t0\n\n255\t255\t255\t0\t0\n\n  0\t0\t0\t0\t0\n",
+      "5 4\n  0\t255\t0\t0\t0\n\n  0\t0\t255\t0\t0\n\n255\t255\t255\t0\t0\n\n  0\t0\t0\t0\t0\n",
       "\"0\";\"1\";\"0\";\"0\";\"0\"\n0;0;1;0;0\n1;1;1;0;0\n0;0;0;0;0\n",
       "0,0;1,0;0,0;0,0;0,0\n0,0;0,0;1,0;0,0;0,0\n1,0;1,0;1,0;0,0;0,0\n0,0;0,0;0,0;0,0;0,0\n",
       "# by savetxt\n0.0e+00 1.0e+00 0.0e+00 -0.0e+00 0\n0. 0. 1. 0. 0.\n1 1.0 +1 0 0\n0 0 0 0 0\n",
@@ -165,6 +165,10 @@ TEST(BoardReading, TellRowsFromWhatStandsAboveThem) {
       {"0,1,2\n0,1,0\n1,0,0", ".o/o"},
       {"A,B,C\n0,1,0\n1,0,0\nPopulation: 2", ".o/o"},
       {"0.0\n.0.", "o.o/.o"},
+      {"0.0\n1.0\n1.00", "/o/o"},
+      {"1\n###", "ooo"},
+      {"1\n---", ""},
+      {"# gen 0\n###\n# gen 1\n#\n#\n#", "ooo"},
       {"000\n000\n0*0", "//.o"},
       {"2 3\n   \n o ", "/.o"},
       {"P2 oscillator\nooo", "ooo"},
@@ -235,6 +239,38 @@ TEST(BoardReading, WithTwoReadingsAreRefusedUntilAnOptionSettlesIt) {
   EXPECT_EQ(board_cells("1 2 5\n3 0 5", {.from = Reading::kMatrix}), picture("ooo/o.o"));
   EXPECT_TRUE(contains(board_error("0 1 0", {.from = Reading::kCoordinates}), "expected two numbers"));
   EXPECT_TRUE(contains(board_warnings("3 1 100\n010"), "the number 100 after the size is passed over"));
+}
+
+TEST(BoardReading, OfOneRowOrAFewDigitsAreNotGuessedAt) {
+  const char* const rows = "1 0 1\n\n0 1 0\n\n1 1 0\n";
+  const driver::LoadOptions as_matrix = {.from = Reading::kMatrix};
+  const std::tuple<const char*, const char*, driver::LoadOptions, const char*> cases[] = {
+      {rows, "--from matrix", as_matrix, "o.o/.o/oo"},
+      {rows, "--pick 1", {.pick = 2}, ".o"},
+      {rows, "one row high", with_board("torus:3x3"), "o.o/.o/oo"},
+      {rows, "one row high", with_board("torus:3x1"), "o.o"},
+      {"101\n\n010", "--from matrix", as_matrix, "o.o/.o"},
+      {".1\n11\n\n.1\n11", "--from plaintext", {.from = Reading::kPlaintext}, ".o/oo//.o/oo"},
+      {".1\n11\n\n.1\n11", "--pick 1", {.pick = 1}, ".o/oo"},
+      {"2 1\n1 1", "--board torus", with_board("torus"), "oo"},
+      {"2 2\n0 255\n255 0", "--board torus", with_board("torus"), ".o/o"},
+      {"0.0\n0.0", "--from matrix", as_matrix, ""},
+      {"0.0\n0.0", "--from picture", {.from = Reading::kPicture}, "o.o/o.o"},
+      {"25", "--from matrix", as_matrix, "o"},
+      {"3 3 3", "--from matrix", as_matrix, "ooo"}};
+  for (const auto& [text, advice, options, cells] : cases) {
+    EXPECT_TRUE(contains(board_error(text), advice)) << text;
+    EXPECT_EQ(board_cells(text, options), picture(cells)) << text;
+  }
+}
+
+TEST(BoardReading, KeepTitlesAsCommentsButNotTheCodeBeforeTheCells) {
+  for (const std::string text : {"A = [0 1 0; 1 1 1]", "A =\n\n0 1 0", "board = np.array([[0,1,0]])",
+                                 "int a[1][3] = {\n{0,1,0}};", R"({"grid": [[0,1,0]]})", "cells = [(5,7)]"}) {
+    EXPECT_EQ(read_board("=== My board ===\n% B =\n" + text).info.comments,
+              (std::vector<std::string>{"=== My board ===", "B ="}))
+        << text;
+  }
 }
 
 TEST(BoardReading, NameTheCauseAndThePlaceOfWhatIsRefused) {

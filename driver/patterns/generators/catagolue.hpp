@@ -1,7 +1,6 @@
 // The soups of Catagolue and apgsearch, whose cells are the SHA-256 of an id.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "driver/support/types.hpp"

@@ -6,6 +6,7 @@
 
 #include "driver/patterns/placement.hpp"
 #include "driver/support/errors.hpp"
+#include "driver/support/numbers.hpp"
 
 namespace tilelife::driver {
 namespace {

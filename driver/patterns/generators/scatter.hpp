@@ -2,7 +2,6 @@
 #pragma once
 
 #include "driver/patterns/canvas.hpp"
-#include "driver/support/numbers.hpp"
 
 namespace tilelife::driver {
 

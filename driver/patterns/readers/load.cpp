@@ -1,19 +1,13 @@
 #include "driver/patterns/readers/load.hpp"
 
-#include <fmt/format.h>
-
 #include <filesystem>
 
 #include "driver/patterns/known_patterns.hpp"
-#include "driver/patterns/readers/detect/line_kinds.hpp"
-#include "driver/patterns/readers/detect/pattern_lines.hpp"
-#include "driver/patterns/readers/images/images.hpp"
+#include "driver/patterns/readers/detect/refusals.hpp"
 #include "driver/patterns/readers/pattern_cutter.hpp"
 #include "driver/patterns/readers/text/readers.hpp"
 #include "driver/patterns/snapshot.hpp"
-#include "driver/support/escape.hpp"
 #include "driver/support/io/file_identity.hpp"
-#include "driver/support/text.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -24,32 +18,11 @@ void read_text(TextReader& reader, const Layout& layout, PatternBuilder& builder
   reader.consume(layout.head_bytes);
   builder.note_start(reader.place());
   // Below a list's size, the last number is its count of cells.
-  for (std::size_t i = 2; i + (layout.format == TextFormat::kRows ? 0 : 1) < layout.sizes.size(); ++i)
+  for (std::size_t i = 2; i + (layout.format == &kRows ? 0 : 1) < layout.sizes.size(); ++i)
     builder.warn(layout.sizes_place,
                  fmt::format("the number {} after the size is passed over", layout.sizes[i]));
   PatternLines lines(reader, layout);
-  switch (layout.format) {
-    case TextFormat::kUnknown:
-      return;
-    case TextFormat::kRle:
-      return read_rle(reader, builder);
-    case TextFormat::kRows:
-      return read_rows(lines, builder);
-    case TextFormat::kBlocks:
-      return read_blocks(lines, builder);
-    case TextFormat::kCoordinates:
-      return read_coordinates(lines, builder);
-    case TextFormat::kNetpbm:
-      return read_plain_netpbm(reader, builder);
-    case TextFormat::kMCell:
-      return read_mcell(lines, builder);
-    case TextFormat::kMacrocell:
-      return read_macrocell(lines, builder);
-    case TextFormat::kApgcode:
-      return read_apgcode(lines, builder);
-    case TextFormat::kJob:
-      return read_job(reader, builder);
-  }
+  if (layout.format != nullptr) layout.format->read(lines, builder);
 }
 
 // Nothing marks the end of bare rows, so what follows must show that they were all. Boards in a series are
@@ -62,7 +35,7 @@ void read_below_rows(TextReader& reader, const Layout& layout, PatternBuilder& b
                          .from = builder.options().from,
                          .backend = builder.options().backend};
   if (!layout.rows.is_picture) options.from = Reading::kMatrix;
-  const std::optional<Layout> next = detect_layout(reader, options, false);
+  std::optional<Layout> next = detect_layout(reader, options, false);
   if (!next) {
     while (const std::optional<Line> line = reader.next_line()) {
       refuse_false_comment(*line, layout.format);
@@ -71,6 +44,9 @@ void read_below_rows(TextReader& reader, const Layout& layout, PatternBuilder& b
   }
   if (!next || builder.options().pick || layout.is_enclosed || !layout.is_bare) return;
   if (!next->sizes.empty() && !next->refusal) return;
+  // The boards of a series are spaced out alike.
+  if (next->rows.blank_line == RowStyle::BlankLine::kSpacesRows)
+    next->rows.blank_line = layout.rows.blank_line;
   PatternBuilder second(options);
   read_text(reader, *next, second);
   const Size size = builder.file().extent.value_or(Size());
@@ -139,7 +115,7 @@ PatternFile read_pattern(std::unique_ptr<ByteSource> source, const LoadOptions& 
       const Layout layout =
           detect_layout(reader.emplace(std::move(source), first_line), options, true).value_or(Layout());
       read_text(*reader, layout, builder);
-      if (layout.format == TextFormat::kRows || layout.is_enclosed) read_below_rows(*reader, layout, builder);
+      if (layout.format == &kRows || layout.is_enclosed) read_below_rows(*reader, layout, builder);
       reader->source().verify_rest();
     }
     return builder.finish();
@@ -153,8 +129,8 @@ bool is_surely_a_pattern(std::unique_ptr<ByteSource> source) try {
   TextReader reader(std::move(source));
   const Layout layout = detect_layout(reader, {}, true).value_or(Layout());
   const auto gives_generation = [](const Line& line) { return !generation_in_title(line.text).empty(); };
-  if (layout.refusal) return false;
-  return !layout.is_bare || layout.rows.is_packed || std::ranges::any_of(layout.remarks, gives_generation);
+  return !layout.refusal &&
+         (!layout.is_bare || layout.rows.is_packed || std::ranges::any_of(layout.remarks, gives_generation));
 } catch (const InputError&) {
   return false;
 }

@@ -1,17 +1,14 @@
 #include "driver/patterns/readers/pattern_cutter.hpp"
 
-#include "driver/patterns/readers/detect/line_kinds.hpp"
-#include "driver/patterns/readers/detect/pattern_lines.hpp"
 #include "driver/patterns/readers/load.hpp"
+#include "driver/patterns/readers/text/readers.hpp"
 #include "driver/patterns/snapshot.hpp"
-#include "driver/support/text.hpp"
 
 namespace tilelife::driver {
 namespace {
 
 std::string_view start_of_line(TextReader& reader) {
-  const std::string_view text = reader.peek(kLongestLook).substr(0, kLongestLook);
-  return trim(text.substr(0, text.find('\n')));
+  return trim(first_line(reader.peek(kLongestLook).substr(0, kLongestLook)));
 }
 
 // Returns whether there was one. Whatever follows an RLE is a remark unless it is another.
@@ -23,7 +20,7 @@ bool pass_rle(TextReader& reader) {
     if (has_cells && (find_rle_header(text) == 0 || has_prefix(text, "#cxrle"))) break;
     const bool is_remark = text.starts_with('#');
     // A damaged body may have no header to give it away, but unlike prose it has counts or row ends.
-    const std::string_view word = text.substr(0, text.find_first_of(kBlanks));
+    const std::string_view word = first_word(text);
     has_cells = has_cells || (!is_remark && (is_rle_header(text) || is_rle_body(text) ||
                                              (has_any_of(word, "$!") && has_any_of(word, "$123456789"))));
     if (!has_cells || is_remark) {
@@ -54,19 +51,18 @@ PatternCutter::PatternCutter(std::unique_ptr<ByteSource> source, const LoadOptio
   text_ = std::make_unique<TextReader>(std::move(source));
   next_ = detect_layout(*text_, options_, true).value_or(Layout());
   // An RLE that has swallowed its header is cut by no line.
-  holds_rles_ =
-      next_.format == TextFormat::kUnknown
-          ? has_any_of(text_->peek(), "$")
-          : next_.format == TextFormat::kRle && !text_->peek().substr(0, next_.head_bytes).ends_with(' ');
+  holds_rles_ = next_.format == nullptr
+                    ? has_any_of(text_->peek(), "$")
+                    : next_.format == &kRle && !text_->peek().substr(0, next_.head_bytes).ends_with(' ');
 }
 
 // A pattern whose format cannot be told runs to the end.
 bool PatternCutter::pass_text() {
   if (holds_rles_) return pass_rle(*text_);
-  has_more_ = next_.format != TextFormat::kUnknown;
+  has_more_ = next_.format != nullptr;
   if (has_more_) {
     text_->consume(next_.head_bytes);
-    if (next_.format == TextFormat::kRle) {
+    if (next_.format == &kRle) {
       pass_rle(*text_);
     } else {
       for (PatternLines lines(*text_, next_); lines.next();) {
@@ -76,9 +72,8 @@ bool PatternCutter::pass_text() {
     }
     std::optional<Layout> after = detect_layout(*text_, options_, false);
     // A last title is an empty generation only in a series of lists.
-    has_more_ =
-        after && (after->format != TextFormat::kCoordinates || next_.format == TextFormat::kCoordinates ||
-                  text_->peek(after->head_bytes + 1).size() > after->head_bytes);
+    has_more_ = after && (after->format != &kCoordinates || next_.format == &kCoordinates ||
+                          text_->peek(after->head_bytes + 1).size() > after->head_bytes);
     next_ = std::move(after).value_or(Layout());
   }
   while (!has_more_ && !text_->peek().empty()) text_->consume(text_->peek().size());

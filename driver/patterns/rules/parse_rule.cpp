@@ -268,13 +268,11 @@ tiles::Rule parse_rule(std::string_view text) {
   return latest->second;
 }
 
-bool is_rule(std::string_view text) {
-  try {
-    parse_rule(text);
-    return true;
-  } catch (const BadValue&) {
-    return false;
-  }
+bool is_rule(std::string_view text) try {
+  parse_rule(text);
+  return true;
+} catch (const BadValue&) {
+  return false;
 }
 
 bool is_history_rule(std::string_view text) {

@@ -13,62 +13,16 @@ namespace {
 
 using tiles::Quarters;
 
-// The numbers of the squares written so far. When memory allows it to grow no more it starts afresh,
-// which only makes the file repeat some squares.
-template <class Key>
-class NodeNumbers {
- public:
-  // 0 for a new key, for the caller to fill in.
-  std::uint32_t& operator[](const Key& key) {
-    if (4 * count_ >= 3 * entries_.size()) make_room();
-    Entry& entry = place_of(key);
-    count_ += entry.number == 0 ? 1 : 0;
-    entry.key = key;
-    return entry.number;
-  }
-
- private:
-  struct Entry {
-    Key key;
-    std::uint32_t number;
-  };
-
-  Entry& place_of(const Key& key) {
-    std::uint64_t hash = 0;
-    for (std::size_t i = 0; i < key.size(); i += 2)
-      hash = tiles::mix(hash ^ (Word{key[i]} << 32 | key[i + 1]));
-    for (;; ++hash) {
-      Entry& entry = entries_[hash & (entries_.size() - 1)];
-      if (entry.number == 0 || entry.key == key) return entry;
-    }
-  }
-
-  void make_room() {
-    if (2 * entries_.size() * sizeof(Entry) > spare_heap() / 2) {
-      std::ranges::fill(entries_, Entry{});
-      count_ = 0;
-      return;
-    }
-    for (const Entry& entry : std::exchange(entries_, std::vector<Entry>(2 * entries_.size()))) {
-      if (entry.number != 0) place_of(entry.key) = entry;
-    }
-  }
-
-  std::vector<Entry> entries_ = std::vector<Entry>(1024);
-  std::size_t count_ = 0;
-};
-
 // Writes each distinct square once, and gives its number. 0 is an empty square.
 class NodeWriter {
  public:
   explicit NodeWriter(Output& output) : output_(output) {}
 
   std::uint32_t branch(int level, const Quarters& quarters) {
-    const auto [nw, ne, sw, se] = quarters;
     if (quarters == Quarters{}) return 0;
-    std::uint32_t& number = branches_[quarters];
-    if (number == 0) number = add_line(fmt::format("{} {} {} {} {}", level, nw, ne, sw, se));
-    return number;
+    return number_of(quarters, [&] {
+      return fmt::format("{} {} {} {} {}", level, quarters[0], quarters[1], quarters[2], quarters[3]);
+    });
   }
 
   std::uint32_t square(const TileRows& rows, int level, int x, int y) {
@@ -80,32 +34,59 @@ class NodeWriter {
   }
 
  private:
+  struct Entry {
+    Quarters key;  // of a leaf, its cells and a number that no square has
+    std::uint32_t number;
+  };
+
   std::uint32_t leaf(const TileRows& rows, int x, int y) {
     Word cells = 0;
     for (int row = 0; row < 8; ++row) cells |= ((rows[y + row] >> x) & 0xff) << (8 * row);
     if (cells == 0) return 0;
-    std::uint32_t& number =
-        leaves_[{static_cast<std::uint32_t>(cells), static_cast<std::uint32_t>(cells >> 32)}];
-    if (number == 0) {
+    return number_of({static_cast<std::uint32_t>(cells), static_cast<std::uint32_t>(cells >> 32), ~0U}, [&] {
       std::string line;
-      for (; cells != 0; cells >>= 8) {
+      for (; cells != 0; cells >>= 8, line += '$') {
         for (Word row = cells & 0xff; row != 0; row >>= 1) line += (row & 1) != 0 ? '*' : '.';
-        line += '$';
       }
-      number = add_line(line);
-    }
-    return number;
+      return line;
+    });
   }
 
-  std::uint32_t add_line(std::string_view line) {
-    output_.write_line(line);
-    return ++count_;
+  // Writes the line that `spell` gives, if the square is new.
+  std::uint32_t number_of(const Quarters& key, const auto& spell) {
+    if (4 * held_ >= 3 * entries_.size()) make_room();
+    Entry& entry = entry_for(key);
+    if (entry.number != 0) return entry.number;
+    output_.write_line(spell());
+    ++held_;
+    return (entry = {key, ++written_}).number;
+  }
+
+  Entry& entry_for(const Quarters& key) {
+    const auto [low, high] = std::bit_cast<std::array<Word, 2>>(key);
+    for (Word hash = tiles::mix(tiles::mix(low) ^ high);; ++hash) {
+      Entry& entry = entries_[hash & (entries_.size() - 1)];
+      if (entry.number == 0 || entry.key == key) return entry;
+    }
+  }
+
+  // When memory allows the table to grow no more it starts afresh, which only makes the file repeat some
+  // squares.
+  void make_room() {
+    if (2 * entries_.size() * sizeof(Entry) > spare_heap() / 2) {
+      std::ranges::fill(entries_, Entry{});
+      held_ = 0;
+      return;
+    }
+    for (const Entry& entry : std::exchange(entries_, std::vector<Entry>(2 * entries_.size()))) {
+      if (entry.number != 0) entry_for(entry.key) = entry;
+    }
   }
 
   Output& output_;
-  std::uint32_t count_ = 0;
-  NodeNumbers<std::array<std::uint32_t, 2>> leaves_;
-  NodeNumbers<Quarters> branches_;
+  std::uint32_t written_ = 0;
+  std::vector<Entry> entries_ = std::vector<Entry>(1024);
+  std::size_t held_ = 0;
 };
 
 // The 64x64 cells from any corner.

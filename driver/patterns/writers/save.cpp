@@ -4,7 +4,6 @@
 
 #include "driver/patterns/board.hpp"
 #include "driver/patterns/canvas.hpp"
-#include "driver/patterns/placement.hpp"
 #include "driver/patterns/snapshot.hpp"
 #include "driver/support/escape.hpp"
 #include "driver/support/listing.hpp"

@@ -1,73 +1,19 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-
+// The walk down the head of a text, to the line that settles its format.
 #include "driver/patterns/readers/detect/bare_cells.hpp"
+#include "driver/patterns/readers/detect/refusals.hpp"
 #include "driver/patterns/readers/images/images.hpp"
 #include "driver/patterns/readers/text/readers.hpp"
-#include "driver/support/escape.hpp"
-#include "driver/support/text.hpp"
 
 namespace tilelife::driver {
 namespace {
 
 constexpr std::size_t kNowhere = std::string_view::npos;
 
-[[noreturn]] void refuse_as_no_pattern(const Line& line) {
-  const std::string_view text = trim(line.text);
-  if (text[0] == '<' && has_any_of(text, ">"))
-    line.fail(text, "this is a web page, not a pattern; save the plain text of the pattern");
-  if (resembles_job_statement(text)) line.fail(text, job_keyword_message(words(text)[0]));
-  // Blame the first character that does not suit the format which the line most resembles.
-  const bool is_like_rle = has_any_of(text, "$!");
-  const bool is_like_list = !is_like_rle && !has_any_of(text, "oO*xX") && has_any_of(text, kDigits);
-  const std::size_t odd = text.find_first_not_of(is_like_rle    ? "0123456789bo$ "
-                                                 : is_like_list ? "0123456789+-. \t,;()[]{}\"'"
-                                                                : ".-_ #oO*xX@");
-  if (odd != kNowhere && !is_prose(text)) {
-    line.fail(text.substr(odd),
-              fmt::format("{} does not belong in {}", describe_character(text.substr(odd)),
-                          is_like_rle    ? "RLE, which has counts, b, o, $ and a closing !"
-                          : is_like_list ? "a matrix or a list of cells, which have numbers"
-                                         : "a picture, where '.' is dead and 'o' or '*' alive"));
-  }
-  line.fail(text, in_quotes(text) +
-                      " is not the start of a pattern; expected RLE, a picture of '.' and 'o', a matrix, "
-                      "coordinates, macrocell, an apgcode or a job");
-}
-
 // Whatever stands just above one of these is a title, however much it looks like cells.
 bool begins_with_header(std::string_view text) {
   text = trim_start(text, " \t\n");
   return is_rle_header(text) || has_prefix(text, "#life") || has_prefix(text, "#n ") ||
          has_prefix(text, "#cxrle");
-}
-
-// Beside a state or a time, a row need not be a live cell of the one pattern. Any column that begins with 0
-// or 1 may be one, unless it only numbers the rows.
-void refuse_deciding_columns(const Line& header, const CellColumns& columns, std::string_view row) {
-  constexpr std::string_view kDeciding[] = {"alive", "live", "dead", "state", "status", "value",     "z",
-                                            "t",     "time", "step", "frame", "gen",    "generation"};
-  constexpr std::string_view kNumbering[] = {"", "id", "index", "i", "n", "no", "number", "#"};
-  const std::vector<std::string_view> names = split_quoted(trim(header.text, " "), columns.separator);
-  const std::vector<std::string_view> fields = split_quoted(row, columns.separator);
-  for (std::size_t i = 0; columns.count > 2 && i < names.size(); ++i) {
-    const std::string value = i < fields.size() ? CellWord::of(fields[i]).meaning : "";
-    const bool may_decide = i != columns.x && i != columns.y && (value == "0" || value == "1") &&
-                            std::ranges::count(kNumbering, lower(names[i])) == 0;
-    if (may_decide || std::ranges::count(kDeciding, lower(names[i])) != 0)
-      header.fail(names[i],
-                  "beside this column a row need not be a live cell of the one pattern; list only those");
-  }
-}
-
-bool is_title(const Line& line) {
-  const std::string_view text = trim(line.text);
-  return !text.starts_with('#') && !is_comment(text) && !is_doubtful_row(text);
-}
-
-bool may_be_row(const Line& line) {
-  return is_doubtful_row(trim(line.text)) && resembles_row(trim(line.text));
 }
 
 // Walks down the lines until one names the format or can only be cells. All above it is the head.
@@ -79,7 +25,7 @@ class Detector {
   // `start` has the place of the first line.
   std::optional<Layout> run(const Line& start) {
     for (Line line = start; !rest_.empty(); ++line.number, line.first_column = 1) {
-      line.text = rest_.substr(0, rest_.find('\n'));
+      line.text = first_line(rest_);
       if (offset_of(rest_) > kMostCommentBytes)
         start.fail(start.text, "no pattern begins within the limit of " + bytes_text(kMostCommentBytes));
       // Only an RLE can be told by part of a line.
@@ -92,7 +38,7 @@ class Detector {
       const std::string_view text = trim(line.text).substr(0, kLongestLook);
       if (std::optional<Layout> layout = by_label(line, text)) return layout;
       if (std::optional<Layout> layout = by_cells(line, text)) return layout;
-      if (ends_doubtful_rows(line, text)) return bare_from_head(head_.size() - 1);
+      if (!has_blocks_ && ends_doubtful_rows(head_, line)) return bare_from_head(head_.size() - 1);
       if (const std::string_view generation = generation_in_title(text);
           !generation.empty() && text[0] != '!' && has_title_other_than(generation))
         return at_end(line);
@@ -109,21 +55,20 @@ class Detector {
 
   // The formats whose first line says what they are.
   std::optional<Layout> by_label(const Line& line, std::string_view text) {
-    if (has_prefix(text, "#mcell")) return named(TextFormat::kMCell, line.text);
-    if (has_prefix(text, "[m2]")) return named(TextFormat::kMacrocell, line.text);
-    if (is_rle_header(text)) return named(TextFormat::kRle, line.text);
-    if (says_life_ && has_prefix(text, "#life")) return below_titles(TextFormat::kCoordinates, line.text);
-    if (is_apgcode(text)) return below_titles(TextFormat::kApgcode, line.text);
+    if (has_prefix(text, "#mcell")) return named(&kMCell, line.text);
+    if (has_prefix(text, "[m2]")) return named(&kMacrocell, line.text);
+    if (is_rle_header(text)) return named(&kRle, line.text);
+    if (says_life_ && has_prefix(text, "#life")) return below_titles(&kCoordinates, line.text);
+    if (is_apgcode(text)) return below_titles(&kApgcode, line.text);
     if (!is_job_statement(text)) return std::nullopt;
     // These two make likely titles as well.
-    const std::string_view next = trim_start(rest_, "\n").substr(0, kLongestLook);
     if ((has_prefix(text, "page") && begins_with_header(rest_)) ||
-        (has_prefix(text, "rule") && resembles_row(next.substr(0, next.find('\n')))))
+        (has_prefix(text, "rule") && resembles_row(first_line(trim_start(rest_, "\n")))))
       return std::nullopt;
     for (const Line& above : head_) {
       if (is_title(above) && resembles_job_statement(trim(above.text))) refuse_as_no_pattern(above);
     }
-    return below_titles(TextFormat::kJob, line.text);
+    return below_titles(&kJob, line.text);
   }
 
   std::optional<Layout> by_cells(const Line& line, std::string_view text) {
@@ -140,11 +85,10 @@ class Detector {
       return bare(line);
     // A row of `o` alone may begin an RLE that has lost its header.
     if ((is_rle_body(text) && (!says_life_ || has_rle_marks)) ||
-        (has_only(text, "bo") && is_rle_body(rest_.substr(0, std::min(rest_.find('\n'), kLongestLook)))))
-      return below_titles(TextFormat::kRle, line.text);
+        (has_only(text, "bo") && is_rle_body(first_line(rest_.substr(0, kLongestLook)))))
+      return below_titles(&kRle, line.text);
     if (has_blocks_ && !is_prose(text))
-      return below_titles(has_any_of(text, kDigits) ? TextFormat::kCoordinates : TextFormat::kBlocks,
-                          line.text);
+      return below_titles(has_any_of(text, kDigits) ? &kCoordinates : &kBlocks, line.text);
     const bool is_labels =
         count_column_labels(text) != 0 && (options_.from != Reading::kMatrix || !is_digit(text[0]));
     if (is_labels || !generation_in_title(text).empty()) return std::nullopt;
@@ -156,7 +100,7 @@ class Detector {
 
   // A line such as "#......" is no row if it stands above a comment or a header, or has done so before.
   [[nodiscard]] bool is_banner(std::string_view text) const {
-    const std::string_view next = trim(rest_.substr(0, rest_.find('\n')));
+    const std::string_view next = trim(first_line(rest_));
     const auto is_same = [&](const Line& above) { return trim(above.text) == text && !may_be_row(above); };
     return begins_with_header(rest_) ||
            (next.starts_with('#') && is_comment(next) && !is_series_title(next)) ||
@@ -188,63 +132,13 @@ class Detector {
     head_.push_back(line);
   }
 
-  // The doubtful lines that end at this one of the head, if they are all of numbers or all of marks; five at
-  // most.
-  [[nodiscard]] std::span<const Line> doubtful_run(std::size_t last) const {
-    std::size_t count = 0;
-    for (; count <= last && count < 5; ++count) {
-      const Line& line = head_[last - count];
-      if (line.number + count != head_[last].number || !may_be_row(line) ||
-          has_any_of(line.text, kDigits) != has_any_of(head_[last].text, kDigits))
-        break;
-    }
-    return std::span(head_).first(last + 1).last(count);
-  }
-
-  // Lines that could each be a size or a ruled line are rows if there are too many of them, or if they are
-  // alike and no surer row follows. Those with `#` must not border on a comment.
-  [[nodiscard]] bool ends_doubtful_rows(const Line& line, std::string_view text) const {
-    if (head_.empty() || head_.back().number + 1 != line.number || has_blocks_) return false;
-    const std::span<const Line> run = doubtful_run(head_.size() - 1);
-    if (run.empty()) return false;
-    const std::string_view last = trim(run.back().text);
-    if (std::ranges::any_of(run, [](const Line& row) { return trim(row.text)[0] == '#'; })) {
-      const auto is_remark = [](std::string_view other) {
-        return is_comment(other) && !other.empty() && generation_in_title(other).empty();
-      };
-      const bool is_below_remark = run.size() < head_.size() && is_remark(trim(run.data()[-1].text));
-      return run.size() > 1 && last.size() > 1 && !may_be_row(line) && !is_remark(text) && !is_below_remark;
-    }
-    if (run.size() == 5) return true;
-    if (may_be_row(line) && has_any_of(text, kDigits) == has_any_of(last, kDigits)) return false;
-    const auto is_like_last = [&](const Line& row) {
-      return trim(row.text).size() == last.size() && has_only(row.text, "01-_ \t,;");
-    };
-    const bool has_only_ones =
-        last[0] == '1' && std::ranges::count(size_numbers(last), 1) == std::ssize(size_numbers(last));
-    return std::ranges::all_of(run, is_like_last) && (run.size() > 1 || has_only_ones);
-  }
-
   // A format that names itself, and begins at `start`.
-  Layout named(TextFormat format, std::string_view start) {
+  Layout named(const TextFormat* format, std::string_view start) {
     return {.format = format, .remarks = std::move(head_), .head_bytes = offset_of(start)};
   }
 
-  // Where no header marks the start of the cells, a faulty first row must not pass for a title.
-  void check_titles() const {
-    const auto is_name = [](std::string_view word) { return is_letter(word[0]); };
-    for (const Line& line : head_) {
-      const std::string_view text = trim(line.text);
-      if (!is_title(line) || is_prose(text) || !generation_in_title(text).empty() ||
-          count_column_labels(text) != 0)
-        continue;
-      if (const auto all = words(text, kPunctuation); all.size() == 1 || !std::ranges::all_of(all, is_name))
-        refuse_as_no_pattern(line);
-    }
-  }
-
-  Layout below_titles(TextFormat format, std::string_view start) {
-    check_titles();
+  Layout below_titles(const TextFormat* format, std::string_view start) {
+    refuse_faulty_rows(head_);
     return named(format, start);
   }
 
@@ -257,10 +151,10 @@ class Detector {
     head_.resize(index);
     for (std::string_view rest = joined.text.substr(0, header); !rest.empty();) {
       const std::string_view part = rest.substr(0, rest.find('#', 1));
-      head_.push_back({part, joined.file, joined.number, joined.place_of(part).column});
+      head_.push_back(part_of_line(joined, part));
       rest.remove_prefix(part.size());
     }
-    return named(TextFormat::kRle, joined.text.substr(header));
+    return named(&kRle, joined.text.substr(header));
   }
 
   // Names of columns make a list of whatever stands below them, which may hold more than x and y.
@@ -283,29 +177,20 @@ class Detector {
     }
     refuse_deciding_columns(*names, *columns, row);
     head_.erase(std::prev(names.base()));
-    Layout layout = below_titles(TextFormat::kCoordinates, line.text);
+    return bare_list(line, *columns);
+  }
+
+  Layout bare_list(const Line& first, const CellColumns& columns) {
+    Layout layout = below_titles(&kCoordinates, first.text);
     layout.is_bare = true;
-    layout.columns = *columns;
+    layout.columns = columns;
     return layout;
   }
 
   Layout bare(const Line& row) {
-    check_titles();
-    BareCells cells = {is_whole_ ? text_ : text_.substr(0, text_.rfind('\n') + 1), is_whole_,
-                       std::move(head_), row};
-    Layout layout = {.format = TextFormat::kRows, .head_bytes = offset_of(row.text), .rows = kPlaintextRows};
-    if (!is_plaintext_ || !is_dblife_row(trim(row.text))) layout = lay_out_bare_cells(cells, options_);
-    if ((is_plaintext_ || options_.from == Reading::kPlaintext) && layout.format == TextFormat::kRows &&
-        layout.rows.is_picture) {
-      layout.is_bare = false;
-      layout.rows.blank_line = RowStyle::BlankLine::kIsEmptyRow;
-      // The blank lines below its comments are rows too.
-      if (!cells.head.empty() && trim(cells.head.back().text).starts_with('!') && !layout.is_enclosed &&
-          layout.sizes.empty())
-        layout.head_bytes = offset_of(cells.head.back().text) + cells.head.back().text.size() + 1;
-    }
-    layout.remarks = std::move(cells.head);
-    return layout;
+    refuse_faulty_rows(head_);
+    const std::string_view whole_lines = is_whole_ ? text_ : text_.substr(0, text_.rfind('\n') + 1);
+    return lay_out_bare_cells({whole_lines, is_whole_, is_plaintext_, std::move(head_), row}, options_);
   }
 
   Layout bare_from_head(std::size_t index) {
@@ -319,24 +204,18 @@ class Detector {
 
   // No line has been sure to be cells.
   std::optional<Layout> at_end(const Line& end) {
-    if (says_life_) return below_titles(TextFormat::kCoordinates, end.text);
+    if (says_life_) return below_titles(&kCoordinates, end.text);
     if (std::optional<Layout> empty_list = below_names(end, "")) return empty_list;
     for (std::size_t index = head_.size(); index-- > 0;) {
       const Line& line = head_[index];
       if (std::optional<Layout> rle = has_any_of(line.text, "!") ? joined_rle(index) : std::nullopt)
         return rle;
-      // One ruled line is a board only below a size, or if it is all that there is.
-      const bool is_below_size = index > 0 && !size_numbers(head_[index - 1].text).empty();
-      if (may_be_row(line) && (has_any_of(line.text, kDigits) || is_below_size ||
-                               doubtful_run(index).size() > 1 || (is_first_ && head_.size() == 1)))
+      if (are_last_rows(std::span(head_).first(index + 1)) ||
+          (may_be_row(line) && is_first_ && head_.size() == 1))
         return bare_from_head(index);
-      refuse_false_comment(line, TextFormat::kBlocks);
+      refuse_false_comment(line, &kBlocks);
     }
-    if (has_title_other_than("")) {
-      Layout empty_list = below_titles(TextFormat::kCoordinates, end.text);
-      empty_list.is_bare = true;
-      return empty_list;
-    }
+    if (has_title_other_than("")) return bare_list(end, {});
     if (!is_first_) return std::nullopt;
     for (const Line& line : head_) {
       if (is_title(line) && generation_in_title(line.text).empty()) refuse_as_no_pattern(line);
@@ -385,7 +264,7 @@ Layout look_again_alone(Layout layout, Line start, TextReader& reader, const Loa
 }  // namespace
 
 std::optional<Layout> detect_layout(TextReader& reader, const LoadOptions& options, bool is_first) try {
-  if (is_plain_netpbm(reader)) return Layout{TextFormat::kNetpbm};
+  if (is_plain_netpbm(reader)) return Layout{&kNetpbm};
   const Place place = reader.place();
   for (std::size_t wanted = 16384; wanted < 8 * TextReader::kLongestLine; wanted *= 2) {
     const std::string_view text = reader.peek(wanted).substr(0, wanted);

@@ -14,21 +14,17 @@ namespace tilelife::driver {
 
 inline constexpr std::size_t kMostCommentBytes = std::size_t{16} << 20;
 
-// kRows is every picture and matrix, and kBlocks is Life 1.05.
-enum class TextFormat {
-  kUnknown,
-  kRle,
-  kRows,
-  kBlocks,
-  kCoordinates,
-  kMacrocell,
-  kApgcode,
-  kJob,
-  kNetpbm,
-  kMCell
+class PatternBuilder;
+class PatternLines;
+
+// readers.hpp has one of these for each format.
+struct TextFormat {
+  void (*read)(PatternLines& lines, PatternBuilder& builder);
+  // A later line that begins with this, in any case, begins another pattern. Null if none does.
+  const char* label = nullptr;
 };
 
-// How the rows of a picture or a matrix are written.
+// How the rows// How the rows of a picture or a matrix are written.
 struct RowStyle {
   enum class BlankLine { kEndsBoard, kIsEmptyRow, kSpacesRows };
 
@@ -55,7 +51,7 @@ struct CellColumns {
 };
 
 struct Layout {
-  TextFormat format = TextFormat::kUnknown;
+  const TextFormat* format = nullptr;  // if it is unknown
   // Why the pattern cannot be read, if it cannot. Unless the format is unknown, it can still be passed over.
   std::exception_ptr refusal;
   // The comments and titles above the cells. They last until the reader is next used.

@@ -2,12 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <charconv>
 #include <cmath>
 
 #include "driver/support/escape.hpp"
-#include "driver/support/text.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -107,7 +105,7 @@ bool is_prose(std::string_view line) {
            !MarkCount(word).is_mostly_marks();
   };
   // A row that has run into something else begins with cells, but a title may begin with decoration.
-  const std::string_view first = line.substr(0, line.find_first_of(kBlanks));
+  const std::string_view first = first_word(line);
   const bool is_decorated = first.size() < line.size() && has_only(first, "-=*") && line.ends_with(first);
   return std::ranges::any_of(words(line, " \t.,;:*$!#0123456789\"'()[]"), is_word) &&
          (is_decorated || !has_any_of(trim_start(line, "([{\"").substr(0, 1), "0123456789+-.*"));
@@ -193,7 +191,7 @@ std::optional<CellColumns> columns_named_by(std::string_view line) {
 }
 
 std::size_t find_opening(std::string_view text) {
-  const std::string_view line = text.substr(0, std::min<std::size_t>(text.find('\n'), kLongestLook));
+  const std::string_view line = first_line(text.substr(0, kLongestLook));
   for (std::size_t at = 0; (at = line.find_first_of(kOpeningBrackets, at)) != std::string_view::npos; ++at) {
     // The brackets of "int board[3][3]" and of "glider (5 cells)" open nothing.
     const std::string_view before = trim(line.substr(0, at));

@@ -1,7 +1,10 @@
 // What a word or a line can be, judged by itself. Lines come without the blanks around them.
 #pragma once
 
+#include <algorithm>
+
 #include "driver/patterns/readers/detect/layout.hpp"
+#include "driver/support/text.hpp"
 
 namespace tilelife::driver {
 
@@ -10,6 +13,18 @@ inline constexpr std::string_view kClosingBrackets = "]})";
 inline constexpr std::string_view kPunctuation = " \t\n,;|\"'[]{}()";
 // The start of a line says all that is needed of it.
 inline constexpr std::size_t kLongestLook = 2048;
+
+inline std::string_view first_line(std::string_view text) { return text.substr(0, text.find('\n')); }
+// Up to the first blank or line break.
+inline std::string_view first_word(std::string_view text) {
+  return text.substr(0, leading(text, " \t\f\v\n", false));
+}
+
+// As a line of its own, in the same place.
+inline Line part_of_line(const Line& line, std::string_view part) {
+  return {part, line.file, line.number,
+          line.first_column + count_characters({line.text.data(), part.data()})};
+}
 
 // A mark, a number, True or False.
 struct CellWord {
@@ -37,6 +52,11 @@ bool is_prose(std::string_view line);
 bool is_ruled_line(std::string_view line);
 // Whether the line could be a row, but also a size, a ruled line or a comment.
 bool is_doubtful_row(std::string_view line);
+// Whether a line above the cells is a title: no comment, and no doubtful row.
+inline bool is_title(const Line& line) {
+  const std::string_view text = trim(line.text);
+  return !text.starts_with('#') && !is_comment(text) && !is_doubtful_row(text);
+}
 
 // The number in a title such as "Generation 7:" or "# gen 7", or empty.
 std::string_view generation_in_title(std::string_view line);

@@ -1,26 +1,18 @@
 #include "driver/patterns/readers/detect/pattern_lines.hpp"
 
-#include <utility>
+#include <numeric>
 
-#include "driver/patterns/readers/detect/line_kinds.hpp"
-#include "driver/support/text.hpp"
+#include "driver/patterns/readers/text/readers.hpp"
 
 namespace tilelife::driver {
 
 Coord brackets_opened(std::string_view line) {
-  // Counters of one byte let the compiler take sixteen characters at a time.
-  constexpr std::size_t kBlock = 112;
-  Coord count = 0;
   line = without_comment(line);
-  for (std::size_t start = 0; start < line.size(); start += kBlock) {
-    std::int8_t more = 0;
-    for (const char c : line.substr(start, kBlock)) {
-      const auto is = [c](char bracket) { return static_cast<int>(c == bracket); };
-      more += is('[') + is('{') + is('(') - is(']') - is('}') - is(')');
-    }
-    count += more;
-  }
-  return count;
+  // With no branch, the compiler takes many characters at a time.
+  return std::transform_reduce(line.begin(), line.end(), 0, std::plus(), [](char c) {
+    const auto is = [c](char bracket) { return static_cast<std::int8_t>(c == bracket); };
+    return static_cast<std::int8_t>(is('[') + is('{') + is('(') - is(']') - is('}') - is(')'));
+  });
 }
 
 std::optional<Line> next_trailing_key(TextReader& reader, const Layout& layout) {
@@ -41,7 +33,7 @@ std::optional<Line> PatternLines::next() {
 
 std::size_t PatternLines::length_within(std::string_view text) {
   for (std::size_t at = layout_.head_bytes; at < text.size();) {
-    const std::string_view line = text.substr(at, text.find('\n', at) - at);
+    const std::string_view line = first_line(text.substr(at));
     if (pass(line.starts_with("```") ? "" : line) == Role::kEnd) return at;
     at += line.size() + 1;
   }
@@ -56,33 +48,19 @@ PatternLines::Role PatternLines::pass(std::string_view line) {
 }
 
 PatternLines::Role PatternLines::role_of(std::string_view line) {
-  const auto ends_if = [&](bool condition) { return condition && !is_first_ ? Role::kEnd : Role::kPart; };
   if (layout_.is_enclosed) {
-    const Role role = ends_if(depth_ <= 0);
-    if (role == Role::kPart) depth_ += brackets_opened(line);
-    return role;
+    if (!is_first_ && depth_ <= 0) return Role::kEnd;
+    depth_ += brackets_opened(line);
+    return Role::kPart;
   }
-  switch (layout_.format) {
-    case TextFormat::kRows:
-      return role_in_rows(line);
-    case TextFormat::kCoordinates:
-      if (line.empty() || is_digit(line[0])) return Role::kPart;
-      return has_prefix(line, "#life") || is_ruled_line(line) || (layout_.is_bare && is_series_title(line))
-                 ? Role::kEnd
-                 : Role::kPart;
-    case TextFormat::kBlocks:
-      return ends_if(has_prefix(line, "#life"));
-    case TextFormat::kMacrocell:
-      return ends_if(has_prefix(line, "[m2]"));
-    case TextFormat::kMCell:
-      return ends_if(has_prefix(line, "#mcell"));
-    case TextFormat::kNetpbm:
-      return ends_if(line.starts_with('P'));
-    case TextFormat::kApgcode:
-      return ends_if(true);
-    default:
-      return Role::kPart;
-  }
+  if (layout_.format == &kRows) return role_in_rows(line);
+  const char* const label = layout_.format->label;
+  const bool is_list = layout_.format == &kCoordinates;
+  const bool ends_list = is_list && !line.empty() && !is_digit(line[0]) &&
+                         (is_ruled_line(line) || (layout_.is_bare && is_series_title(line)));
+  // A list's own label is in its head, and it may be empty.
+  const bool is_labelled = label != nullptr && (is_list || !is_first_) && has_prefix(line, label);
+  return ends_list || is_labelled ? Role::kEnd : Role::kPart;
 }
 
 PatternLines::Role PatternLines::role_in_rows(std::string_view line) {

@@ -11,11 +11,10 @@ namespace tilelife::driver {
 struct NeedsMoreText {};
 
 struct RowSample {
-  // `text` begins at the first row, or at the bracket before it, and ends with a whole line.
-  RowSample(std::string_view text, bool is_whole, Reading from);
-
   // Of the first row, in cells. It counts any index, and any cells that are left empty.
   [[nodiscard]] std::size_t width() const;
+  // Whether all the lines have as many cells.
+  [[nodiscard]] bool is_even() const;
   // Whether the rows are numbers, two to a row, as in a list of cells.
   [[nodiscard]] bool has_pairs() const { return has_numbers && rows[0].size() == 2; }
 
@@ -32,20 +31,9 @@ struct RowSample {
   std::set<std::string> live;
   // Why the rows have two readings; empty if they have not.
   std::string_view doubt;
-
- private:
-  void take_lines(std::string_view text, bool is_whole);
-  [[nodiscard]] bool continues_rows(std::string_view line) const;
-  void find_separators();
-  bool find_empty_cells();
-  void cut_rows();
-  [[nodiscard]] bool is_packed(Reading from) const;
-  void add_mark(std::string_view cell);
-  std::set<std::string_view> add_marks();
-  void find_marks();
-  void find_margins();
-  [[nodiscard]] bool is_even() const;
-  void find_use_of_blank_lines();
 };
+
+// `text` begins at the first row, or at the bracket before it, and ends with a whole line.
+RowSample sample_rows(std::string_view text, bool is_whole, Reading from);
 
 }  // namespace tilelife::driver

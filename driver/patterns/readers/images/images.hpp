@@ -29,7 +29,6 @@ struct Raster {
 
 // P1 and P2 are text, and so are decoded like any other.
 bool is_plain_netpbm(TextReader& reader);
-void read_plain_netpbm(TextReader& reader, PatternBuilder& builder);
 
 // These only look ahead. The first takes in the colour images P3 and P6, whose headers are refused.
 bool is_raw_netpbm(ByteSource& source);
@@ -54,7 +53,6 @@ std::string data_ends_at(Point cell, Size size);
 // What to say of an image that has several values, none of them 0.
 inline constexpr std::string_view kNoDeadValue =
     "this has several values and no 0, so which cells are dead cannot be told; save them as 0, or give "
-    "--from "
-    "matrix if all are alive";
+    "--from matrix if all are alive";
 
 }  // namespace tilelife::driver

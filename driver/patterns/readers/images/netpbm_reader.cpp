@@ -1,14 +1,11 @@
-#include <fmt/format.h>
-
 #include "driver/patterns/readers/images/images.hpp"
 #include "driver/patterns/readers/text/cell_rows.hpp"
-#include "driver/support/escape.hpp"
-#include "driver/support/text.hpp"
+#include "driver/patterns/readers/text/readers.hpp"
 
 namespace tilelife::driver {
 namespace {
 
-constexpr std::string_view kNetpbmSpace = " \t\r\n\f\v";
+constexpr std::string_view kNetpbmSpace = " \n\t\r\f\v";
 constexpr std::size_t kLongestNetpbmHeader = std::size_t{1} << 20;
 
 // Takes white space and comments, and tells whether there were any.
@@ -22,27 +19,20 @@ bool take_gap(std::string_view& text, std::vector<std::string_view>* comments = 
   return text.size() < before;
 }
 
-// Enough of the start of a file to hold its header; empty unless it begins with P and one of `kinds`.
-template <class Peek>
-std::string_view netpbm_head(std::string_view kinds, const Peek& peek) {
+// Enough of the start of a text or of bytes to hold its header; empty unless it begins with P, one of `kinds`
+// and two numbers, which a title such as "P2 oscillator" does not.
+std::string_view netpbm_head(auto& source, std::string_view kinds) {
   for (std::size_t wanted = 64;; wanted *= 4) {
-    const std::string_view head = peek(wanted);
+    const std::string_view head = source.peek(wanted);
     std::string_view rest = trim_start(head, kNetpbmSpace);
     if (rest.size() < 2 || rest[0] != 'P' || !is_one_of(rest[1], kinds)) return {};
     rest.remove_prefix(2);
-    for (int numbers = 0; numbers < 3 && take_gap(rest); ++numbers) take_run(rest, kDigits);
-    if (rest.starts_with('#')) rest.remove_prefix(std::min(rest.size(), rest.find('\n')));
-    if (rest.size() > 2 || head.size() < wanted || wanted >= kLongestNetpbmHeader) return head;
+    int numbers = 0;
+    while (numbers < 3 && take_gap(rest) && !take_run(rest, "-0123456789").empty()) ++numbers;
+    if (numbers == 3 && rest.starts_with('#')) rest.remove_prefix(first_line(rest).size());
+    if (rest.size() > 2 || head.size() < wanted || wanted >= kLongestNetpbmHeader)
+      return numbers >= 2 || rest.empty() ? head : std::string_view();
   }
-}
-
-// A title such as "P2 oscillator" does not go on with two numbers.
-bool is_netpbm_head(std::string_view head) {
-  if (head.empty()) return false;
-  std::string_view rest = trim_start(head, kNetpbmSpace).substr(2);
-  const auto take_number = [&] { return take_gap(rest) && !take_run(rest, "-0123456789").empty(); };
-  const bool has_width = take_number();
-  return (has_width && take_number()) || rest.empty();
 }
 
 // `header_bytes` reaches to the end of the last number.
@@ -102,16 +92,8 @@ bool read_plain_samples(TextReader& reader, const Raster& header, TileMap& map) 
   };
   for (std::string_view text; !(text = reader.peek()).empty();) {
     std::size_t at = 0;
-    for (; at < text.size(); ++at) {
-      const char c = text[at];
-      if (is_digit(c)) {
-        add_digit(c, at);
-      } else if (c == ' ' || c == '\n' || is_one_of(c, kNetpbmSpace)) {
-        end_sample();
-      } else {
-        break;
-      }
-    }
+    for (; at < text.size() && (is_digit(text[at]) || is_one_of(text[at], kNetpbmSpace)); ++at)
+      is_digit(text[at]) ? add_digit(text[at], at) : end_sample();
     reader.consume(at);
     if (at == text.size()) continue;
     end_sample();
@@ -129,36 +111,29 @@ bool read_plain_samples(TextReader& reader, const Raster& header, TileMap& map) 
   return least > 0 && least < most;
 }
 
-std::string_view plain_head(TextReader& reader) {
-  return netpbm_head("12", [&](std::size_t bytes) { return reader.peek(bytes); });
-}
-
-std::string_view raw_head(ByteSource& source) {
-  return netpbm_head("3456", [&](std::size_t bytes) { return source.peek(bytes); });
-}
-
 }  // namespace
 
-bool is_plain_netpbm(TextReader& reader) { return is_netpbm_head(plain_head(reader)); }
+bool is_plain_netpbm(TextReader& reader) { return !netpbm_head(reader, "12").empty(); }
 
-void read_plain_netpbm(TextReader& reader, PatternBuilder& builder) {
+void read_plain_netpbm(PatternLines& lines, PatternBuilder& builder) {
+  TextReader& reader = lines.reader();
   const Place start = reader.place();
-  const Raster header = parse_netpbm_header(plain_head(reader), start.file);
+  const Raster header = parse_netpbm_header(netpbm_head(reader, "12"), start.file);
   begin_image(header, start, builder);
   reader.consume(header.header_bytes);
   if (read_plain_samples(reader, header, builder.map()) && builder.options().from != Reading::kMatrix)
     throw TwoReadings(start, kNoDeadValue);
 }
 
-bool is_raw_netpbm(ByteSource& source) { return is_netpbm_head(raw_head(source)); }
+bool is_raw_netpbm(ByteSource& source) { return !netpbm_head(source, "3456").empty(); }
 
 Raster peek_netpbm_header(ByteSource& source) {
-  const std::string_view head = raw_head(source);
+  const std::string_view head = netpbm_head(source, "3456");
   Raster raster = parse_netpbm_header(head, source.name());
   std::string_view rest = head.substr(raster.header_bytes);
   if (rest.starts_with('#')) {
     // Netpbm takes the comment's line end for that of the header, but its manual asks for another.
-    rest.remove_prefix(std::min(rest.size(), rest.find('\n')));
+    rest.remove_prefix(first_line(rest).size());
     if (rest.starts_with("\n\n")) rest.remove_prefix(1);
   }
   if (!rest.empty() && !is_one_of(rest[0], kNetpbmSpace))

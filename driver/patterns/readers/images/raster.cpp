@@ -1,14 +1,10 @@
 // The binary samples of an image or an array, streamed into tiles.
-#include <fmt/format.h>
 
-#include <array>
-#include <cstring>
-#include <mutex>
+#include <atomic>
 
 #include "driver/patterns/readers/images/images.hpp"
 #include "driver/patterns/readers/text/readers.hpp"
 #include "driver/support/row_scan.hpp"
-#include "driver/support/text.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -20,14 +16,6 @@ struct SampledWord {
   bool has_excess = false;
 };
 
-template <class Sample>
-Sample with_bytes_reversed(Sample sample) {
-  if constexpr (sizeof(Sample) == 2) return static_cast<Sample>(sample << 8 | sample >> 8);
-  if constexpr (sizeof(Sample) == 4) return __builtin_bswap32(sample);
-  if constexpr (sizeof(Sample) == 8) return __builtin_bswap64(sample);
-  return sample;
-}
-
 // Of 64 samples. The first loop has a fixed length and no branch, so the compiler takes many at a time.
 template <class Sample, bool kBigEndian>
 SampledWord word_of_samples(const char* bytes, const Raster& raster) {
@@ -38,7 +26,9 @@ SampledWord word_of_samples(const char* bytes, const Raster& raster) {
   for (std::size_t i = 0; i < alive.size(); ++i) {
     Sample sample = 0;
     std::memcpy(&sample, bytes + i * sizeof sample, sizeof sample);
-    if constexpr (kBigEndian) sample = with_bytes_reversed(sample);
+    if constexpr (kBigEndian)
+      sample = sizeof sample == 2 ? sample << 8 | sample >> 8
+                                  : __builtin_bswap64(sample) >> (64 - 8 * sizeof sample);
     sample &= value_bits;
     alive[i] = sample != 0 ? 1 : 0;
     excess |= sample > largest ? 1 : 0;
@@ -62,63 +52,40 @@ WordSampler sampler_for(int bits) {
   return bits == 32 ? word_of_samples<std::uint32_t, kBigEndian> : word_of_samples<std::uint64_t, kBigEndian>;
 }
 
-// A line is a row, or a column if those come first. Each 64 lines are gathered in a band of tiles.
-class RasterReader {
- public:
-  RasterReader(ByteSource& source, const Raster& raster, TileMap& map)
-      : source_(source),
-        raster_(raster),
-        map_(map),
-        sampler_(raster.big_endian ? sampler_for<true>(raster.sample_bits)
-                                   : sampler_for<false>(raster.sample_bits)),
-        length_(raster.column_major ? raster.size.height : raster.size.width),
-        lines_(raster.column_major ? raster.size.width : raster.size.height) {}
+// What the threads have seen of the samples. Several values besides 0 are looked for only while that matters.
+struct ValuesSeen {
+  std::atomic<bool> has_dead_cell = false;
+  std::atomic<Word> first_live = 0;
+  std::atomic<bool> has_several_live = false;
+};
 
-  void read() {
-    const std::size_t bands = divide_up(lines_, kTileSide);
-    const bool can_share = bands > 1 && source_.bytes_left_in_file() >= bytes_to_come_;
-    const Coord band_bytes = can_share ? (length_ * raster_.sample_bits + 7) / 8 * kTileSide : 0;
-    std::mutex noting;
-    map_.draw_shares(tiles::Nanoseconds(band_bytes) / 2, bands, [&](int thread, Coord first, Coord end) {
-      if (static_cast<std::size_t>(end - first) == bands) return read_bands(first, end, thread);
-      const std::unique_ptr<ByteSource> part = source_.part(first * band_bytes, (end - first) * band_bytes);
-      RasterReader reader(*part, raster_, map_);
-      reader.read_bands(first, end, thread);
-      const std::scoped_lock lock(noting);
-      has_dead_cell_ = has_dead_cell_ || reader.has_dead_cell_;
-      has_several_values_ = has_several_values_ || reader.has_several_values_;
-      if (!reader.live_value_.empty()) note_value(reader.live_value_);
-    });
-    if (bytes_to_come_ != 0) source_.skip(static_cast<std::int64_t>(bytes_to_come_));
-    for (std::array<char, 256> rest; !is_raster(source_);) {
-      const std::size_t count = source_.read(rest);
-      if (count == 0) break;
-      if (!has_only({rest.data(), count}, " \t\r\n")) fail(more_data_follows(raster_.size));
+// A line is a row, or a column if those come first. Each 64 lines are gathered in a band of tiles.
+class BandReader {
+ public:
+  BandReader(ByteSource& source, const Raster& raster, ValuesSeen& seen)
+      : source_(source), raster_(raster), seen_(seen) {}
+
+  void read(Coord first_band, Coord end_band, TileMap& map, int thread) {
+    const Coord end = std::min(end_band * kTileSide, lines_);
+    std::vector<TileRows> band;
+    for (Coord line = first_band * kTileSide; line < end && length_ > 0; ++line) {
+      for (Coord first = 0; first < length_; first += kTileSide) {
+        // The band grows only as samples come, whatever the header has promised.
+        if (line == first_band * kTileSide) band.emplace_back();
+        band[first / kTileSide][line % kTileSide] = take_word(line, first);
+      }
+      if (line % kTileSide != kTileSide - 1 && line != end - 1) continue;
+      for (Coord along = 0; TileRows & rows : band) {
+        Orientation{.transposed = raster_.column_major}.apply(rows);
+        map.add_tile(cell_at(line / kTileSide, along++), rows, thread);
+        rows = {};
+      }
     }
   }
-
-  // Whether it has several values besides 0. That is looked for only while it matters.
-  [[nodiscard]] bool has_several_values() const { return has_several_values_; }
-  [[nodiscard]] bool has_dead_cell() const { return has_dead_cell_; }
 
  private:
-  [[noreturn]] void fail(std::string_view message) const { throw InputError({source_.name()}, message); }
-
   [[nodiscard]] Point cell_at(Coord line, Coord along) const {
     return raster_.column_major ? Point{line, along} : Point{along, line};
-  }
-
-  void read_bands(Coord first_band, Coord end, int thread) {
-    for (Coord line = first_band * kTileSide; line < std::min(end * kTileSide, lines_) && length_ > 0;
-         ++line) {
-      for (Coord first = 0; first < length_; first += kTileSide) {
-        const Word cells = take_word(line, first);
-        // The band grows only as samples come, whatever the header has promised.
-        if (line == first_band * kTileSide) band_.emplace_back();
-        band_[static_cast<std::size_t>(first / kTileSide)][line % kTileSide] = cells;
-      }
-      if (line % kTileSide == kTileSide - 1 || line == lines_ - 1) put_band(line / kTileSide, thread);
-    }
   }
 
   // Chunks start small, so that a small board is cheap to read.
@@ -132,32 +99,34 @@ class RasterReader {
     unread_ = {chunk_.data(), kept + count};
   }
 
-  Word take_word(Coord line, Coord first) {
+  [[gnu::always_inline]] Word take_word(Coord line, Coord first) {
     const Coord count = std::min<Coord>(kTileSide, length_ - first);
     const auto bytes = static_cast<std::size_t>((count * raster_.sample_bits + 7) / 8);
     if (unread_.size() < bytes) refill();
-    if (unread_.size() < bytes)
-      fail(data_ends_at(cell_at(line, first + std::ssize(unread_) * 8 / raster_.sample_bits), raster_.size));
+    if (unread_.size() < bytes) {
+      const Point end = cell_at(line, first + std::ssize(unread_) * 8 / raster_.sample_bits);
+      throw InputError({source_.name()}, data_ends_at(end, raster_.size));
+    }
     const std::string_view samples = unread_.substr(0, bytes);
     unread_.remove_prefix(bytes);
     const SampledWord word = count == kTileSide ? sampler_(samples.data(), raster_) : sample_few(samples);
     if (word.has_excess) refuse_excess(samples, line, first);
     const Word all = tiles::bit_range(0, count - 1);
-    has_dead_cell_ = has_dead_cell_ || (word.cells & all) != all;
-    if ((!has_dead_cell_ || raster_.may_be_list) && !has_several_values_ && raster_.sample_bits > 1)
+    if (!seen_.has_dead_cell && (word.cells & all) != all) seen_.has_dead_cell = true;
+    if ((!seen_.has_dead_cell || raster_.may_be_list) && !seen_.has_several_live && each_ > 0)
       compare_values(samples, word.cells);
     return word.cells & all;
   }
 
   void compare_values(std::string_view samples, Word cells) {
-    const auto each = static_cast<std::size_t>(raster_.sample_bits / 8);
-    const bool are_alike = samples.substr(each) == samples.substr(0, samples.size() - each);
-    for_each_bit(are_alike ? cells & 1 : cells, [&](int i) { note_value(samples.substr(i * each, each)); });
-  }
-
-  void note_value(std::string_view value) {
-    if (live_value_.empty()) live_value_ = value;
-    has_several_values_ = has_several_values_ || value != live_value_;
+    const bool are_alike = samples.substr(each_) == samples.substr(0, samples.size() - each_);
+    for_each_bit(are_alike ? cells & 1 : cells, [&](int i) {
+      Word value = 0;
+      std::memcpy(&value, samples.data() + i * each_, each_);
+      Word first = seen_.first_live;
+      if (first == 0 && seen_.first_live.compare_exchange_strong(first, value)) return;
+      if (first != value) seen_.has_several_live = true;
+    });
   }
 
   [[nodiscard]] SampledWord sample_few(std::string_view samples) const {
@@ -167,35 +136,36 @@ class RasterReader {
   }
 
   [[noreturn]] void refuse_excess(std::string_view samples, Coord line, Coord along) const {
-    const auto each = static_cast<std::size_t>(raster_.sample_bits / 8);
-    for (; !sample_few(samples.substr(0, each)).has_excess; ++along) samples.remove_prefix(each);
+    for (; !sample_few(samples.substr(0, each_)).has_excess; ++along) samples.remove_prefix(each_);
     const auto [x, y] = cell_at(line, along);
-    fail(fmt::format("the cell at x = {}, y = {} is {}", x, y, raster_.excess));
-  }
-
-  void put_band(Coord across, int thread) {
-    for (Coord along = 0; TileRows & rows : band_) {
-      Orientation{.transposed = raster_.column_major}.apply(rows);
-      map_.add_tile(cell_at(across, along), rows, thread);
-      rows = {};
-      ++along;
-    }
+    throw InputError({source_.name()}, fmt::format("the cell at x = {}, y = {} is {}", x, y, raster_.excess));
   }
 
   ByteSource& source_;
   const Raster& raster_;
-  TileMap& map_;
-  WordSampler sampler_;
-  Coord length_;
-  Coord lines_;
+  ValuesSeen& seen_;
+  WordSampler sampler_ = (raster_.big_endian ? sampler_for<true> : sampler_for<false>)(raster_.sample_bits);
+  std::size_t each_ = raster_.sample_bits / 8;  // bytes in a sample
+  Coord length_ = raster_.column_major ? raster_.size.height : raster_.size.width;
+  Coord lines_ = raster_.column_major ? raster_.size.width : raster_.size.height;
   std::vector<char> chunk_;
   std::string_view unread_;
   std::uint64_t bytes_to_come_ = bytes_of_samples(raster_);
-  std::vector<TileRows> band_;
-  std::string live_value_;
-  bool has_several_values_ = false;
-  bool has_dead_cell_ = false;
 };
+
+void read_samples(ByteSource& source, const Raster& raster, ValuesSeen& seen, TileMap& map) {
+  const Coord lines = raster.column_major ? raster.size.width : raster.size.height;
+  const Coord bands = divide_up(lines, kTileSide);
+  const std::uint64_t bytes = bytes_of_samples(raster);
+  if (bands < 2 || source.bytes_left_in_file() < std::max<std::uint64_t>(bytes, 1))
+    return BandReader(source, raster, seen).read(0, bands, map, 0);
+  const Coord band_bytes = bytes / lines * kTileSide;
+  map.draw_shares(tiles::Nanoseconds(band_bytes) / 2, bands, [&](int thread, Coord first, Coord end) {
+    BandReader(*source.part(first * band_bytes, (end - first) * band_bytes), raster, seen)
+        .read(first, end, map, thread);
+  });
+  source.skip(static_cast<std::int64_t>(bytes));
+}
 
 }  // namespace
 
@@ -227,13 +197,12 @@ std::optional<Raster> peek_sound_raster(ByteSource& source) try {
 }
 
 void begin_image(const Raster& raster, const Place& place, PatternBuilder& builder) {
-  const auto [width, height] = raster.size;
-  parse_at(place,
-           [&, box = Box::at({}, width, height)] { require_room_to_fill(builder.map().options(), box); });
+  const Box box = Box::at({}, raster.size.width, raster.size.height);
+  parse_at(place, [&] { require_room_to_fill(builder.map().options(), box); });
   builder.set_extent(raster.size);
   for (const std::string& comment : raster.comments) {
     const std::string text = "#" + comment;
-    read_remark({text, &place.file, place.line, 1}, {.format = TextFormat::kRows, .is_bare = true}, builder);
+    read_remark({text, &place.file, place.line, 1}, {.format = &kRows, .is_bare = true}, builder);
   }
 }
 
@@ -248,15 +217,19 @@ void read_raster(ByteSource& source, PatternBuilder& builder) {
   }
   begin_image(raster, {source.name()}, builder);
   source.pass(raster.header_bytes);
-  RasterReader reader(source, raster, builder.map());
-  reader.read();
-  if (!reader.has_several_values() || builder.options().from == Reading::kMatrix) return;
+  ValuesSeen seen;
+  read_samples(source, raster, seen, builder.map());
+  for (std::array<char, 256> rest; !is_raster(source) && !source.peek(1).empty();) {
+    if (!has_only({rest.data(), source.read(rest)}, " \t\r\n"))
+      throw InputError({source.name()}, more_data_follows(raster.size));
+  }
+  if (!seen.has_several_live || builder.options().from == Reading::kMatrix) return;
   if (raster.may_be_list) {
     throw TwoReadings({source.name()},
                       "this array could list the x and y of cells; save such a list as text, as np.savetxt "
                       "does, or give --from matrix if every value but 0 is a live cell");
   }
-  if (!reader.has_dead_cell()) throw TwoReadings({source.name()}, kNoDeadValue);
+  if (!seen.has_dead_cell) throw TwoReadings({source.name()}, kNoDeadValue);
 }
 
 }  // namespace tilelife::driver

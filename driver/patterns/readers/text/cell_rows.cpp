@@ -6,7 +6,6 @@
 
 #include "driver/patterns/readers/detect/line_kinds.hpp"
 #include "driver/support/escape.hpp"
-#include "driver/support/text.hpp"
 
 namespace tilelife::driver {
 

@@ -1,9 +1,6 @@
 // Life 1.06, and lists of coordinates as spreadsheets and programs print them.
-#include <fmt/format.h>
 
-#include "driver/patterns/readers/detect/line_kinds.hpp"
 #include "driver/patterns/readers/text/readers.hpp"
-#include "driver/support/text.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -93,8 +90,7 @@ std::uint64_t read_cells(PatternLines& lines, PatternBuilder& builder) {
                                   ? text.substr(0, text.find(':')).rfind(']')
                                   : text.size();
       const std::string_view cells = text.substr(0, end);
-      count += list.add_line({cells, line->file, line->number, line->place_of(text).column},
-                             lines.open_brackets() > 1);
+      count += list.add_line(part_of_line(*line, cells), lines.open_brackets() > 1);
       read_fields_in_remark(*line, text.substr(cells.size()), builder);
     }
   }

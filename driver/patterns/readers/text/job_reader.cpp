@@ -1,18 +1,13 @@
 // Job files: keywords that give a pattern and say how to run it.
-#include <fmt/format.h>
-
 #include <filesystem>
 #include <map>
 #include <set>
 
-#include "driver/patterns/readers/detect/line_kinds.hpp"
 #include "driver/patterns/readers/load.hpp"
 #include "driver/patterns/readers/text/cell_rows.hpp"
 #include "driver/patterns/readers/text/readers.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
-#include "driver/support/escape.hpp"
 #include "driver/support/io/file_identity.hpp"
-#include "driver/support/text.hpp"
 #include "tiles/engines/make_engine.hpp"
 
 namespace tilelife::driver {
@@ -75,17 +70,17 @@ Pose parse_pose(const Line& line, std::span<const std::string_view> words) {
 }
 
 // The pattern after so many generations alone on the open plane. Throws BadValue at a limit.
-PatternCopy in_phase(const PatternCopy& pattern, Generation phase, const tiles::Rule& rule,
-                     const tiles::EngineOptions& options) {
+PatternCopy in_phase(const PatternCopy& pattern, Generation phase, const PatternBuilder& builder) {
+  const tiles::Rule rule = builder.rule().value_or(tiles::Rule());
+  // A signal ends the whole reading, so there is no half-stepped pattern to keep.
+  tiles::EngineOptions options = builder.options().engine;
+  options.interrupt = {};
   if (rule.alternates() && phase % 2 != 0)
     throw BadValue("under this rule odd generations fill the plane, so PHASE must be even");
   auto map = std::make_shared<TileMap>(options);
   pattern.put(*map, {});
   map->set_rule({rule.table(), {}});
-  // A signal ends the whole reading, so there is no half-stepped pattern to keep.
-  tiles::EngineOptions uninterrupted = options;
-  uninterrupted.interrupt = {};
-  const std::unique_ptr<Engine> engine = tiles::make_engine(uninterrupted);
+  const std::unique_ptr<Engine> engine = tiles::make_engine(options);
   engine->load(Pattern(std::move(map)));
   if (const tiles::Stop stop = engine->advance(phase); stop != tiles::Stop::kArrived)
     throw BadValue("PHASE stopped " + limit_reached(stop, options));
@@ -104,7 +99,8 @@ class JobReader {
       const Statement statement = split_statement(line->text);
       if (!statement.keyword.empty() || !statement.argument.empty()) obey(*line, statement);
     }
-    if (!has_pattern_) throw InputError(start, "the job has no pattern; add ROWS, SPOTS or PLACE");
+    if (placings_.empty() && !keywords_seen_.contains("rows") && !keywords_seen_.contains("spots"))
+      throw InputError(start, "the job has no pattern; add ROWS, SPOTS or PLACE");
     // These have waited for the rule, which may come after them.
     const bool has_own_rule = builder_.rule().has_value();
     for (const Placing& placing : placings_) {
@@ -128,14 +124,11 @@ class JobReader {
     if (!is_keyword(keyword))
       line.fail(text, job_keyword_message(text.substr(0, std::max<std::size_t>(keyword.size(), 1))));
     if (keyword == "end") line.fail(text, "this END closes no ROWS or SPOTS");
-    if (keyword == "rows" || keyword == "spots" || keyword == "place") {
-      has_pattern_ = true;
-      if (keyword == "rows") return read_rows(line, argument);
-      if (keyword == "spots") return read_spots(line, argument);
-      return place(line, argument);
-    }
-    if (!settings_seen_.insert(keyword).second)
-      line.fail(text, "this keyword has been given before; keep one of the two");
+    const bool is_new = keywords_seen_.insert(keyword).second;
+    if (keyword == "rows") return read_rows(line, argument);
+    if (keyword == "spots") return read_spots(line, argument);
+    if (keyword == "place") return place(line, argument);
+    if (!is_new) line.fail(text, "this keyword has been given before; keep one of the two");
     JobSettings& job = builder_.file().job;
     if (keyword == "generations") job.goal = line.parse(argument, parse_goal);
     if (keyword == "every") job.every = line.parse(argument, parse_every);
@@ -218,7 +211,7 @@ class JobReader {
     if (!has_own_rule && file.names_rule) {
       const tiles::Rule& own = file.pattern->rule();
       const bool is_on_board =
-          own.topology().is_board || builder_.options().board || settings_seen_.contains("board");
+          own.topology().is_board || builder_.options().board || keywords_seen_.contains("board");
       const std::string rule = rule_name(is_on_board ? own.on({}) : own);
       if (builder_.rule() && rule_name(*builder_.rule()) != rule) {
         throw BadValue(
@@ -234,16 +227,12 @@ class JobReader {
 
   void put(const Placing& placing) {
     const PatternCopy& whole = copies_.at(placing.name);
-    const auto& [orientation, phase] = placing.pose;
+    const Pose& pose = placing.pose;
     std::optional<PatternCopy> posed;
-    if (orientation.transposed || orientation.mirrored_x || orientation.mirrored_y)
-      posed = whole.turned(orientation);
-    if (phase != 0) {
-      posed = parse_at(placing.at_place, [&] {
-        return in_phase(posed ? *posed : whole, placing.pose.phase, builder_.rule().value_or(tiles::Rule()),
-                        builder_.options().engine);
-      });
-    }
+    if (pose.orientation != Orientation()) posed = whole.turned(pose.orientation);
+    if (pose.phase != 0)
+      posed =
+          parse_at(placing.at_place, [&] { return in_phase(posed ? *posed : whole, pose.phase, builder_); });
     const PatternCopy& copy = posed ? *posed : whole;
     if (!tiles::kWholePlane.contains(Box::at(placing.corner, copy.width(), copy.height())))
       throw InputError(placing.at_place, "the pattern passes the largest coordinate, 2^61 - 1");
@@ -252,8 +241,7 @@ class JobReader {
 
   TextReader& reader_;
   PatternBuilder& builder_;
-  std::set<std::string> settings_seen_;
-  bool has_pattern_ = false;
+  std::set<std::string> keywords_seen_;
   std::vector<Placing> placings_;
   std::map<std::string, PatternCopy> copies_;
 };
@@ -300,6 +288,6 @@ std::string job_keyword_message(std::string_view word) {
       in_quotes(word));
 }
 
-void read_job(TextReader& reader, PatternBuilder& builder) { JobReader(reader, builder).read(); }
+void read_job(PatternLines& lines, PatternBuilder& builder) { JobReader(lines.reader(), builder).read(); }
 
 }  // namespace tilelife::driver

@@ -1,11 +1,8 @@
 // Golly's macrocell format: a quadtree in which equal squares are written once.
-#include <fmt/format.h>
 
 #include <array>
 
 #include "driver/patterns/readers/text/readers.hpp"
-#include "driver/support/escape.hpp"
-#include "driver/support/text.hpp"
 
 namespace tilelife::driver {
 namespace {

@@ -2,8 +2,12 @@
 // pattern.
 #pragma once
 
+#include <fmt/format.h>
+
+#include "driver/patterns/readers/detect/line_kinds.hpp"
 #include "driver/patterns/readers/detect/pattern_lines.hpp"
 #include "driver/patterns/readers/pattern_builder.hpp"
+#include "driver/support/escape.hpp"
 
 namespace tilelife::driver {
 
@@ -12,24 +16,41 @@ void read_remark(const Line& line, const Layout& layout, PatternBuilder& builder
 // Takes in only a rule, as from "# rule: B36/S23", and JSON's keys for that and the generation. `text` is a
 // part of `line`.
 void read_fields_in_remark(const Line& line, std::string_view text, PatternBuilder& builder);
-// Refuses a line that begins with `#`, but that could not be passed over without changing the pattern.
-void refuse_false_comment(const Line& line, TextFormat format);
 // Whether what follows a rule's label is only words, as in "#R found by someone".
 bool is_no_rule(std::string_view text);
 
-// Reads "x = 3, y = 3, rule = B3/S23", if it is there, and returns the size that it gives.
-Size read_rle_header(TextReader& reader, PatternBuilder& builder);
 // Stops just after the closing `!`.
-void read_rle(TextReader& reader, PatternBuilder& builder);
-// Items alone, to the end of the text. Returns how far the last row reaches.
-Coord read_rle_body(TextReader& reader, Point corner, PatternBuilder& builder);
+void read_rle(PatternLines& lines, PatternBuilder& builder);
 void read_rows(PatternLines& lines, PatternBuilder& builder);
 void read_blocks(PatternLines& lines, PatternBuilder& builder);
 void read_coordinates(PatternLines& lines, PatternBuilder& builder);
 void read_mcell(PatternLines& lines, PatternBuilder& builder);
 void read_apgcode(PatternLines& lines, PatternBuilder& builder);
 void read_macrocell(PatternLines& lines, PatternBuilder& builder);
-void read_job(TextReader& reader, PatternBuilder& builder);
+void read_job(PatternLines& lines, PatternBuilder& builder);
+void read_plain_netpbm(PatternLines& lines, PatternBuilder& builder);
+
+inline constexpr TextFormat kRle = {read_rle};
+inline constexpr TextFormat kRows = {read_rows};               // every picture and matrix
+inline constexpr TextFormat kBlocks = {read_blocks, "#life"};  // Life 1.05
+inline constexpr TextFormat kCoordinates = {read_coordinates, "#life"};
+inline constexpr TextFormat kMCell = {read_mcell, "#mcell"};
+inline constexpr TextFormat kApgcode = {read_apgcode, ""};
+inline constexpr TextFormat kMacrocell = {read_macrocell, "[m2]"};
+inline constexpr TextFormat kJob = {read_job};
+inline constexpr TextFormat kNetpbm = {read_plain_netpbm, "p"};
+
+// Where the items of an RLE have ended.
+struct RleEnd {
+  Point next;
+  bool is_closed;  // by a `!`
+};
+RleEnd read_rle_items(TextReader& reader, Point corner, PatternBuilder& builder);
+// At the start of a row: reads side by side as many whole rows as are plain, if they are worth it. Returns
+// the y of the next.
+Coord share_rle_rows(TextReader& reader, Point start, PatternBuilder& builder);
+// A small pattern at the head of a large file is read before any thread looks at the rest.
+inline constexpr std::size_t kRleBytesReadAlone = std::size_t{16} << 10;
 
 // The rows of plaintext, of Life 1.05 and of a job.
 inline const RowStyle kPlaintextRows = {.dead = ".", .is_packed = true, .is_picture = true};

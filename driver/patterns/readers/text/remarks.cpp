@@ -1,8 +1,7 @@
 // The comments, titles and `#` lines that the text formats share.
-#include "driver/patterns/readers/detect/line_kinds.hpp"
+#include "driver/patterns/readers/detect/refusals.hpp"
 #include "driver/patterns/readers/text/readers.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
-#include "driver/support/text.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -50,20 +49,19 @@ char code_of(std::string_view text) {
 }
 
 void read_coded_line(const Line& line, std::string_view text, const Layout& layout, PatternBuilder& builder) {
-  const TextFormat format = layout.format;
+  const TextFormat* const format = layout.format;
   const char code = code_of(text);
   const std::string_view rest = text.substr(code == ' ' ? 1 : 2);
   const std::vector<std::string_view> parts = words(rest.substr(0, kLongestLook), ", \t");
-  const bool is_life_1 = format == TextFormat::kBlocks || format == TextFormat::kCoordinates;
+  const bool is_life_1 = format == &kBlocks || format == &kCoordinates;
   const bool has_position = parts.size() > 1 && resembles_number(parts[0]) && resembles_number(parts[1]);
   // In RLE "#r" gives the rule, and elsewhere "#R". The other may well be a comment.
-  const bool is_rule_label =
-      code == 'r' && !layout.is_bare && text[1] == (format == TextFormat::kRle ? 'r' : 'R');
-  if (is_one_of(code, "pr") && (has_position || (code == 'p' && format == TextFormat::kBlocks))) {
+  const bool is_rule_label = code == 'r' && !layout.is_bare && text[1] == (format == &kRle ? 'r' : 'R');
+  if (is_one_of(code, "pr") && (has_position || (code == 'p' && format == &kBlocks))) {
     builder.set_corner(parts.empty() ? Point{} : parse_position(line, trim(rest)));
   } else if (code == 'r' && !parts.empty() && (is_rule_label || !is_no_rule(rest))) {
     builder.set_rule(trim(rest), line.place_of(trim(rest)));
-  } else if (code == 'g' && format == TextFormat::kMacrocell) {
+  } else if (code == 'g' && format == &kMacrocell) {
     set_generation(line, trim(rest), builder);
   } else if (code == 'n' && is_life_1 && parts.empty()) {
     // There it stands for the normal rule.
@@ -91,19 +89,6 @@ void read_plaintext_line(const Line& line, std::string_view text, PatternBuilder
 }
 
 }  // namespace
-
-void refuse_false_comment(const Line& line, TextFormat format) {
-  const std::string_view text = trim(line.text);
-  if (has_prefix(text, "#frame"))
-    line.fail(text, "this file holds a timeline; save one generation of it instead");
-  for (const std::string_view error : {"#n/a", "#value!", "#div/0!", "#ref!", "#name?", "#num!", "#null!"}) {
-    if (has_prefix(text, error)) line.fail(text, "a spreadsheet's error stands where a number should");
-  }
-  if ((!text.starts_with("#I ") && !text.starts_with("#B ")) || format == TextFormat::kJob) return;
-  const std::vector<std::string_view> parts = words(text);
-  if (parts.size() == 2 || (parts.size() > 3 && resembles_number(parts[2]) && resembles_number(parts[3])))
-    line.fail(text, "Xlife's includes (#I) and blocks (#B) are not read; save the pattern as RLE");
-}
 
 bool is_no_rule(std::string_view text) {
   // What is spelled like a rule counts as one even if it cannot be run, lest the pattern run under another.
@@ -142,7 +127,7 @@ void read_remark(const Line& line, const Layout& layout, PatternBuilder& builder
   std::string_view text = trim(line.text);
   if (text.empty() || has_prefix(text, "#life")) return;
   refuse_false_comment(line, layout.format);
-  const bool is_board = layout.format == TextFormat::kRows;
+  const bool is_board = layout.format == &kRows;
   if (const std::string_view number = generation_in_title(text);
       !number.empty() && (layout.is_bare || (is_board && text[0] != '!')))
     return set_generation(line, number, builder);
@@ -150,12 +135,15 @@ void read_remark(const Line& line, const Layout& layout, PatternBuilder& builder
   if (layout.is_bare || (text[0] != '#' && has_prefix(text, "rule")))
     read_fields_in_remark(line, text, builder);
   if (take_prefix(text, "#cxrle") ||
-      (layout.format == TextFormat::kRle && (has_prefix(text, "pos=") || has_prefix(text, "gen="))))
+      (layout.format == &kRle && (has_prefix(text, "pos=") || has_prefix(text, "gen="))))
     return read_extension(line, text, builder);
   const bool has_codes =
-      (!is_board && layout.format != TextFormat::kJob) || (has_prefix(text, "#r ") && has_any_of(text, "/"));
+      (!is_board && layout.format != &kJob) || (has_prefix(text, "#r ") && has_any_of(text, "/"));
   if (text[0] == '#' && has_codes) return read_coded_line(line, text, layout, builder);
-  if (is_comment(text) || is_prose(text))
+  // What leads up to cells, as "A =" or "np.array(" or a key of JSON does, is code and no title.
+  const bool is_code =
+      is_one_of(text.back(), "=(") ? text[0] != '=' : text.ends_with("\":") || text.ends_with("':");
+  if (is_comment(text) || (is_prose(text) && !is_code))
     builder.add_comment(text[0] == '#' ? text.substr(1) : trim_start(text, "%/"), line.place_of(text));
 }
 

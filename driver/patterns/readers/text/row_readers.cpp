@@ -1,12 +1,10 @@
 // Pictures and matrices of every spelling, and the blocks of Life 1.05.
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 
-#include "driver/patterns/readers/detect/line_kinds.hpp"
 #include "driver/patterns/readers/text/cell_rows.hpp"
 #include "driver/patterns/readers/text/readers.hpp"
-#include "driver/support/text.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -43,7 +41,7 @@ class RowReader {
       for (const std::string_view field : split_quoted(line.text, style_.empty_between))
         field.empty() ? rows_.add(0, 1) : rows_.add_word(line, field);
     } else if (style_.is_packed && !layout_.is_enclosed && !has_any_of(text.substr(0, 1), "\"'|[({")) {
-      rows_.add_line({without_comment(line.text), line.file, line.number, line.first_column});
+      rows_.add_line(part_of_line(line, without_comment(line.text)));
     } else {
       for (text = without_comment(text); !text.empty() && !is_closed_;) text = take_item(text);
     }
@@ -54,8 +52,8 @@ class RowReader {
   }
 
   void read_after_last_row(std::string_view text) {
-    if (const std::size_t opening = find_opening(trim_start(text, ", "));
-        opening != std::string_view::npos && depth_ > 0 && !has_any_of(text, ":"))
+    if (find_opening(trim_start(text, ", ")) != std::string_view::npos && depth_ > 0 &&
+        !has_any_of(text, ":"))
       line_->fail(trim_start(text, ", "),
                   "these brackets hold several boards; give each brackets of its own, on new lines");
     if (depth_ == 0 && resembles_row(text))
@@ -129,9 +127,8 @@ class RowReader {
     has_passed_index_ = false;
     if (length == 0 && !drawn) return;
     if (size_.height > 0 && length != size_.width && !style_.is_picture) {
-      line_->fail(place, fmt::format("this row has {}, and the first has {}",
-                                     counted(static_cast<Population>(length), "cell"),
-                                     grouped(static_cast<Population>(size_.width))));
+      line_->fail(place, fmt::format("this row has {}, and the first has {}", counted(length, "cell"),
+                                     grouped(size_.width)));
     }
     rows_.end_row();
     size_ = {std::max(size_.width, length), rows_.next().y};
@@ -160,12 +157,11 @@ void read_rows(PatternLines& lines, PatternBuilder& builder) {
   if (stated.empty()) return;
   if (stated.size() == 1 ? stated[0] != size.height
                          : std::minmax(stated[0], stated[1]) != std::minmax(size.width, size.height)) {
-    throw InputError(layout.sizes_place,
-                     fmt::format("the size {} does not fit what follows, which is {} of {}",
-                                 stated.size() == 1 ? std::to_string(stated[0])
-                                                    : fmt::format("{} {}", stated[0], stated[1]),
-                                 counted(static_cast<Population>(size.height), "row"),
-                                 counted(static_cast<Population>(size.width), "cell")));
+    const std::span<const Coord> given = std::span(stated).first(std::min<std::size_t>(stated.size(), 2));
+    throw InputError(
+        layout.sizes_place,
+        fmt::format("the size {} does not fit what follows, which is {} of {}", fmt::join(given, " "),
+                    counted(size.height, "row"), counted(size.width, "cell")));
   }
 }
 
