@@ -131,6 +131,14 @@ TEST(Writers, WriteRleAsGollyDoes) {
   }
 }
 
+TEST(Writers, NameTheColumnsOfAListThatCouldBeAMatrix) {
+  for (const Cells& cells : {Cells{{0, 255}, {255, 255}}, Cells{{2, 1}, {255, 1}}}) {
+    TileMap map;
+    add_cells(map, cells);
+    EXPECT_EQ(Loaded(written(driver::write_cell_list, map)).cells(), cells);
+  }
+}
+
 TEST(Writers, RefusePlaintextThatWouldBeNearlyAllDots) {
   TileMap map;
   add_cells(map, {{0, 0}, {Coord{1} << 40, 0}});

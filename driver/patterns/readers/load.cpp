@@ -1,5 +1,7 @@
 #include "driver/patterns/readers/load.hpp"
 
+#include <fmt/format.h>
+
 #include <filesystem>
 
 #include "driver/patterns/known_patterns.hpp"

@@ -114,10 +114,12 @@ void write_life_106(const CellSource& pattern, const PatternInfo& info, Output& 
 }
 
 void write_cell_list(const CellSource& pattern, const PatternInfo& /*info*/, Output& output) {
-  // The columns are named only where the list could be taken for nothing, for a matrix, or for one with a
-  // size.
+  // The columns are named only where the list could be taken for nothing, for a matrix of 0 and 1 or 255, or
+  // for one with a size.
   const Box bounds = pattern.summary().bounds;
-  if (bounds.empty() || Box::at({}, 2, 2).contains(bounds)) output.write_line("# x,y");
+  const bool may_be_greys =
+      std::max(bounds.right, bounds.bottom) == 255 && pattern.summary().population <= 10;
+  if (bounds.empty() || Box::at({}, 2, 2).contains(bounds) || may_be_greys) output.write_line("# x,y");
   const auto write_run = [&](const RowRun& run, Output& piece) {
     bool is_first = run.top <= bounds.top;
     for_each_cell(run, [&](Point cell) {

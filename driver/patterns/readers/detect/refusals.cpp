@@ -1,5 +1,7 @@
 #include "driver/patterns/readers/detect/refusals.hpp"
 
+#include <fmt/format.h>
+
 #include "driver/patterns/readers/text/readers.hpp"
 
 namespace tilelife::driver {

@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include "driver/patterns/readers/images/images.hpp"
 #include "driver/patterns/readers/text/cell_rows.hpp"
 #include "driver/patterns/readers/text/readers.hpp"

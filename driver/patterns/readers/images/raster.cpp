@@ -1,5 +1,7 @@
 // The binary samples of an image or an array, streamed into tiles.
 
+#include <fmt/format.h>
+
 #include <atomic>
 
 #include "driver/patterns/readers/images/images.hpp"

@@ -1,5 +1,7 @@
 // An apgcode holds strips five rows high, one character to a column.
 
+#include <fmt/format.h>
+
 #include "driver/patterns/apgcode.hpp"
 #include "driver/patterns/readers/text/readers.hpp"
 

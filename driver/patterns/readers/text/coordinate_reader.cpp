@@ -1,5 +1,7 @@
 // Life 1.06, and lists of coordinates as spreadsheets and programs print them.
 
+#include <fmt/format.h>
+
 #include "driver/patterns/readers/text/readers.hpp"
 
 namespace tilelife::driver {

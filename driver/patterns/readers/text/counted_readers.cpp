@@ -1,4 +1,6 @@
 // dblife and MCell, whose cells are RLE in other letters, and are read as that.
+#include <fmt/format.h>
+
 #include <map>
 
 #include "driver/patterns/readers/text/readers.hpp"

@@ -1,4 +1,6 @@
 // Job files: keywords that give a pattern and say how to run it.
+#include <fmt/format.h>
+
 #include <filesystem>
 #include <map>
 #include <set>

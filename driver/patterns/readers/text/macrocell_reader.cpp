@@ -1,5 +1,7 @@
 // Golly's macrocell format: a quadtree in which equal squares are written once.
 
+#include <fmt/format.h>
+
 #include <array>
 
 #include "driver/patterns/readers/text/readers.hpp"

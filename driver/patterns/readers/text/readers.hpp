@@ -2,8 +2,6 @@
 // pattern.
 #pragma once
 
-#include <fmt/format.h>
-
 #include "driver/patterns/readers/detect/line_kinds.hpp"
 #include "driver/patterns/readers/detect/pattern_lines.hpp"
 #include "driver/patterns/readers/pattern_builder.hpp"

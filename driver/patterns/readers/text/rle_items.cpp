@@ -1,4 +1,6 @@
 // The items of an RLE: counts, and the tags b, o and $.
+#include <fmt/format.h>
+
 #include <array>
 #include <cstring>
 

@@ -1,4 +1,6 @@
 // An RLE as a whole: its header, and whether its items are all there.
+#include <fmt/format.h>
+
 #include "driver/patterns/readers/text/readers.hpp"
 
 namespace tilelife::driver {
