@@ -3,24 +3,18 @@
 #include <fmt/format.h>
 
 #include "driver/analysis/cells/recurrence.hpp"
-#include "driver/analysis/settling/settling_search.hpp"
+#include "driver/analysis/settling/piece_search.hpp"
 #include "driver/support/errors.hpp"
+#include "driver/support/numbers.hpp"
 #include "tiles/stacks/stack_cycles.hpp"
 
 namespace tilelife::driver {
 namespace {
 
-// Brent's method: a generation, the mark, is waited for, and moves up each time that the wait has doubled.
-// Asks returns_within(age of the mark, wait) until it says yes, and gives that age.
-template <class Test>
-std::optional<Generation> first_mark_to_return(Generation limit, const Test& returns_within) {
-  for (Generation age = 0, full_wait = 2;;) {
-    const Generation wait = age < limit ? std::min(full_wait, limit - age) : full_wait;
-    if (returns_within(age, wait)) return age;
-    if (age == limit) return std::nullopt;
-    age += wait;
-    full_wait = std::min(2 * full_wait, std::max<Generation>(limit, 2));
-  }
+// Brent's method: a generation, the mark, is waited for so long, and then moves up by as much. The waits
+// double, and the last mark is at the limit.
+Generation wait_for_mark(Generation mark, Generation limit) {
+  return mark < limit ? std::min(mark + 2, limit - mark) : std::max<Generation>(limit, 2);
 }
 
 // Of a pattern on a bounded grid that is in its cycle. A ship that circles a torus has a short period of its
@@ -56,8 +50,8 @@ Fate fate_in_cycle(Engine& engine, Motion motion, ShapeCache& shapes) {
 Fate fate_as_a_whole(Engine& engine, Generation limit, ShapeCache& shapes, const FateTest& wants_settling) {
   Pattern start = wants_settling ? engine.snapshot() : Pattern(nullptr);
   std::optional<Motion> motion;
-  first_mark_to_return(
-      limit, [&](Generation, Generation wait) { return (motion = find_return(engine, wait)).has_value(); });
+  for (Generation mark = 0; !motion && mark <= limit; mark += wait_for_mark(mark, limit))
+    motion = find_return(engine, wait_for_mark(mark, limit));
   if (!motion) {
     return {.evidence =
                 fmt::format("the pattern had not come back as a whole by generation {}, with population {}",
@@ -76,35 +70,63 @@ Fate fate_as_a_whole(Engine& engine, Generation limit, ShapeCache& shapes, const
   return fate;
 }
 
+// The number divided by each of its primes, the least quotient first, and then the number itself.
+std::vector<Generation> greatest_divisors(Generation number) {
+  std::vector<Generation> divisors = {number};
+  Generation rest = number;
+  for (Generation factor = 2; factor * factor <= rest; factor += 1 + factor % 2) {
+    if (rest % factor != 0) continue;
+    divisors.push_back(number / factor);
+    while (rest % factor == 0) rest /= factor;
+  }
+  if (rest != 1) divisors.push_back(number / rest);
+  std::ranges::reverse(divisors);
+  return divisors;
+}
+
+// Every period is a multiple of the least. So if that is a proper divisor of the span, one of the
+// greatest divisors is a period too, and they are all passed on the way.
+std::optional<Motion> least_motion(const Pattern& start, Engine& engine, Generation span) {
+  for (const Generation age : greatest_divisors(span)) {
+    advance_or_throw(engine, start->generation() + age - engine.generation());
+    const std::optional<Motion> motion = return_since(*start, engine);
+    if (age == span) return motion;
+    if (!motion) continue;
+    engine.load(start);
+    return least_motion(start, engine, age);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
-Fate FateFinder::fate_of(Engine& engine, const FateTest& wants_settling) {
-  if (engine.generation() > std::numeric_limits<Generation>::max() / 2) {
+Fate FateFinder::fate_of(Engine& engine, const FateTest& wants_settling) try {
+  if (engine.generation() > std::numeric_limits<Generation>::max() / 2)
     throw BadValue("the pattern's generation is too near the last that can be counted");
-  }
-  try {
-    return examine(engine, wants_settling);
-  } catch (const std::bad_alloc&) {
-    return Fate::stopped(engine.generation());
-  }
+  shapes_.begin_pattern(engine.rule());
+  reload_as_tiles(engine);
+  if (engine.rule().topology().bounded() || engine.rule().alternates())
+    return fate_as_a_whole(engine, limit_, shapes_, wants_settling);
+  return fate_on_open_plane(engine, limit_, shapes_, wants_settling);
+} catch (const std::bad_alloc&) {
+  return Fate::stopped(engine.generation());
 }
 
 std::vector<std::optional<Fate>> FateFinder::fates_of(tiles::BoardStack& stack, Engine& engine) {
   std::vector<std::optional<Fate>> fates(stack.count());
-  const auto cycles = tiles::find_cycles(stack, limit_, std::max<Generation>(limit_, 2));
+  const auto cycles = tiles::find_cycles(stack, limit_, wait_for_mark(limit_, limit_));
   for (int board = 0; board < stack.count(); ++board) {
     const std::optional<tiles::BoardCycle>& cycle = cycles[board];
     if (!cycle) continue;
-    const Generation settled_at = cycle->settled_at;
-    const Generation period = cycle->period;
+    const auto [settled_at, period] = *cycle;
     Fate& fate = fates[board].emplace();
     if (period == 0) continue;
     // A census may depend on the phase, so it is taken in that of the search by an engine.
-    const auto mark = first_mark_to_return(
-        limit_, [&](Generation age, Generation wait) { return age >= settled_at && wait >= period; });
+    Generation mark = 0;
+    while (mark < settled_at || wait_for_mark(mark, limit_) < period) mark += wait_for_mark(mark, limit_);
     shapes_.begin_pattern(stack.rule());
     engine.load(stack.pattern(board));
-    advance_or_throw(engine, (mark.value_or(0) - settled_at) % period);
+    advance_or_throw(engine, (mark - settled_at) % period);
     fate = fate_in_cycle(engine, {static_cast<Coord>(period), {}}, shapes_);
     fate.settled_at = settled_at;
     fate.population = stack.summary(board).population;
@@ -112,19 +134,27 @@ std::vector<std::optional<Fate>> FateFinder::fates_of(tiles::BoardStack& stack, 
   return fates;
 }
 
-Fate FateFinder::examine(Engine& engine, const FateTest& wants_settling) {
-  shapes_.begin_pattern(engine.rule());
-  reload_as_tiles(engine);
-  if (engine.rule().topology().bounded() || engine.rule().alternates())
-    return fate_as_a_whole(engine, limit_, shapes_, wants_settling);
-
-  Pattern start = wants_settling ? engine.snapshot() : Pattern(nullptr);
-  SettlingSearch search(engine, shapes_, limit_);
-  const std::optional<FinalState> state = search.wait_for_final_state();
-  if (!state) return search.observation();
-  Fate fate = state->fate(shapes_);
-  if (wants_settling && wants_settling(fate)) state->add_settling(std::move(start), engine, fate);
+Fate check_period(Engine& engine, Generation span) try {
+  const Generation start = engine.generation();
+  if (span > ~start) throw BadValue("--period: that would pass the last generation, 2^64 - 1");
+  const Population population = engine.summary().population;
+  Fate fate = {.kind = Kind::kDies};
+  if (population != 0 || engine.rule().fills_empty_space()) {
+    const std::optional<Motion> motion = least_motion(engine.snapshot(), engine, span);
+    if (!motion) {
+      return {.kind = Kind::kNo,
+              .evidence = fmt::format(
+                  "the pattern is not itself again after {}; the population was {} at generation {}, {} at "
+                  "generation {}",
+                  counted(span, "generation"), population, start, engine.summary().population, start + span)};
+    }
+    fate = Fate::recurring(*motion);
+  }
+  fate.settled_at = start;
+  fate.population = population;
   return fate;
+} catch (const std::bad_alloc&) {
+  return Fate::stopped(engine.generation());
 }
 
 }  // namespace tilelife::driver

@@ -23,11 +23,12 @@ class FateFinder {
   std::vector<std::optional<Fate>> fates_of(tiles::BoardStack& stack, Engine& engine);
 
  private:
-  Fate examine(Engine& engine, const FateTest& wants_settling);
-
   Generation limit_;
   ShapeCache shapes_;
 };
+
+// What FateFinder does for a pattern that can come apart: one on no grid, whose rule does not flash.
+Fate fate_on_open_plane(Engine& engine, Generation limit, ShapeCache& shapes, const FateTest& wants_settling);
 
 // Whether the engine's pattern is itself again after `span` generations, moved or not. If so, the fate has
 // the least period and no census; if not, it is `no`. The engine ends at some other generation.

@@ -115,10 +115,8 @@ TEST_P(SeededCoasting, TrafficReportsEveryShipThatComesWithinTwoCellsOfAnother) 
         ship_of(turned_at_random(random_, cells, {pick(random_, -300, 300), pick(random_, -300, 300)})));
   }
   tiles::ThreadPool threads(1);
-  const tiles::GroupStore store(threads);
-  const auto reported =
-      tiles::CollisionCheck(threads, store).near_each_other(ships, 5, CoastingShips::kInterval);
-  EXPECT_LT(reported.size(), ships.size());
+  const auto reported = tiles::ships_near_each_other(threads, ships, 5, CoastingShips::kInterval);
+  EXPECT_LT(std::count(reported.begin(), reported.end(), true), ships.size());
   const Rule rule;
   for (Generation generation = 5; generation <= 5 + CoastingShips::kInterval; ++generation) {
     std::vector<Box> boxes(ships.size());
@@ -127,7 +125,7 @@ TEST_P(SeededCoasting, TrafficReportsEveryShipThatComesWithinTwoCellsOfAnother) 
     for (std::size_t i = 0; i < ships.size(); ++i) {
       const auto near =
           std::ranges::count_if(boxes, [&](const Box& box) { return box.grown(2).meets(boxes[i]); });
-      ASSERT_TRUE(near == 1 || std::ranges::count(reported, i) == 1) << "ship " << i << " at " << generation;
+      ASSERT_TRUE(near == 1 || reported[i]) << "ship " << i << " at " << generation;
     }
   }
 }

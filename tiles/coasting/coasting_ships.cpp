@@ -24,23 +24,22 @@ void CoastingShips::lift(Generation generation, std::size_t memory_limit) {
   const std::size_t used = store_.used_bytes();
   const auto has_room = [&] { return used + bytes() + kBytesPerShip <= memory_limit / 2; };
   if (!has_room()) return;
-  std::vector<ShipFinder> finders(threads_.size(), ShipFinder(store_, store_.front(), rule_, generation));
+  std::vector<FoundShips> by_thread(threads_.size());
   store_.share_groups(store_.group_count() * kTimeToSearchGroup, [&](int thread, const Group& group) {
     interrupt_.throw_if_raised();
-    finders[thread].search(group);
+    find_ships(store_, group, rule_, generation, by_thread[thread]);
   });
   next_search_ = search_budget();
   interval_end_ = generation;
-  for (const ShipFinder& finder : finders) {
-    next_search_ += finder.cost();
-    for (const Ship& ship : finder.ships()) {
+  for (FoundShips& found : by_thread) {
+    next_search_ += found.cost;
+    for (Ship& ship : found.ships) {
       if (!has_room()) break;
       interrupt_.throw_if_raised();
       // Whatever can fail comes before the cells are taken.
-      Ship copy = ship;
       if (ships_.size() == ships_.capacity()) ships_.reserve(2 * ships_.size() + 1);
       alone_until_ = 0;
-      if (take_from_tiles(ship.at(generation, rule_))) ships_.push_back(std::move(copy));
+      if (take_from_tiles(ship.first())) ships_.push_back(std::move(ship));
       fleets_.clear();
     }
   }
@@ -48,10 +47,11 @@ void CoastingShips::lift(Generation generation, std::size_t memory_limit) {
 
 // Where ships are far from everything, one proof serves for several intervals. Each failure doubles the wait
 // before the next attempt.
-bool CoastingShips::stay_alone_for_long(CollisionCheck& check, Generation generation) {
+bool CoastingShips::stay_alone_for_long(Generation generation) {
   if (ship_intervals_ < next_long_proof_) return false;
-  const bool alone = check.near_tiles(ships_, generation, kLongProof, store_.front()).empty() &&
-                     check.near_each_other(ships_, generation, kLongProof).empty();
+  const auto none = [](const ShipFlags& flags) { return std::count(flags.begin(), flags.end(), true) == 0; };
+  const bool alone = none(ships_near_tiles(threads_, ships_, generation, kLongProof, store_)) &&
+                     none(ships_near_each_other(threads_, ships_, generation, kLongProof));
   intervals_between_long_proofs_ =
       alone ? 1 : std::min(2 * intervals_between_long_proofs_, kMostIntervalsBetweenLongProofs);
   if (!alone) next_long_proof_ = ship_intervals_ + intervals_between_long_proofs_ * ships_.size();
@@ -63,20 +63,20 @@ void CoastingShips::begin_interval(Generation generation) {
   const Generation end = generation + std::min(kInterval, ~generation);
   interval_end_ = generation;
   if (!empty() && alone_until_ < end) {
-    CollisionCheck check(threads_, store_);
-    if (stay_alone_for_long(check, generation)) {
+    if (stay_alone_for_long(generation)) {
       alone_until_ = generation + std::min(kLongProof, ~generation);
     } else {
-      land(check.near_each_other(ships_, generation, kInterval), generation);
-      land(check.near_tiles(ships_, generation, kInterval, store_.front()), generation);
+      land(ships_near_each_other(threads_, ships_, generation, kInterval), generation);
+      land(ships_near_tiles(threads_, ships_, generation, kInterval, store_), generation);
     }
   }
   ship_intervals_ += ships_.size();
   interval_end_ = end;
 }
 
-void CoastingShips::land(const std::vector<std::size_t>& numbers, Generation generation) {
-  for (const std::size_t number : numbers) {
+void CoastingShips::land(const ShipFlags& flags, Generation generation) {
+  for (std::size_t number = flags.size(); number-- > 0;) {
+    if (!flags[number]) continue;
     flip_in_tiles(ships_[number].at(generation, rule_));
     std::swap(ships_[number], ships_.back());
     ships_.pop_back();

@@ -48,10 +48,10 @@ class CoastingShips {
   static constexpr std::size_t kBytesPerShip = GroupStore::kGroupBytes + 4 * sizeof(Tile);
 
   [[nodiscard]] std::uint64_t search_budget() const;
-  bool stay_alone_for_long(CollisionCheck& check, Generation generation);
+  bool stay_alone_for_long(Generation generation);
   bool take_from_tiles(const Patch& patch);
   void flip_in_tiles(const Patch& patch);
-  void land(const std::vector<std::size_t>& numbers, Generation generation);
+  void land(const ShipFlags& flags, Generation generation);
   void summarise_by_motion(Generation generation);
 
   ThreadPool& threads_;

@@ -5,14 +5,30 @@ namespace {
 
 constexpr Nanoseconds kTimeToCheckShip = 30ns;
 
-bool any_tile_meets(const GroupStore& store, int buffer, const Box& box) {
+// Where a ship goes during the span.
+struct Voyage {
+  Box track;
+  Path path;
+  Box start;           // of the path
+  const Voyage* next;  // in the same bucket
+
+  [[nodiscard]] bool meets(const Voyage& other, Coord span) const {
+    if (this == &other || !track.grown(kInteractionRange).meets(other.track)) return false;
+    // A stream is full of ships whose tracks overlap, and which plainly keep their distance.
+    if (path.motion == other.path.motion && !start.grown(kInteractionRange).meets(other.start)) return false;
+    return first_meeting(path, other.path, 0, span + 1) <= span;
+  }
+};
+
+bool any_tile_meets(const GroupStore& store, const Box& box) {
   for (Coord y = group_of(box.top); y <= group_of(box.bottom); ++y) {
     for (Coord x = group_of(box.left); x <= group_of(box.right); ++x) {
       const Group& group = store.find({x, y});
       if (group.in_sheet) return true;
-      if (group.buffers[buffer].present == 0) continue;
+      const Word present = group.buffers[store.front()].present;
+      if (present == 0) continue;
       const BlockMasks blocks = BlockMasks::of(group, box);
-      if ((group.buffers[buffer].present & tiles_under(blocks.columns, blocks.rows)) != 0) return true;
+      if ((present & tiles_under(blocks.columns, blocks.rows)) != 0) return true;
     }
   }
   return false;
@@ -20,78 +36,47 @@ bool any_tile_meets(const GroupStore& store, int buffer, const Box& box) {
 
 }  // namespace
 
-template <class Visit>
-void CollisionCheck::share(std::size_t count, const Visit& visit) {
-  threads_.for_each_index(kTimeToCheckShip, count, visit);
-}
-
-std::atomic<std::size_t>& CollisionCheck::bucket(Point square) {
-  return buckets_[PointHash()(square) & (buckets_.size() - 1)];
-}
-
-std::vector<std::size_t> CollisionCheck::near_each_other(std::span<const Ship> ships, Generation generation,
-                                                         Coord span) {
-  constexpr std::size_t kBucketsPerShip = 4;
-  const std::size_t slots = std::bit_ceil(ships.size());
-  if (buckets_.size() != slots * kBucketsPerShip) buckets_ = decltype(buckets_)(slots * kBucketsPerShip);
-  entries_.resize(ships.size());
-  square_bits_ = static_cast<int>(std::bit_width(static_cast<Generation>(span)));
-  share(slots, [&](int, std::size_t slot) {
-    for (auto& first : std::span(buckets_).subspan(slot * kBucketsPerShip, kBucketsPerShip))
-      first.store(kNobody, std::memory_order_relaxed);
-  });
-  share(ships.size(), [&](int, std::size_t i) {
+// Voyages are hashed by the square that holds their track's corner. A square's side is just over the span.
+ShipFlags ships_near_each_other(ThreadPool& threads, std::span<const Ship> ships, Generation generation,
+                                Coord span) {
+  std::vector<Voyage> voyages(ships.size());
+  std::vector<std::atomic<const Voyage*>> buckets(4 * std::bit_ceil(ships.size()));
+  const auto bucket = [&](Point square) -> auto& {
+    return buckets[PointHash()(square) & (buckets.size() - 1)];
+  };
+  const auto square_bits = std::bit_width(static_cast<Generation>(span));
+  threads.for_each_index(kTimeToCheckShip, ships.size(), [&](int, std::size_t i) {
     const Coord age = ships[i].age_in(generation);
     const Box track = ships[i].track(age, span);
     const Path path = ships[i].path_at(age);
-    entries_[i] = {
-        track, path, path.in_whole_cells(),
-        bucket({square_of(track.left), square_of(track.top)}).exchange(i, std::memory_order_relaxed)};
+    auto& first = bucket({track.left >> square_bits, track.top >> square_bits});
+    voyages[i] = {track, path, path.in_whole_cells(), first.exchange(&voyages[i], std::memory_order_relaxed)};
   });
-  share(ships.size(), [&](int thread, std::size_t i) { find_meetings(i, span, found_[thread]); });
-  return take_found();
-}
-
-// Looks far enough to find any ship whose track is no larger. A larger one will find this.
-void CollisionCheck::find_meetings(std::size_t own, Coord span, std::vector<std::size_t>& found) {
-  const Box reach = entries_[own].track.grown(kInteractionRange);
-  const Box start_reach = entries_[own].start.grown(kInteractionRange);
-  const Coord side = std::max(reach.width(), reach.height());
-  for (Coord y = square_of(reach.top - side); y <= square_of(reach.bottom); ++y) {
-    for (Coord x = square_of(reach.left - side); x <= square_of(reach.right); ++x) {
-      std::size_t other = bucket({x, y}).load(std::memory_order_relaxed);
-      for (; other != kNobody; other = entries_[other].next) {
-        if (other == own || !reach.meets(entries_[other].track)) continue;
-        // A stream is full of ships whose tracks overlap, and which plainly keep their distance.
-        if (entries_[own].path.motion == entries_[other].path.motion &&
-            !start_reach.meets(entries_[other].start))
-          continue;
-        if (first_meeting(entries_[own].path, entries_[other].path, 0, span + 1) <= span)
-          found.insert(found.end(), {own, other});
+  ShipFlags near(ships.size());
+  threads.for_each_index(kTimeToCheckShip, ships.size(), [&](int, std::size_t i) {
+    // This looks far enough to find any ship whose track is no larger. A larger one will find this.
+    const Box reach = voyages[i].track.grown(kInteractionRange);
+    const Coord side = std::max(reach.width(), reach.height());
+    for (Coord y = (reach.top - side) >> square_bits; y <= reach.bottom >> square_bits; ++y) {
+      for (Coord x = (reach.left - side) >> square_bits; x <= reach.right >> square_bits; ++x) {
+        for (const Voyage* other = bucket({x, y}); other != nullptr; other = other->next) {
+          if (voyages[i].meets(*other, span)) near[i] = near[other - voyages.data()] = true;
+        }
       }
     }
-  }
+  });
+  return near;
 }
 
 // Whatever is in the tiles may spread by a cell a generation.
-std::vector<std::size_t> CollisionCheck::near_tiles(std::span<const Ship> ships, Generation generation,
-                                                    Coord span, int buffer) {
-  share(ships.size(), [&](int thread, std::size_t i) {
+ShipFlags ships_near_tiles(ThreadPool& threads, std::span<const Ship> ships, Generation generation,
+                           Coord span, const GroupStore& store) {
+  ShipFlags near(ships.size());
+  threads.for_each_index(kTimeToCheckShip, ships.size(), [&](int, std::size_t i) {
     const Box reach = ships[i].track(ships[i].age_in(generation), span).grown(span + kInteractionRange);
-    if (!kWholePlane.contains(reach) || any_tile_meets(store_, buffer, reach)) found_[thread].push_back(i);
+    if (!kWholePlane.contains(reach) || any_tile_meets(store, reach)) near[i] = true;
   });
-  return take_found();
-}
-
-std::vector<std::size_t> CollisionCheck::take_found() {
-  std::vector<std::size_t> all;
-  for (std::vector<std::size_t>& found : found_) {
-    all.insert(all.end(), found.begin(), found.end());
-    found.clear();
-  }
-  std::sort(all.rbegin(), all.rend());
-  all.erase(std::unique(all.begin(), all.end()), all.end());
-  return all;
+  return near;
 }
 
 }  // namespace tilelife::tiles

@@ -18,58 +18,22 @@ constexpr std::uint64_t kCostOfGroup = 500;
 constexpr std::uint64_t kCostOfPatch = 40'000;
 constexpr std::uint64_t kCostOfPatchCell = 200;
 
-void erase_box(TileRows& rows, const Box& box) {
-  const Word columns = bit_range(box.left, box.right);
-  for_each_bit(bit_range(box.top, box.bottom), [&](int row) { rows[row] &= ~columns; });
-}
+constexpr Topology kOpenPlane;
 
-}  // namespace
-
-void ShipFinder::search(const Group& group) {
-  cost_ += kCostOfGroup;
-  const Buffer& buffer = group.buffers[buffer_];
-  const Word awake = tiles_under(dilate(buffer.changes.columns), dilate(buffer.changes.rows));
-  if ((buffer.present & ~awake) != 0 || std::popcount(buffer.present) > kMostTilesToSearch) return;
-  // A patch may reach into the next group, whose tiles must be up to date.
-  if (std::ranges::any_of(group.neighbours, &Group::in_sheet)) return;
-
-  claimed_.clear();
-  bool all_ships = true;
-  for_each_bit(buffer.present, [&](int index) {
-    all_ships = all_ships && search_tile(group.tile_at(index), buffer.tiles[index]->rows);
-  });
-  if (!all_ships) ships_.erase(ships_.end() - std::ssize(claimed_), ships_.end());
-}
-
-bool ShipFinder::search_tile(Point tile, TileRows rows) {
-  const Point corner = tile_box(tile).corner();
-  for (const Box& box : claimed_) erase_box(rows, box.moved(Point{} - corner));
-  const std::size_t most_ships = std::min(claimed_.size() + kMostShipsInTile, kMostShipsInGroup);
-  for (int row = 0; row < kTileSide; ++row) {
-    while (rows[row] != 0) {
-      if (claimed_.size() == most_ships) return false;
-      cost_ += kCostOfPatch;
-      const std::optional<Patch> patch = patch_around(corner + Point{lowest_bit(rows[row]), row});
-      if (!patch) return false;
-      std::optional<Ship> ship = Ship::follow(*patch, rule_, generation_);
-      const Box reach = patch->box().grown(1);
-      cost_ += kCostOfPatchCell * static_cast<std::uint64_t>(reach.width() * reach.height() *
-                                                             (ship ? ship->period() : Ship::kLongestPeriod));
-      if (!ship) return false;
-      ships_.push_back(std::move(*ship));
-      claimed_.push_back(patch->box());
-      erase_box(rows, patch->box().moved(Point{} - corner));
-    }
+void erase_ships(std::span<const Ship> ships, Point tile, TileRows& rows) {
+  for (const Ship& ship : ships) {
+    const Box box = ship.first().box().moved(Point{} - tile_box(tile).corner());
+    for_each_bit(bit_range(box.top, box.bottom),
+                 [&](int row) { rows[row] &= ~bit_range(box.left, box.right); });
   }
-  return true;
 }
 
 // The cluster that holds a live cell. One with other cells near its box is most likely part of a machine, and
 // not worth running.
-std::optional<Patch> ShipFinder::patch_around(Point cell) const {
+std::optional<Patch> patch_around(Point cell, const GroupStore& store) {
   const Point middle = {kTileSide / 2, kTileSide / 2};
   TileRows window;
-  WrappedReader(store_, rule_.topology(), buffer_)
+  WrappedReader(store, kOpenPlane, store.front())
       .read(Box::at(cell - middle, kTileSide, kTileSide), cell.x - middle.x, window.data());
   std::array<Word, kTileSide + 4 * kPatchGap> padded_rows;
   Word* rows = &padded_rows[2 * kPatchGap];
@@ -82,6 +46,42 @@ std::optional<Patch> ShipFinder::patch_around(Point cell) const {
     if ((read(y) & ~rows[y] & bit_range(near.left, near.right)) != 0) return std::nullopt;
   }
   return patch;
+}
+
+}  // namespace
+
+void find_ships(const GroupStore& store, const Group& group, const Rule& rule, Generation generation,
+                FoundShips& found) {
+  found.cost += kCostOfGroup;
+  const Buffer& buffer = group.buffers[store.front()];
+  const Word awake = tiles_under(dilate(buffer.changes.columns), dilate(buffer.changes.rows));
+  if ((buffer.present & ~awake) != 0 || std::popcount(buffer.present) > kMostTilesToSearch) return;
+  // A patch may reach into the next group, whose tiles must be up to date.
+  if (std::ranges::any_of(group.neighbours, &Group::in_sheet)) return;
+
+  std::vector<Ship> ships;
+  for (Word tiles = buffer.present; tiles != 0; tiles &= tiles - 1) {
+    const Point tile = group.tile_at(lowest_bit(tiles));
+    TileRows rows = buffer.tiles[lowest_bit(tiles)]->rows;
+    erase_ships(ships, tile, rows);
+    const std::size_t most_ships = std::min(ships.size() + kMostShipsInTile, kMostShipsInGroup);
+    for (int row = 0; row < kTileSide; ++row) {
+      while (rows[row] != 0) {
+        if (ships.size() == most_ships) return;
+        found.cost += kCostOfPatch;
+        const auto patch = patch_around(tile_box(tile).corner() + Point{lowest_bit(rows[row]), row}, store);
+        if (!patch) return;
+        std::optional<Ship> ship = Ship::follow(*patch, rule, generation);
+        const Box reach = patch->box().grown(1);
+        found.cost += kCostOfPatchCell * reach.width() * reach.height() *
+                      (ship ? ship->period() : Ship::kLongestPeriod);
+        if (!ship) return;
+        erase_ships({&*ship, 1}, tile, rows);
+        ships.push_back(std::move(*ship));
+      }
+    }
+  }
+  std::ranges::move(ships, std::back_inserter(found.ships));
 }
 
 }  // namespace tilelife::tiles

@@ -1,6 +1,6 @@
 #include "tiles/engines/leaper.hpp"
 
-#include "tiles/periodic/cycle.hpp"
+#include "tiles/engines/comparison.hpp"
 
 namespace tilelife::tiles {
 namespace {
@@ -9,22 +9,6 @@ namespace {
 constexpr Generation kLeastGap = 2'048;
 // Samples may take a sixteenth of the memory.
 constexpr std::size_t kMemoryForEachSample = std::size_t{16} * 48;
-
-std::vector<Generation> divisors_of(Generation number) {
-  std::vector<Generation> divisors;
-  for (Generation divisor = 1; divisor <= number / divisor; ++divisor) {
-    if (number % divisor == 0) divisors.push_back(divisor);
-    if (number % divisor == 0 && divisor != number / divisor) divisors.push_back(number / divisor);
-  }
-  std::ranges::sort(divisors, std::greater());
-  return divisors;
-}
-
-bool have_same_tiles(const CellSource& a, const CellSource& b) {
-  return std::ranges::equal(a.tiles(), b.tiles(), [](const TileView& one, const TileView& other) {
-    return one.tile == other.tile && *one.rows == *other.rows;
-  });
-}
 
 }  // namespace
 
@@ -66,23 +50,21 @@ void Leaper::sample(const TileEngine& engine, std::uint64_t digest) {
   const Generation earlier = std::exchange(samples_[digest], engine.generation());
   if (earlier == 0 || TileMap::bytes_to_step(2 * engine.stepped_tiles(), 0) > static_cast<double>(memory))
     return;
-  divisors_ = divisors_of(engine.generation() - earlier);
+  distance_ = engine.generation() - earlier;
   copy_ = engine.snapshot();
   digest_of_copy_ = digest;
-  next_look_ = engine.generation() + divisors_.back();
+  next_look_ = engine.generation() + 1;
 }
 
 void Leaper::compare(const TileEngine& engine, std::uint64_t digest) {
   const CellSource& copy = **copy_;
-  const Generation age = divisors_.back();
-  divisors_.pop_back();
-  const auto is_back = [&](Point shift) { return shift == Point{} && have_same_tiles(copy, engine); };
-  if (digest == digest_of_copy_ &&
-      test_return(engine.rule(), static_cast<Coord>(age), copy.summary(), engine.summary(), is_back)) {
+  Generation age = engine.generation() - copy.generation();
+  if (digest == digest_of_copy_ && return_since(copy, engine) == Motion{static_cast<Coord>(age), {}}) {
     *this = {};
     period_ = age;
-  } else if (!divisors_.empty()) {
-    next_look_ = copy.generation() + divisors_.back();
+  } else if (age < distance_) {
+    for (++age; distance_ % age != 0;) ++age;
+    next_look_ = copy.generation() + age;
   }
 }
 

@@ -26,7 +26,7 @@ class Leaper {
   // During a proof.
   std::optional<Pattern> copy_;
   std::uint64_t digest_of_copy_ = 0;
-  std::vector<Generation> divisors_;  // those to come, the least last
+  Generation distance_ = 0;  // between the two samples
   Generation period_ = 0;
 };
 

@@ -47,25 +47,14 @@ BoardStack::BoardStack(const Rule& rule, int count, const EngineOptions& options
       pitch_(capacity(options_) + kStripRows),
       words_((divide_up(rule.topology().width * rule.topology().height, kernel::kWordBits) + 1) * pitch_) {}
 
-Word BoardStack::bits(int board, Coord first, Coord count) const {
-  const Coord index = tile_of(first);
-  const int shift = within_tile(first);
-  return (word(board, index) >> shift | word(board, index + 1) << 1 << (63 - shift)) &
-         bit_range(0, count - 1);
-}
-
-void BoardStack::add_bits(int board, Coord first, Word cells) {
-  const Coord index = tile_of(first);
-  const int shift = within_tile(first);
-  word(board, index) |= cells << shift;
-  word(board, index + 1) |= cells >> 1 >> (63 - shift);
-}
-
 void BoardStack::add_tile(int board, Point tile, const TileRows& rows) {
   const Box whole = rule_.topology().box();
   const Box part = whole.overlap(tile_box(tile));
-  for (Coord y = part.top; y <= part.bottom; ++y)
-    add_bits(board, y * whole.width() + part.left, rows[y - part.top]);
+  for (Coord y = part.top; y <= part.bottom; ++y) {
+    const Coord first = y * whole.width() + part.left;
+    word(board, tile_of(first)) |= rows[y - part.top] << within_tile(first);
+    word(board, tile_of(first) + 1) |= rows[y - part.top] >> 1 >> (63 - within_tile(first));
+  }
 }
 
 void BoardStack::add(int board, const CellSource& cells) {
@@ -83,8 +72,12 @@ void BoardStack::for_each_tile(int board, const Visit& visit) const {
   for (Coord top = 0; top < height; top += kTileSide) {
     for (Coord left = 0; left < width; left += kTileSide) {
       TileRows rows{};
-      for (Coord y = top; y < std::min(top + kTileSide, height); ++y)
-        rows[y - top] = bits(board, y * width + left, width - left);
+      for (Coord y = top; y < std::min(top + kTileSide, height); ++y) {
+        const Coord first = y * width + left;
+        const Word west = word(board, tile_of(first)) >> within_tile(first);
+        const Word east = word(board, tile_of(first) + 1) << 1 << (63 - within_tile(first));
+        rows[y - top] = (west | east) & bit_range(0, width - left - 1);
+      }
       visit(Point{tile_of(left), tile_of(top)}, rows);
     }
   }

@@ -44,9 +44,6 @@ class BoardStack {
  private:
   friend class StackLanes;
 
-  // So many cells from that of the number `first`.
-  [[nodiscard]] Word bits(int board, Coord first, Coord count) const;
-  void add_bits(int board, Coord first, Word cells);
   template <class Visit>
   void for_each_tile(int board, const Visit& visit) const;
   Generation advance_in_lanes(Generation generations);

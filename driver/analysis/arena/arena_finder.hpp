@@ -23,9 +23,9 @@ class ArenaFinder {
   bool wait_for_pieces();
   bool take_apart_sleeping();
   bool take_apart_waking(Coord span);
-  void clear_planes();
-  void add_to_envelope();
-  bool find_pieces(const arena::Plane& cells, Coord seen_at, Coord range, Coord longest);
+  void begin_envelope();
+  template <Coord kRange>
+  bool find_pieces(const arena::Plane& cells, Coord seen_at, Coord longest);
   bool add_settling(const CellSource& start, const Box& bounds, Fate& fate);
   bool is_only_the_pieces(const arena::Plane& cells, Coord age);
 
@@ -33,12 +33,12 @@ class ArenaFinder {
   arena::Plane copy_{};
   arena::Run run_;
   arena::StripSet dirty_{};  // outside these, the two planes are blank
-  arena::ShapeIndex shapes_;
+  ShapeCache shapes_;
   Coord limit_;
   tiles::Interrupt interrupt_;
   std::vector<Piece> pieces_;  // the final state, ships and all
   Coord settled_by_ = 0;
-  Rows rows_;
+  CellList cluster_;
   std::vector<ShapeCache::Copies> copies_;
 };
 

@@ -5,10 +5,10 @@
 namespace tilelife::driver::arena {
 namespace {
 
-// Whole strips, from which no stride can carry a cell out of bounds.
+// Whole strips, from which no stride can carry a cell within two strips of the outermost bands or rows.
 constexpr Box kWithinRim = {2 * kBandWidth, 4 * kStripRows, kWholeArena.right - 2 * kBandWidth,
                             kWholeArena.bottom - 4 * kStripRows};
-static_assert(kInBounds.contains(kWithinRim.grown(Run::kStride)));
+static_assert(std::min(kWithinRim.left - kBandWidth, kWithinRim.top) >= Run::kStride + 2 * kStripRows);
 
 // A ship costs little to step, so they are not looked for at every stride.
 constexpr Coord kSearchStride = 4 * Run::kStride;
@@ -30,30 +30,14 @@ void Run::begin(const CellSource& start, const Box& bounds) {
   const Box place =
       Box::at({(kWholeArena.width() - bounds.width()) / 2, (kWholeArena.height() - bounds.height()) / 2},
               bounds.width(), bounds.height());
-  const Point shift = place.corner() - bounds.corner();
-  for (const auto& [tile, rows] : start.tiles()) {
-    // A tile is wider than a band, so it goes in halves.
-    for (const Coord left : {0, kTileSide / 2}) {
-      const Point corner = tiles::tile_box(tile).corner();
-      const Box half = Box::at(corner + Point{left, 0}, kTileSide / 2, kTileSide).overlap(bounds);
-      if (half.empty()) continue;
-      rows_.clear();
-      for (Coord y = half.top; y <= half.bottom; ++y)
-        rows_.push_back((*rows)[y - corner.y] >> (half.left - corner.x) &
-                        tiles::bit_range(0, half.width() - 1));
-      toggle_cells(half.moved(shift), rows_);
-    }
-  }
+  toggle_cells(moved(list_cells(start), place.corner() - bounds.corner()), place);
 }
 
 // Waking the strips around also mends the generation before, which is stepped over.
-void Run::toggle_cells(const Box& box, std::span<const Word> rows) {
-  toggle(arena_.planes[0], box.corner(), rows);
-  const StripSet near = strips_meeting(box.grown(kernel::kArenaHalo));
-  for (int band = 0; band < kArenaBands; ++band) {
-    arena_.awake.bands[band] |= near.bands[band];
-    arena_.used.bands[band] |= near.bands[band];
-  }
+void Run::toggle_cells(const CellList& cells, const Box& box) {
+  for (const Point cell : cells) arena_.planes[0].words[index_of(cell)] ^= bit_of(cell);
+  arena_.awake = with_box(arena_.awake, box.grown(kArenaHalo));
+  arena_.used = with_box(arena_.used, box.grown(kArenaHalo));
 }
 
 bool Run::stride(const std::function<void()>& on_pair) {
@@ -65,7 +49,7 @@ bool Run::stride(const std::function<void()>& on_pair) {
   }
 
   if (!on_pair) {
-    kernel_.step_arena(arena_, *program_, kStride / kernel::kArenaHalo, kernel::kArenaHalo);
+    kernel_.step_arena(arena_, *program_, kStride / kArenaHalo, kArenaHalo);
     age_ += kStride;
     return true;
   }
@@ -77,15 +61,10 @@ bool Run::stride(const std::function<void()>& on_pair) {
 }
 
 bool Run::is_at_the_rim() const {
-  constexpr Word kInnerStrips = tiles::bit_range(kWithinRim.top / kStripRows, kWithinRim.bottom / kStripRows);
-  const Word* used = arena_.used.bands;
-  if (((any_band(arena_.used) & ~kInnerStrips) | used[kWithinRim.left / kBandWidth - 1] |
-       used[kWithinRim.right / kBandWidth + 1]) == 0)
-    return false;
-  static const StripSet within = strips_meeting(kWithinRim);
+  static constexpr StripSet kWithin = with_box({}, kWithinRim);
   StripSet rim;
-  for (int band = 0; band < kArenaBands; ++band) rim.bands[band] = used[band] & ~within.bands[band];
-  return !is_blank(cells(), rim);
+  for (int band = 0; band < kArenaBands; ++band) rim.bands[band] = used().bands[band] & ~kWithin.bands[band];
+  return any_band(rim) != 0 && !is_blank(cells(), rim);
 }
 
 // A ship that is leaving breaks new ground, and keeps at most four strips in a row awake.
@@ -103,18 +82,17 @@ StripSet Run::take_likely_ships() {
 
 // This only guesses. What looks like a ship and is part of something else is put back at once.
 void Run::lift_ships(const StripSet& strips, bool learns) {
-  copy(cells(), unsorted_, strips);
-  for (Clusters clusters(unsorted_, strips, kInteractionRange); clusters.next();) {
-    const Point corner = clusters.cells_in(cells(), rows_);
-    const bool is_far_out = !kWithinRim.grown(-3 * kStride).contains(corner);
+  unite(strips, unsorted_, cells());
+  for (Clusters<kInteractionRange> clusters(unsorted_, strips); clusters.next(cells(), cluster_);) {
+    const bool is_far_out = !kWithinRim.grown(-3 * kStride).contains(cluster_[0]);
     const Shape* shape =
-        learns && is_far_out ? shapes_.find(rows_, kLongestShipPeriod) : shapes_.known_ship(rows_);
+        learns && is_far_out ? shapes_.find(cluster_, kLongestShipPeriod) : shapes_.recall(cluster_);
     // Chaos so far out will most likely end the run, and is dear to follow.
     if (is_far_out && shape == nullptr) learns = false;
     if (shape == nullptr || !shape->moves()) continue;
-    const Piece ship = piece_at(shape, corner, age_);
+    const Piece ship = {shape, cluster_[0], age_};
     if (meets_a_ship(ship.path_at(age_))) continue;
-    toggle_cells(ship.box_at(age_), rows_);
+    toggle_cells(cluster_, ship.box_at(age_));
     ships_.push_back({ship});
   }
 }
@@ -139,7 +117,7 @@ inline bool Run::is_in_reach(Lifted& ship) const {
     if (ship == ships_.end()) return true;
     const Box box = ship->box_at(age_);
     if (!kWithinRim.contains(box)) return false;
-    toggle_cells(box, ship->rows_at(age_));
+    toggle_cells(ship->cells_at(age_), box);
     ships_.erase(ship);
     for (Lifted& other : ships_) other.clear_until = 0;
   }
@@ -147,19 +125,8 @@ inline bool Run::is_in_reach(Lifted& ship) const {
 
 bool Run::asleep() const { return any_band(arena_.awake) == 0; }
 
-int Run::awake_strips() const {
-  int count = 0;
-  for (const Word strips : arena_.awake.bands) count += strips == 0 ? 0 : std::popcount(strips);
-  return count;
-}
-
-std::uint64_t Run::digest_of_awake_strips() const {
-  std::uint64_t digest = 0;
-  for (const Word strips : arena_.awake.bands) digest = std::rotl(digest, 5) + strips;
-  return digest;
-}
-
-std::uint64_t Run::digest_of_activity() const {
+std::pair<int, std::uint64_t> Run::activity() const {
+  int strips = 0;
   std::uint64_t digest = 0;
   for_each_strip(arena_.awake, [&](int start) {
     Word sum = 0;
@@ -167,8 +134,9 @@ std::uint64_t Run::digest_of_activity() const {
     for (int row = 0; row < kStripRows; ++row)
       sum += std::rotl(cells().words[start + row] & kBandCells, 7 * row);
     digest += tiles::mix(sum + static_cast<Word>(start));
+    ++strips;
   });
-  return digest;
+  return {strips, digest};
 }
 
 bool Run::meets_a_ship(const Path& path) const {

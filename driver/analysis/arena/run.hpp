@@ -1,6 +1,7 @@
 #pragma once
 
-#include "driver/analysis/arena/shape_index.hpp"
+#include "driver/analysis/arena/plane.hpp"
+#include "driver/analysis/census/shape_cache.hpp"
 
 namespace tilelife::driver::arena {
 
@@ -15,7 +16,7 @@ class Run {
  public:
   static constexpr Coord kStride = 16;
 
-  Run(const kernel::Kernel& kernel, ShapeIndex& shapes) : kernel_(kernel), shapes_(shapes) {}
+  Run(const kernel::Kernel& kernel, ShapeCache& shapes) : kernel_(kernel), shapes_(shapes) {}
 
   // The cells must fit well within the arena, and outlive the run.
   void begin(const CellSource& start, const Box& bounds);
@@ -34,15 +35,13 @@ class Run {
 
   // Whether the arena's cells repeat with period 2.
   [[nodiscard]] bool asleep() const;
-  [[nodiscard]] int awake_strips() const;
-  // Of the strips that do not, and of their cells.
-  [[nodiscard]] std::uint64_t digest_of_awake_strips() const;
-  [[nodiscard]] std::uint64_t digest_of_activity() const;
+  // How many strips do not, and a digest of their cells.
+  [[nodiscard]] std::pair<int, std::uint64_t> activity() const;
   // Whether no ship will come near any place where a cell has been.
   [[nodiscard]] bool ships_have_left() const;
 
  private:
-  void toggle_cells(const Box& box, std::span<const Word> rows);
+  void toggle_cells(const CellList& cells, const Box& box);
   [[nodiscard]] bool is_at_the_rim() const;
   [[nodiscard]] bool meets_a_ship(const Path& path) const;
   StripSet take_likely_ships();
@@ -54,12 +53,12 @@ class Run {
   Plane unsorted_{};     // blank between searches for ships
   StripSet searched_{};  // those used before the last search
   const kernel::Kernel& kernel_;
-  ShapeIndex& shapes_;
+  ShapeCache& shapes_;
   const kernel::Program* program_ = nullptr;
   Coord age_ = 0;
   std::vector<Lifted> ships_;
   std::uint64_t landings_ = 0;
-  Rows rows_;
+  CellList cluster_;
 };
 
 }  // namespace tilelife::driver::arena

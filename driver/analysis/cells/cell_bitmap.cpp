@@ -5,19 +5,15 @@ namespace tilelife::driver {
 using tiles::tile_of;
 using tiles::within_tile;
 
-inline TileRows* CellBitmap::find(Point tile) const {
+inline Word* CellBitmap::find_word(Point place) const {
+  const Point tile = {tile_of(place.x), tile_of(place.y)};
   if (last_rows_ == nullptr || tile != last_tile_) {
     const auto entry = tiles_.find(tile);
+    if (entry == tiles_.end()) return nullptr;
     last_tile_ = tile;
-    last_rows_ = entry == tiles_.end() ? nullptr : &entry->second;
+    last_rows_ = &entry->second;
   }
-  return last_rows_;
-}
-
-void CellBitmap::add(Point cell) {
-  const Point tile = {tile_of(cell.x), tile_of(cell.y)};
-  TileRows* rows = find(tile);
-  (rows != nullptr ? *rows : tiles_[tile])[within_tile(cell.y)] |= Word{1} << within_tile(cell.x);
+  return &(*last_rows_)[within_tile(place.y)];
 }
 
 void CellBitmap::add(const CellSource& engine, const std::function<void(Point)>& on_new) {
@@ -34,16 +30,14 @@ void CellBitmap::add(const CellSource& engine, const std::function<void(Point)>&
   }
 }
 
-void CellBitmap::add(const CellBitmap& other) {
-  for (const auto& [tile, rows] : other.tiles_) {
-    TileRows& target = tiles_[tile];
-    std::ranges::transform(rows, target, target.begin(), std::bit_or());
-  }
+bool CellBitmap::contains(Point cell) const {
+  const Word* word = find_word(cell);
+  return word != nullptr && (*word >> within_tile(cell.x) & 1) != 0;
 }
 
 bool CellBitmap::remove(Point cell) {
   if (!contains(cell)) return false;
-  (*find({tile_of(cell.x), tile_of(cell.y)}))[within_tile(cell.y)] ^= Word{1} << within_tile(cell.x);
+  *find_word(cell) ^= Word{1} << within_tile(cell.x);
   return true;
 }
 
@@ -54,50 +48,41 @@ void CellBitmap::unfold(const tiles::Topology& grid, const Box& area) {
       const Point corner = tiles::tile_box(tile).corner();
       for (int y = 0; y < kTileSide; ++y) {
         for_each_bit(rows[y], [&](int x) {
-          if (const Point place = image.place_of(corner + Point{x, y}); part.contains(place)) add(place);
+          const Point place = image.place_of(corner + Point{x, y});
+          if (!part.contains(place)) return;
+          if (find_word(place) == nullptr) tiles_.try_emplace({tile_of(place.x), tile_of(place.y)});
+          *find_word(place) |= Word{1} << within_tile(place.x);
         });
       }
     }
   });
 }
 
-bool CellBitmap::contains(Point cell) const {
-  const TileRows* rows = find({tile_of(cell.x), tile_of(cell.y)});
-  return rows != nullptr && (((*rows)[within_tile(cell.y)] >> within_tile(cell.x)) & 1) != 0;
+// Removes those of some places that are there, and queues them. Bit 0 is at `start`, the left of a tile.
+inline void CellBitmap::take(Point start, Word places) {
+  Word* word = places == 0 ? nullptr : find_word(start);
+  if (word == nullptr || (*word & places) == 0) return;
+  taken_.emplace_back(start, *word & places);
+  *word &= ~places;
 }
 
-inline void CellBitmap::take(Row wanted) {
-  TileRows* rows = find({wanted.tile_x, tile_of(wanted.y)});
-  if (rows == nullptr) return;
-  Word& cells = (*rows)[within_tile(wanted.y)];
-  wanted.cells &= cells;
-  cells ^= wanted.cells;
-  if (wanted.cells != 0) taken_.push_back(wanted);
-}
-
-void CellBitmap::take_near(Row row) {
+// Takes the rest of a cluster that has been begun, and returns its box.
+Box CellBitmap::take_rest(const std::function<bool(Point)>& wanted, CellList& cells) {
   static_assert(kInteractionRange == 2);
-  const Word west = row.cells << 62 | row.cells << 63;
-  const Word east = row.cells >> 62 | row.cells >> 63;
-  for (Coord y = row.y - 2; y <= row.y + 2; ++y) {
-    take({row.tile_x, y, tiles::dilate(tiles::dilate(row.cells))});
-    if (west != 0) take({row.tile_x - 1, y, west});
-    if (east != 0) take({row.tile_x + 1, y, east});
-  }
-}
-
-Box CellBitmap::take_cluster(Row seed, const std::function<bool(Point)>& wanted, CellList& cells) {
   Box extent;
-  cells.clear();
-  for (take(seed); !taken_.empty();) {
-    const Row row = taken_.back();
+  for (cells.clear(); !taken_.empty();) {
+    const Point start = taken_.back().first;
+    const Word places = taken_.back().second;
     taken_.pop_back();
-    for_each_bit(row.cells, [&](int x) {
-      const Point place = {row.tile_x * kTileSide + x, row.y};
-      extent.include(place);
-      if (wanted(place)) cells.push_back(place);
+    for_each_bit(places, [&](int x) {
+      extent.include(start + Point{x, 0});
+      if (wanted(start + Point{x, 0})) cells.push_back(start + Point{x, 0});
     });
-    take_near(row);
+    for (Coord y = -2; y <= 2; ++y) {
+      take(start + Point{0, y}, tiles::dilate(tiles::dilate(places)));
+      take(start + Point{-kTileSide, y}, places << 62 | places << 63);
+      take(start + Point{kTileSide, y}, places >> 62 | places >> 63);
+    }
   }
   std::sort(cells.begin(), cells.end());
   return extent;
@@ -109,7 +94,8 @@ bool CellBitmap::take_clusters(const std::function<bool(Point)>& wanted,
   for (const auto& [tile, rows] : tiles_) {
     for (int y = 0; y < kTileSide; ++y) {
       while (rows[y] != 0) {
-        const Box extent = take_cluster({tile.x, tile.y * kTileSide + y, rows[y] & -rows[y]}, wanted, cells);
+        take(tiles::tile_box(tile).corner() + Point{0, y}, rows[y] & -rows[y]);
+        const Box extent = take_rest(wanted, cells);
         if (!cells.empty() && !visit(cells, extent)) return false;
       }
     }

@@ -3,20 +3,18 @@
 #include <unordered_map>
 
 #include "driver/analysis/cells/cell_list.hpp"
-#include "driver/support/pinned.hpp"
 
 namespace tilelife::driver {
 
 // A set of places that is never stepped, at a bit each.
-class CellBitmap : Pinned {
+class CellBitmap {
  public:
-  CellBitmap() = default;
   explicit CellBitmap(const CellSource& engine) { add(engine); }
+  CellBitmap(const CellBitmap& other) : tiles_(other.tiles_) {}
+  CellBitmap& operator=(const CellBitmap&) = delete;
 
-  void add(Point cell);
   // Tells `on_new` of each place that was not there yet.
   void add(const CellSource& engine, const std::function<void(Point)>& on_new = {});
-  void add(const CellBitmap& other);
   // Returns whether it was there.
   bool remove(Point cell);
   // Adds every place in `area` that stands for one of these cells of a joined grid.
@@ -31,19 +29,12 @@ class CellBitmap : Pinned {
                      const std::function<bool(const CellList&, const Box&)>& visit);
 
  private:
-  struct Row {
-    Coord tile_x;
-    Coord y;
-    Word cells;
-  };
-
-  TileRows* find(Point tile) const;
-  void take(Row wanted);
-  void take_near(Row row);
-  Box take_cluster(Row seed, const std::function<bool(Point)>& wanted, CellList& cells);
+  Word* find_word(Point place) const;
+  void take(Point start, Word places);
+  Box take_rest(const std::function<bool(Point)>& wanted, CellList& cells);
 
   mutable std::unordered_map<Point, TileRows, tiles::PointHash> tiles_;
-  std::vector<Row> taken_;  // of the present cluster, and not yet looked around
+  std::vector<std::pair<Point, Word>> taken_;  // of the present cluster, and not yet looked around
   // Most look-ups are of the tile before.
   mutable Point last_tile_;
   mutable TileRows* last_rows_ = nullptr;

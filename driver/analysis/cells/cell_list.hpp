@@ -1,9 +1,6 @@
 // Single objects as lists of cells, which suit taking them apart better than tiles do.
 #pragma once
 
-#include <optional>
-#include <vector>
-
 #include "driver/support/types.hpp"
 #include "tiles/periodic/cycle.hpp"
 
@@ -24,7 +21,7 @@ CellList moved(CellList cells, Point by);
 
 // The sets of cells in which each is within range of another.
 std::vector<CellList> clusters_of(const CellSource& pattern);
-// The same for all lists that differ only in where they lie.
+// Lists have the same *form* if they differ only in where they lie.
 std::uint64_t hash_of_form(const CellList& cells);
 
 }  // namespace tilelife::driver

@@ -48,19 +48,14 @@ void reload_as_tiles(Engine& engine) {
   engine.load(Pattern(std::move(map)));
 }
 
-std::optional<Motion> return_since(const CellSource& earlier, const CellSource& now) {
-  return tiles::test_return(now.rule(), static_cast<Coord>(now.generation() - earlier.generation()),
-                            earlier.summary(), now.summary(),
-                            [&](Point shift) { return has_same_cells(now, earlier, shift); });
-}
-
 // Baby steps and giant steps, so that a long wait costs no more than a plain run.
-std::optional<Motion> find_return(Engine& engine, Generation longest, const ReturnObserver& observer) {
+std::optional<Motion> find_return(Engine& engine, Generation longest,
+                                  const tiles::Observer::OnGeneration& on_phase) {
   const Pattern first = engine.snapshot();
   const Generation end = first->generation() + longest;
   std::vector<Outline> babies;
   for (Generation age = 0; age < std::min(longest, kGiantStep); ++age) {
-    if (observer.on_baby_step) observer.on_baby_step();
+    if (on_phase) on_phase(engine.generation(), engine.summary());
     if (age == 0 || longest > kGiantStep) babies.push_back({engine.summary(), engine.digest()});
     advance_or_throw(engine, 1, {.cells_unread_until = end});
     if (!babies[0].may_be(engine, engine.summary())) continue;
@@ -80,7 +75,7 @@ std::optional<Motion> find_return(Engine& engine, Generation longest, const Retu
   if (const auto period = static_cast<Generation>(motion ? motion->period : 0); period > kGiantStep) {
     // The cycle may have been entered only during the baby steps.
     replay(first, engine, first->generation() + kGiantStep - 1);
-    advance_or_throw(engine, period - kGiantStep, {.on_generation = observer.on_later_generation});
+    advance_or_throw(engine, period - kGiantStep, {.on_generation = on_phase});
     advance_or_throw(engine, 1);
     if (return_since(*first, engine)) return motion;
   }

@@ -2,8 +2,11 @@
 #pragma once
 
 #include "driver/analysis/cells/cell_list.hpp"
+#include "tiles/engines/comparison.hpp"
 
 namespace tilelife::driver {
+
+using tiles::has_same_cells;
 
 // A run that falls short, for want of memory or coordinates, must not be taken for a result.
 inline void advance_or_throw(Engine& engine, Generation generations, const tiles::Observer& observer = {}) {
@@ -20,21 +23,10 @@ inline void replay(const Pattern& earlier, Engine& engine, Generation generation
 // begins with the one that it is given, and would be slow to find this out.
 void reload_as_tiles(Engine& engine);
 
-// Whether `now` is `earlier` moved by `shift`, given that their populations are equal. Two trees take time
-// for each distinct way in which their squares overlap, however many cells they have.
-bool has_same_cells(const CellSource& now, const CellSource& earlier, Point shift);
-
-// How a pattern has moved since an earlier generation, if it has come back.
-std::optional<Motion> return_since(const CellSource& earlier, const CellSource& now);
-
-// Between them, these are told of each generation of a period that is found, and of some when none is.
-struct ReturnObserver {
-  std::function<void()> on_baby_step;  // of the first few dozen, at which the engine may be read
-  tiles::Observer::OnGeneration on_later_generation;
-};
-
-// Steps the engine until its cells first come back, or else for `longest` generations.
-std::optional<Motion> find_return(Engine& engine, Generation longest, const ReturnObserver& observer = {});
+// Steps the engine until its cells first come back, or else for `longest` generations. `on_phase` is told of
+// each generation of a period that is found, and of some when none is.
+std::optional<Motion> find_return(Engine& engine, Generation longest,
+                                  const tiles::Observer::OnGeneration& on_phase = {});
 
 // Searches the run from `before` to generation `last`, of which `holds` is true, for a generation of which it
 // is true and was not one earlier. `holds` is asked of the engine's generation, and may step the engine.

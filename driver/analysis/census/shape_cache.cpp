@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "driver/analysis/cells/recurrence.hpp"
 #include "driver/patterns/known_patterns.hpp"
 #include "driver/patterns/pattern_copy.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
@@ -12,6 +13,10 @@ namespace {
 
 // Bounds the memory of an endless batch; the common shapes are soon learnt again.
 constexpr std::size_t kMostCellsKnown = 200'000;
+// In the phases of one shape.
+constexpr std::size_t kMostCellsKept = 4'000;
+// Larger cells that fail to come back are seldom seen again.
+constexpr std::size_t kMostCellsOfFailure = 64;
 
 // Pieces that all keep their distance come back together, after the least common multiple of their periods.
 Fate kind_of_whole(std::span<const ShapeCache::Copies> pieces) {
@@ -30,21 +35,30 @@ Fate kind_of_whole(std::span<const ShapeCache::Copies> pieces) {
 
 }  // namespace
 
+const CellList& Shape::phase_at(Coord time) const {
+  const Coord phase = phase_number(time);
+  const auto& [earlier, cells] = *std::prev(phases_.upper_bound(phase));
+  if (earlier == phase) return cells;
+  scratch_->load(pattern_of(cells, scratch_->rule()));
+  advance_or_throw(*scratch_, phase - earlier);
+  if (phases_.size() > 1 && phases_.size() * cells.size() > kMostCellsKept)
+    phases_.erase(std::next(phases_.begin()));
+  return phases_.emplace(phase, list_cells(*scratch_)).first->second;
+}
+
 ShapeCache::ShapeCache(const tiles::EngineOptions& options)
     : scratch_(tiles::make_engine(
           {options.kernel, 1, options.memory_limit, options.coasting, options.interrupt})) {}
 
-bool ShapeCache::begin_pattern(const tiles::Rule& rule) {
+void ShapeCache::begin_pattern(const tiles::Rule& rule) {
   const bool same_rule = rule.table() == scratch_->rule().table();
-  if (same_rule && cells_known_ < kMostCellsKnown) return false;
+  if (same_rule && cells_known_ < kMostCellsKnown) return;
   cells_known_ = kMostCellsKnown;  // in case what follows throws
   if (!same_rule) scratch_->load(pattern_of({}, rule.on({})));
   isotropic_ = is_isotropic(rule.table());
   known_.clear();
   entries_.clear();
-  counted_.clear();
   cells_known_ = 0;
-  return true;
 }
 
 std::string_view ShapeCache::name_of(std::string_view apgcode) const {
@@ -52,15 +66,30 @@ std::string_view ShapeCache::name_of(std::string_view apgcode) const {
 }
 
 const Shape* ShapeCache::find(const CellList& cells, Coord longest) {
-  key_.clear();
-  for (const Point cell : cells) key_.push_back(cell - cells[0]);
-  if (const auto entry = known_.find(key_); entry != known_.end())
-    return entry->second.period() <= longest ? &entry->second : nullptr;
+  if (const auto entry = known_.find(cells); entry != known_.end()) {
+    const auto& [shape, longest_tried] = entry->second;
+    if (shape) return shape->period() <= longest ? &*shape : nullptr;
+    if (longest <= longest_tried) return nullptr;
+  }
+  const CellList first = moved(cells, Point{} - cells[0]);
+  std::vector<tiles::Summary> phases;
+  scratch_->load(pattern_of(first, scratch_->rule()));
+  const auto motion =
+      find_return(*scratch_, longest, [&](Generation, const tiles::Summary& now) { phases.push_back(now); });
+  if (!motion && (cells.size() > kMostCellsOfFailure || cells_known_ > kMostCellsKnown)) return nullptr;
+  Form& form = known_[first];
+  form.longest_tried = longest;
+  cells_known_ += cells.size();
+  if (!motion) return nullptr;
+  cells_known_ += phases.size() + std::min((phases.size() - 1) * cells.size(), kMostCellsKept);
+  return &form.shape.emplace(tiles::Cycle(std::move(phases), motion->shift), first, *scratch_);
+}
 
-  std::optional<Shape> shape = Shape::follow(key_, longest, *scratch_);
-  if (!shape) return nullptr;
-  cells_known_ += shape->cells_kept() + static_cast<std::size_t>(shape->period());
-  return &known_.emplace(key_, std::move(*shape)).first->second;
+const Shape* ShapeCache::recall(const CellList& cells) const {
+  const auto entry = known_.find(cells);
+  if (entry == known_.end()) return nullptr;
+  const std::optional<Shape>& shape = entry->second.shape;
+  return shape ? &*shape : nullptr;
 }
 
 // The parts are told apart at the end of the span, when sparks have died, and then run backwards.
@@ -95,7 +124,7 @@ const Shape& ShapeCache::standard_form(const Shape& shape) {
   return *find(best, shape.period());
 }
 
-CensusEntry* ShapeCache::entry_of(const Shape* object) {
+const CensusEntry* ShapeCache::entry_of(const Shape* object) {
   if (object == nullptr) throw std::logic_error("an object that was split off does not recur");
   if (object->entry_ != nullptr) return object->entry_;
   const std::string apgcode = canonical_apgcode(*object);
@@ -104,7 +133,7 @@ CensusEntry* ShapeCache::entry_of(const Shape* object) {
 }
 
 // Where there is a choice of splits, it must not depend on how and when the shape was seen.
-const std::vector<CensusEntry*>& ShapeCache::objects_in(const Shape& shape) {
+const std::vector<const CensusEntry*>& ShapeCache::objects_in(const Shape& shape) {
   if (!shape.objects_.empty()) return shape.objects_;
   bool had_choice = false;
   std::vector<CellList> parts = separate_objects(shape.phase_at(0), shape.motion(), *scratch_, &had_choice);
@@ -112,7 +141,7 @@ const std::vector<CensusEntry*>& ShapeCache::objects_in(const Shape& shape) {
     const Shape& standard = standard_form(shape);
     parts = separate_objects(standard.phase_at(0), standard.motion(), *scratch_);
   }
-  std::vector<CensusEntry*> objects(parts.size());
+  std::vector<const CensusEntry*> objects(parts.size());
   std::ranges::transform(parts, objects.begin(),
                          [&](const CellList& part) { return entry_of(find(part, shape.period())); });
   return shape.objects_ = std::move(objects);
@@ -121,17 +150,13 @@ const std::vector<CensusEntry*>& ShapeCache::objects_in(const Shape& shape) {
 Fate ShapeCache::fate_of(std::span<const Copies> pieces) {
   Fate fate = kind_of_whole(pieces);
   if (!names_objects() && !pieces.empty()) return fate;
-  for (CensusEntry* object : counted_) object->count = 0;
-  counted_.clear();
+  std::map<const CensusEntry*, std::uint64_t> counts;
   for (const auto& [shape, copies] : pieces) {
-    for (CensusEntry* object : objects_in(*shape)) {
-      if (object->count == 0) counted_.push_back(object);
-      object->count += copies;
-    }
+    for (const CensusEntry* object : objects_in(*shape)) counts[object] += copies;
   }
-  std::ranges::sort(counted_, [](const CensusEntry* a, const CensusEntry* b) { return a->comes_before(*b); });
-  fate.census.emplace().reserve(counted_.size());
-  for (const CensusEntry* object : counted_) fate.census->push_back(*object);
+  fate.census.emplace().reserve(counts.size());
+  for (const auto& [object, count] : counts) fate.census->emplace_back(*object).count = count;
+  std::ranges::sort(*fate.census, &CensusEntry::comes_before);
   return fate;
 }
 

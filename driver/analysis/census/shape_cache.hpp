@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <unordered_map>
 
 #include "driver/analysis/census/shape.hpp"
@@ -14,8 +13,8 @@ class ShapeCache {
 
   explicit ShapeCache(const tiles::EngineOptions& options);
 
-  // Returns whether it has forgotten its shapes, which makes those handed out invalid.
-  bool begin_pattern(const tiles::Rule& rule);
+  // Shapes already handed out become invalid.
+  void begin_pattern(const tiles::Rule& rule);
 
   // Whether the rule lets objects have canonical apgcodes.
   [[nodiscard]] bool names_objects() const { return isotropic_; }
@@ -24,33 +23,40 @@ class ShapeCache {
 
   // The shape of these cells; null if they take longer than `longest` to come back.
   const Shape* find(const CellList& cells, Coord longest);
+  // The same of any period, but without running them: null unless they have been seen to come back.
+  [[nodiscard]] const Shape* recall(const CellList& cells) const;
   // Pieces that make up these cells, and run for `span` generations as each would alone; empty if there are
   // none.
   std::optional<std::vector<Piece>> pieces_among(const CellList& cells, Coord span);
 
-  // The objects that a shape consists of, each as often as it is there. Their counts mean nothing.
-  const std::vector<CensusEntry*>& objects_in(const Shape& shape);
+  // The objects that a shape consists of, each as often as it is there.
+  const std::vector<const CensusEntry*>& objects_in(const Shape& shape);
   // The kind, period, displacement and census of a pattern that is so many pieces, which never meet.
   Fate fate_of(std::span<const Copies> pieces);
 
   [[nodiscard]] const tiles::EngineOptions& options() const { return scratch_->options(); }
 
  private:
-  struct CellsHash {
-    std::size_t operator()(const CellList& cells) const noexcept { return hash_of_form(cells); }
+  // Both the hash and the equality of forms.
+  struct ByForm {
+    std::size_t operator()(const CellList& cells) const { return hash_of_form(cells); }
+    bool operator()(const CellList& a, const CellList& b) const {
+      return std::ranges::equal(a, b, [&](Point one, Point other) { return one - a[0] == other - b[0]; });
+    }
+  };
+  struct Form {
+    std::optional<Shape> shape;
+    Coord longest_tried = 0;
   };
 
   const Shape& standard_form(const Shape& shape);
-  CensusEntry* entry_of(const Shape* object);
+  const CensusEntry* entry_of(const Shape* object);
 
   std::unique_ptr<Engine> scratch_;
   bool isotropic_ = true;
-  std::unordered_map<CellList, Shape, CellsHash> known_;
+  std::unordered_map<CellList, Form, ByForm, ByForm> known_;
   std::size_t cells_known_ = 0;
-  CellList key_;
-  // One for each apgcode. A census is added up in their counts, which are 0 in all but the `counted_`.
-  std::map<std::string, CensusEntry> entries_;
-  std::vector<CensusEntry*> counted_;
+  std::map<std::string, CensusEntry> entries_;  // by apgcode
 };
 
 }  // namespace tilelife::driver

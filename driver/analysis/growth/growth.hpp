@@ -59,8 +59,8 @@ struct Growth {
 
   [[nodiscard]] bool has_its_objects_in(const CellSource& later) const {
     return std::ranges::all_of(others, [&](const Piece& piece) {
-      const CellList cells = piece.cells_at(static_cast<Coord>(later.generation() - generation));
-      return std::ranges::all_of(cells, [&](Point cell) { return later.cell(cell); });
+      return piece.all_cells_at(static_cast<Coord>(later.generation() - generation),
+                                [&](Point cell) { return later.cell(cell); });
     });
   }
 };

@@ -37,12 +37,8 @@ class SourceSearch {
         engine_(tiles::make_engine(shapes.options())),
         cells_(list_cells(pattern)),
         live_(pattern) {
-    std::unordered_map<std::uint64_t, bool> active;
-    for (CellList& cells : clusters_of(pattern)) {
-      const auto [form, is_new] = active.try_emplace(hash_of_form(cells));
-      if (is_new) form->second = shapes.find(cells, kShortPeriod) == nullptr;
-      clusters_.push_back({std::move(cells), form->first, form->second});
-    }
+    for (const CellList& cells : clusters_of(pattern))
+      clusters_.push_back({cells, hash_of_form(cells), shapes.find(cells, kShortPeriod)});
   }
 
   // Of sources whose periods divide the span. Also says whether all other cells are objects.
@@ -75,7 +71,7 @@ class SourceSearch {
   struct Cluster {
     CellList cells;
     std::uint64_t form;  // its hash_of_form
-    bool active;
+    const Shape* shape;  // null if it is active
   };
   // The clusters that may come back, by their first cells.
   using Kept = std::map<Point, const Cluster*>;
@@ -108,7 +104,7 @@ class SourceSearch {
     std::unordered_map<std::uint64_t, std::size_t> voters;
     for (const Cluster& cluster : clusters_) {
       const auto copies = later_.find(cluster.form);
-      if (!cluster.active || copies == later_.end()) continue;
+      if (cluster.shape != nullptr || copies == later_.end()) continue;
       if (copies->second.contains(cluster.cells[0])) {
         votes[{}] += cluster.cells.size();
       } else if (++voters[cluster.form] <= kMostVoters) {
@@ -128,11 +124,9 @@ class SourceSearch {
 
   // A stream cannot be kept beyond a gap in it, as nothing would take the first one's place.
   void drop_with_elders(const Cluster& cluster, Motion motion, Kept& kept) {
-    if (kept.erase(cluster.cells[0]) == 0 || cluster.active) return;
-    const Stream stream = {{shapes_.find(cluster.cells, kShortPeriod), cluster.cells[0] + motion.shift},
-                           motion};
-    for (Coord number = 1; stream.next.shape != nullptr && kept.erase(stream.cells_of(number)[0]) != 0;)
-      ++number;
+    if (kept.erase(cluster.cells[0]) == 0 || cluster.shape == nullptr) return;
+    const Stream stream = {{cluster.shape, cluster.cells[0] + motion.shift}, motion};
+    for (Coord number = 1; kept.erase(stream.cells_of(number)[0]) != 0;) ++number;
   }
 
   // Unexplained cells that come back by themselves, which the engine is left to show; empty if none are
@@ -146,7 +140,7 @@ class SourceSearch {
           unexplained.contains(cluster.cells[0]))
         kept[cluster.cells[0]] = &cluster;
     }
-    const auto is_active = [](const auto& entry) { return entry.second->active; };
+    const auto is_active = [](const auto& entry) { return entry.second->shape == nullptr; };
     for (int round = 0; round < kMostRounds && std::ranges::any_of(kept, is_active); ++round) {
       CellList cells;
       for (const auto& [first, cluster] : kept)
@@ -256,7 +250,7 @@ class SourceSearch {
       FinalState ash(pattern_.generation(), object_span_);
       for (const Piece& piece : *others) ash.add_piece(*piece.shape, piece.origin);
       growth.census = ash.fate(shapes_).census.value_or(growth.census);
-      growth.is_endless = !ash.next_meeting() && have_clear_paths(emitters, *others, span);
+      growth.is_endless = ash.next_meeting() == kNever && have_clear_paths(emitters, *others, span);
     }
     for (const Emitter& emitter : emitters) {
       const GrowthSource& source = growth.sources.emplace_back(emitter.describe(shapes_));

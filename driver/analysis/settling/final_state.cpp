@@ -81,11 +81,6 @@ Coord FinalState::first_meeting(Coord direction, Coord from) const {
   return soonest;
 }
 
-std::optional<Coord> FinalState::next_meeting() const {
-  const Coord time = first_meeting(1, span_);
-  return time == kNever ? std::nullopt : std::optional(time);
-}
-
 Fate FinalState::fate(ShapeCache& shapes) const {
   std::vector<ShapeCache::Copies> copies;
   copies.reserve(pieces_.size());
@@ -97,7 +92,7 @@ Fate FinalState::fate(ShapeCache& shapes) const {
 Population FinalState::population_at(Generation generation) const {
   Population population = 0;
   for (const auto& [shape, origins] : pieces_)
-    population += origins.size() * shape->summary_at(static_cast<Coord>(generation - generation_)).population;
+    population += origins.size() * Piece{shape}.population_at(static_cast<Coord>(generation - generation_));
   return population;
 }
 

@@ -15,8 +15,8 @@ class FinalState {
 
   [[nodiscard]] Generation generation() const { return generation_; }
 
-  // How many generations after that two pieces might first meet, if ever.
-  [[nodiscard]] std::optional<Coord> next_meeting() const;
+  // How many generations after that two pieces might first meet, or kNever.
+  [[nodiscard]] Coord next_meeting() const { return first_meeting(1, span_); }
 
   // Given that no pieces ever meet. It lacks `settled_at` and `population`.
   [[nodiscard]] Fate fate(ShapeCache& shapes) const;

@@ -114,35 +114,27 @@ void PieceSearch::set_asleep(Sleeper& sleeper, bool asleep) {
 // place can act on it, and then not before the next generation.
 Coord PieceSearch::watch(Coord generations, Population allowed) {
   Population busy = busy_cells(true);
-  const auto reach_of = [](const Sleeper& sleeper) {
-    return sleeper.shape->track(0, 0).moved(sleeper.origin).grown(kInteractionRange);
-  };
-  std::unordered_map<Point, std::vector<std::pair<Box, Sleeper*>>, tiles::PointHash> by_tile;
+  std::unordered_multimap<Point, Sleeper*, tiles::PointHash> by_tile;
   for (Sleeper& sleeper : sleepers_) {
     set_asleep(sleeper, true);
-    const Box reach = reach_of(sleeper);
-    for (Coord y = tiles::tile_of(reach.top); y <= tiles::tile_of(reach.bottom); ++y) {
-      for (Coord x = tiles::tile_of(reach.left); x <= tiles::tile_of(reach.right); ++x)
-        by_tile[{x, y}].emplace_back(reach, &sleeper);
+    for (Coord y = tiles::tile_of(sleeper.reach.top); y <= tiles::tile_of(sleeper.reach.bottom); ++y) {
+      for (Coord x = tiles::tile_of(sleeper.reach.left); x <= tiles::tile_of(sleeper.reach.right); ++x)
+        by_tile.emplace(Point{x, y}, &sleeper);
     }
   }
   std::vector<Sleeper*> disturbed;
-  std::function<void(Point)> on_new_place;
-  if (!by_tile.empty()) {
-    on_new_place = [&](Point place) {
-      const auto entry = by_tile.find({tiles::tile_of(place.x), tiles::tile_of(place.y)});
-      if (entry == by_tile.end()) return;
-      for (const auto& [reach, sleeper] : entry->second) {
-        if (sleeper->asleep && reach.contains(place)) disturbed.push_back(sleeper);
-      }
-    };
-  }
+  const std::function<void(Point)> on_new_place = [&](Point place) {
+    for (auto [near, end] = by_tile.equal_range({tiles::tile_of(place.x), tiles::tile_of(place.y)});
+         near != end; ++near) {
+      if (near->second->reach.contains(place)) disturbed.push_back(near->second);
+    }
+  };
   Coord done = 0;
   for (Population work = 0; done < generations && work < allowed; ++done, work += busy) {
     advance_or_throw(engine_, 1);
     envelope_.add(engine_, on_new_place);
     for (Sleeper* sleeper : std::exchange(disturbed, {})) {
-      if (sleeper->asleep && sleeper->is_busy_awake()) busy += sleeper->shape->summary_at(0).population;
+      if (sleeper->asleep && sleeper->is_busy_awake()) busy += sleeper->population_at(0);
       set_asleep(*sleeper, false);
     }
   }
@@ -169,18 +161,18 @@ std::optional<FinalState> PieceSearch::try_span(Coord span, bool thorough, Popul
   sleepers_.clear();
   sleepers_seen_at_ = start;
 
-  CellBitmap clusters;
-  clusters.add(envelope_);
   Box after;
   bool all_recur = true;
   const auto lived_at_first = [&](Point place) {
     if (span <= kLongestConvoySpan && engine_.cell(place)) after.include(place);
     return first.contains(place);
   };
-  clusters.take_clusters(lived_at_first, [&](const CellList& before, const Box&) {
+  CellBitmap(envelope_).take_clusters(lived_at_first, [&](const CellList& before, const Box&) {
     if (const Shape* shape = shapes_.find(before, span)) {
       state.add_piece(*shape, before[0]);
-      if (thorough && !shape->moves()) sleepers_.push_back({{shape, before[0]}});
+      if (thorough && !shape->moves())
+        sleepers_.push_back(
+            {{shape, before[0]}, shape->track(0, 0).moved(before[0]).grown(kInteractionRange)});
     } else {
       all_recur =
           all_recur && has_travelled(box_around(before), after, span) && split_convoy(before, span, state);
@@ -195,7 +187,7 @@ Population PieceSearch::busy_cells(bool all_sleep) const {
   const auto time = static_cast<Coord>(engine_.generation() - sleepers_seen_at_);
   Population population = engine_.summary().population;
   for (const Sleeper& sleeper : sleepers_)
-    population -= all_sleep || !sleeper.is_busy_awake() ? sleeper.shape->summary_at(time).population : 0;
+    population -= all_sleep || !sleeper.is_busy_awake() ? sleeper.population_at(time) : 0;
   return std::max<Population>(population, 1);
 }
 

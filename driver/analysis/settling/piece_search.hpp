@@ -42,6 +42,7 @@ class PieceSearch {
 
  private:
   struct Sleeper : Piece {
+    Box reach;  // from which a cell could act on it
     bool asleep = false;
 
     [[nodiscard]] bool is_busy_awake() const { return shape->period() > 2; }
