@@ -203,6 +203,19 @@ TEST(Census, OfWhatSplitsInTwoWaysIsTheSameInEveryOrientation) {
   EXPECT_EQ(paths.share_answered(), 1);
 }
 
+// A shape that has failed to come back in a short wait may yet do so in a longer one.
+TEST(Shapes, AreFoundWhereverTheyLieAndAfterAFailure) {
+  driver::ShapeCache shapes({});
+  const driver::CellList glider = {{1, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}};
+  EXPECT_EQ(shapes.find(glider, 3), nullptr);
+  EXPECT_EQ(shapes.recall(glider), nullptr);
+  const driver::Shape* shape = shapes.find(driver::moved(glider, {-70, 9}), 4);
+  ASSERT_NE(shape, nullptr);
+  EXPECT_EQ(shapes.recall(glider), shape);
+  EXPECT_EQ(shapes.find(glider, 3), nullptr);
+  EXPECT_EQ((driver::Piece{shape, glider[0]}.cells_at(-8)), driver::moved(glider, {-2, -2}));
+}
+
 TEST(Arena, TakesWideAndTallPatternsAndLeavesWhatDoesNotSuitIt) {
   BothPaths paths(20'000);
   for (const tiles::Size size : {tiles::Size{256, 1}, tiles::Size{2, 256}, tiles::Size{70, 9}})

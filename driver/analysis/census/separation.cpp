@@ -31,6 +31,7 @@ class GroupMap {
     for (Group group = 0; const Point cell : cells)
       tiles_[{tile_of(cell.x), tile_of(cell.y)}].flip(within_tile(cell.y), Word{1} << within_tile(cell.x),
                                                       ++group);
+    last_ = tiles_.end();
   }
 
   [[nodiscard]] std::size_t count() const { return count_; }
@@ -47,20 +48,22 @@ class GroupMap {
     return parents_[std::max(a, b)] = std::min(a, b);
   }
 
-  // Calls visit(cell, group) for the live cells in a box.
+  // Calls visit(cell, group) for the live cells in a box, for as long as that returns true.
   void for_each_in(const Box& box, const auto& visit) {
     for (Point key = {0, tile_of(box.top)}; key.y <= tile_of(box.bottom); ++key.y) {
       for (key.x = tile_of(box.left); key.x <= tile_of(box.right); ++key.x) {
-        const auto entry = tiles_.find(key);
-        if (entry == tiles_.end()) continue;
-        const Tile& tile = entry->second;
+        if (last_ == tiles_.end() || last_->first != key) last_ = tiles_.find(key);
+        if (last_ == tiles_.end()) continue;
+        const Tile& tile = last_->second;
         const Point corner = tiles::tile_box(key).corner();
         const Box part = box.overlap(tiles::tile_box(key)).moved(Point{} - corner);
         const Word columns = tiles::bit_range(part.left, part.right);
-        for (Coord y = part.top; y <= part.bottom; ++y)
-          for_each_bit(tile.live[y] & columns, [&](int x) {
-            visit(corner + Point{x, y}, root(tile.groups[y][x]));
-          });
+        for (Coord y = part.top; y <= part.bottom; ++y) {
+          for (Word cells = tile.live[y] & columns; cells != 0; cells &= cells - 1) {
+            const int x = tiles::lowest_bit(cells);
+            if (!visit(corner + Point{x, y}, root(tile.groups[y][x]))) return;
+          }
+        }
       }
     }
   }
@@ -68,7 +71,10 @@ class GroupMap {
   // 0 if there is none, or else kSeveralGroups.
   Group sole_group_in(const Box& box) {
     Group sole = 0;
-    for_each_in(box, [&](Point, Group group) { sole = sole == 0 || sole == group ? group : kSeveralGroups; });
+    for_each_in(box, [&](Point, Group group) {
+      sole = sole == 0 || sole == group ? group : kSeveralGroups;
+      return sole != kSeveralGroups;
+    });
     return sole;
   }
   Group at(Point cell) { return sole_group_in(places_near(cell, 0)); }
@@ -76,40 +82,30 @@ class GroupMap {
   // Joins the live cells of the block around a place, and returns their group.
   Group join_around(Point place) {
     Group joined = 0;
-    for_each_in(places_near(place, 1),
-                [&](Point, Group group) { joined = joined == 0 ? group : join(joined, group); });
+    for_each_in(places_near(place, 1), [&](Point, Group group) {
+      joined = joined == 0 || joined == group ? group : join(joined, group);
+      return true;
+    });
     return joined;
   }
 
   // A newborn cell joins the groups of its parents. Returns at least those cells that changed and are in
   // range of two groups.
   std::vector<Point> step_to(const CellSource& next) {
-    std::vector<std::tuple<Tile*, int, Word, Group>> flips;
-    std::vector<Point> contested;
     for (const TileView& view : next.tiles()) tiles_.try_emplace(view.tile);
-    for (auto& entry : tiles_) {
-      Tile& tile = entry.second;
-      const TileRows& rows = next.tile(entry.first);
-      for (int y = rows == tile.live ? kTileSide : 0; y < kTileSide; ++y) {
-        const Word changed = rows[y] ^ tile.live[y];
-        if (changed == 0) continue;
-        // Most changes are far from any second group, and need no look one by one. A cell in range may be
-        // born to parents that are not.
-        const Point start = tiles::tile_box(entry.first).corner() + Point{0, y};
-        const Group sole = sole_group_in(tiles::box_of_masks(start, changed, 1).grown(kInteractionRange + 1));
-        if (sole != kSeveralGroups) {
-          flips.emplace_back(&tile, y, changed, sole);
-          continue;
-        }
-        for_each_bit(changed, [&](int x) {
-          flips.emplace_back(&tile, y, Word{1} << x,
-                             join_around(contested.emplace_back(start + Point{x, 0})));
-        });
-      }
+    last_ = tiles_.end();
+    for (auto& [key, tile] : tiles_) {
+      TileRows changed = next.tile(key);
+      if (changed == tile.live) continue;
+      Word rows = 0;
+      for (int y = 0; y < kTileSide; ++y) rows |= static_cast<Word>((changed[y] ^= tile.live[y]) != 0) << y;
+      follow_changes(tile, tiles::tile_box(key).corner(), changed, rows);
     }
-    for (const auto& [tile, y, cells, group] : flips) tile->flip(y, cells, group);
+    for (const auto& [tile, y, cells, group] : flips_) tile->flip(y, cells, group);
+    flips_.clear();
     std::erase_if(tiles_, [](const auto& entry) { return entry.second.live == tiles::kBlankTile; });
-    return contested;
+    last_ = tiles_.end();
+    return std::exchange(contested_, {});
   }
 
  private:
@@ -124,9 +120,34 @@ class GroupMap {
     }
   };
 
+  // Most changes are far from any second group, and need no look one by one. So the rows that change are
+  // halved until one group alone can reach them. A cell in range may be born to parents that are not.
+  void follow_changes(Tile& tile, Point corner, const TileRows& changed, Word rows) {
+    Word columns = 0;
+    for_each_bit(rows, [&](int y) { columns |= changed[y]; });
+    const Box box = tiles::box_of_masks({}, columns, rows);
+    if (const Group sole = sole_group_in(box.moved(corner).grown(kInteractionRange + 1));
+        sole != kSeveralGroups) {
+      for_each_bit(rows, [&](int y) { flips_.emplace_back(&tile, y, changed[y], sole); });
+    } else if (box.height() > 1) {
+      const Word upper_half = tiles::bit_range(box.top, (box.top + box.bottom) / 2);
+      follow_changes(tile, corner, changed, rows & upper_half);
+      follow_changes(tile, corner, changed, rows & ~upper_half);
+    } else {
+      for_each_bit(columns, [&](int x) {
+        const Point cell = contested_.emplace_back(corner + Point{x, box.top});
+        flips_.emplace_back(&tile, box.top, Word{1} << x, join_around(cell));
+      });
+    }
+  }
+
   std::vector<Group> parents_;  // a forest of the groups that have been joined
   std::size_t count_;
   std::unordered_map<Point, Tile, tiles::PointHash> tiles_;
+  decltype(tiles_)::iterator last_;  // most look-ups are of the tile before
+  // Of the present step.
+  std::vector<std::tuple<Tile*, int, Word, Group>> flips_;
+  std::vector<Point> contested_;
 };
 
 // The groups around a cell that is dead and stays dead, with their bits in its block.
@@ -173,6 +194,7 @@ struct Separator {
     groups.for_each_in(places_near(place, 1), [&](Point cell, Group group) {
       all_bits |= crowd[group] |=
           kernel::neighbour_bit(static_cast<int>(cell.x - place.x), static_cast<int>(cell.y - place.y));
+      return true;
     });
     if (crowd.size() < 2 || gives_birth(all_bits)) return;
     if (crowd.size() == 2) {

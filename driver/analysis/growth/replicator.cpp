@@ -1,8 +1,7 @@
-#include "driver/analysis/growth/growth.hpp"
-
 #include <unordered_set>
 
 #include "driver/analysis/cells/recurrence.hpp"
+#include "driver/analysis/growth/growth.hpp"
 #include "tiles/engines/make_engine.hpp"
 
 namespace tilelife::driver {

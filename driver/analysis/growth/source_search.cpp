@@ -123,7 +123,7 @@ class SourceSearch {
   }
 
   // A stream cannot be kept beyond a gap in it, as nothing would take the first one's place.
-  void drop_with_elders(const Cluster& cluster, Motion motion, Kept& kept) {
+  static void drop_with_elders(const Cluster& cluster, Motion motion, Kept& kept) {
     if (kept.erase(cluster.cells[0]) == 0 || cluster.shape == nullptr) return;
     const Stream stream = {{cluster.shape, cluster.cells[0] + motion.shift}, motion};
     for (Coord number = 1; kept.erase(stream.cells_of(number)[0]) != 0;) ++number;

@@ -8,7 +8,6 @@
 #include "driver/analysis/settling/piece_search.hpp"
 #include "driver/support/numbers.hpp"
 #include "driver/support/text.hpp"
-#include "tiles/engines/make_engine.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -163,29 +162,23 @@ class SettlingSearch {
     const auto is_at_large = [this] {
       return has_replicator_outside(home_.grown(static_cast<Coord>(age() / 16)), engine_, shapes_);
     };
-    const Population most = largest_population_ / 8;
+    const auto is_in_hand = [this] { return engine_.summary().population <= largest_population_ / 8; };
     if (age() < kFirstLook || age() + kShortTrace > end_of(stage) ||
         engine_.summary().population > kPopulationBeyondAsh || !is_at_large())
       return false;
     const Pattern present = engine_.snapshot();
     auto milestones = milestones_;
     if_memory_allows([&] {
-      std::unique_ptr<Engine> runner = tiles::make_engine(engine_.options());
-      runner->load(present);
-      for (; end_of(stage) < limit_ && runner->summary().population <= most; stage *= 2) {
-        advance_or_throw(*runner, start_ + stage - runner->generation());
-        milestones.emplace_back(runner->generation(), runner->summary().population);
-      }
-      if (runner->summary().population <= most)
-        advance_or_throw(*runner, start_ + limit_ - kShortTrace - runner->generation());
-      if (runner->summary().population <= most) {
-        engine_.load(runner->snapshot());
-        runner.reset();
-        trace_populations(kShortTrace);
+      for (; end_of(stage) < limit_ && is_in_hand(); stage *= 2) {
+        advance_or_throw(engine_, stage - age());
         milestones.emplace_back(engine_.generation(), engine_.summary().population);
-        replicates_ = can_go_on() && !gains_steadily() && is_at_large() &&
-                      !PieceSearch(engine_, shapes_, kFirstSearchSpan / 4).try_span(kFirstSearchSpan, false);
       }
+      if (is_in_hand()) advance_or_throw(engine_, limit_ - kShortTrace - age());
+      if (!is_in_hand()) return;
+      trace_populations(kShortTrace);
+      milestones.emplace_back(engine_.generation(), engine_.summary().population);
+      replicates_ = can_go_on() && !gains_steadily() && is_at_large() &&
+                    !PieceSearch(engine_, shapes_, kFirstSearchSpan / 4).try_span(kFirstSearchSpan, false);
     });
     trend_.reset();
     stopped_ = false;
