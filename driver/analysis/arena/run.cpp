@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "driver/support/row_scan.hpp"
+
 namespace tilelife::driver::arena {
 namespace {
 
@@ -23,14 +25,23 @@ Word any_band(const StripSet& strips) {
 void Run::begin(const CellSource& start, const Box& bounds) {
   // The last is not blank if a search ran out of memory.
   clear(arena_.used, arena_.planes[0], arena_.planes[1], unsorted_);
-  arena_.awake = arena_.used = searched_ = {};
+  searched_ = {};
   program_ = &start.rule().program_from(0);
   age_ = 0;
   ships_.clear();
   const Box place =
       Box::at({(kWholeArena.width() - bounds.width()) / 2, (kWholeArena.height() - bounds.height()) / 2},
               bounds.width(), bounds.height());
-  toggle_cells(moved(list_cells(start), place.corner() - bounds.corner()), place);
+  for_each_word({start.tiles()}, [&](Point left, Word cells) {
+    // A band at a time, from the first cell that is still to go.
+    while (cells != 0) {
+      const int first = tiles::lowest_bit(cells);
+      const Point cell = left + Point{first, 0} + place.corner() - bounds.corner();
+      arena_.planes[0].words[index_of(cell)] |= (cells >> first) * bit_of(cell) & kBandCells;
+      cells &= ~tiles::bit_range(first, first + kBandWidth - 1 - cell.x % kBandWidth);
+    }
+  });
+  arena_.awake = arena_.used = with_box({}, place.grown(kArenaHalo));
 }
 
 // Waking the strips around also mends the generation before, which is stepped over.
