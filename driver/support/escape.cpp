@@ -28,10 +28,8 @@ std::string escaped(std::string_view text, const Escape& escape) {
   return result;
 }
 
-std::string replace_all(std::string text, char from, std::string_view to) {
-  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
-    text.replace(at, 1, to);
-  return text;
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+  return join(split(text, from), to);
 }
 
 }  // namespace
@@ -66,7 +64,7 @@ std::string describe_character(std::string_view text) {
 std::string csv_field(std::string_view text) {
   std::string field = printable(text);
   if (has_any_of(trim_start(field).substr(0, 1), "=+-@")) field.insert(0, 1, '\'');
-  return has_any_of(field, "\",;") ? '"' + replace_all(field, '"', "\"\"") + '"' : field;
+  return has_any_of(field, "\",;") ? '"' + replace_all(field, "\"", "\"\"") + '"' : field;
 }
 
 std::string json_string(std::string_view text) {
@@ -78,18 +76,18 @@ std::string json_string(std::string_view text) {
 }
 
 std::string xml_text(std::string_view text) {
-  const std::string safe = replace_all(replace_all(printable(text), '&', "&amp;"), '"', "&quot;");
-  return replace_all(replace_all(safe, '<', "&lt;"), '>', "&gt;");
+  const std::string safe = replace_all(replace_all(printable(text), "&", "&amp;"), "\"", "&quot;");
+  return replace_all(replace_all(safe, "<", "&lt;"), ">", "&gt;");
 }
 
 std::string shell_word(std::string_view text) {
   const auto is_plain = [](char c) { return is_letter(c) || is_digit(c) || is_one_of(c, "_-+./:,=%@"); };
   if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
-  if (printable(text) == text) return "'" + replace_all(std::string(text), '\'', "'\\''") + "'";
-  std::string word = "$'";
-  for (const char c : text)
-    word += is_plain(c) ? std::string(1, c) : fmt::format("\\x{:02x}", static_cast<unsigned char>(c));
-  return word + "'";
+  if (printable(text) == text) return "'" + replace_all(text, "'", "'\\''") + "'";
+  const auto spell = [&](char c) {
+    return is_plain(c) ? std::string(1, c) : fmt::format("\\x{:02x}", static_cast<unsigned char>(c));
+  };
+  return "$'" + join(text, "", spell) + "'";
 }
 
 std::string shell_path(const std::string& path) {

@@ -15,11 +15,10 @@ std::string too_many_cells(const CellSource& pattern) {
                      counted(pattern.summary().population, "cell"));
 }
 
-[[noreturn]] void refuse_to_list(const CellSource& pattern, std::string_view purpose,
-                                 std::string_view within) {
-  throw TooLargeToList(fmt::format(
-      "{} to list {}{}; save it as .mc or .tiles, or draw a --window of it on a page or in a .png",
-      too_many_cells(pattern), purpose, within));
+[[noreturn]] void refuse_to_list(const CellSource& pattern, std::string_view purpose) {
+  throw TooLargeToList(
+      fmt::format("{} to list {}; save it as .mc or .tiles, or draw a --window of it on a page or in a .png",
+                  too_many_cells(pattern), purpose));
 }
 
 }  // namespace
@@ -30,7 +29,7 @@ bool is_listable(const CellSource& pattern) {
 }
 
 void require_listable(const CellSource& pattern, std::string_view purpose) {
-  if (!is_listable(pattern)) refuse_to_list(pattern, purpose, "");
+  if (!is_listable(pattern)) refuse_to_list(pattern, purpose);
 }
 
 void list_tiles(const CellSource& pattern, std::string_view purpose, const CellSource::VisitBand& visit,
@@ -43,7 +42,7 @@ void list_tiles(const CellSource& pattern, std::string_view purpose, const CellS
       visit(views);
     });
   } catch (const tiles::MemoryLimitError&) {
-    refuse_to_list(pattern, purpose, " within the memory limit");
+    refuse_to_list(pattern, std::string(purpose) + " within the memory limit");
   }
   if (!has_begun) begin();
 }

@@ -60,13 +60,14 @@ std::optional<Wide> whole_number(std::string_view text) {
   return times_power(*digits, 10, *exponent - decimals.size());
 }
 
-// Takes a number that is not negative from the front of `text`.
-std::optional<double> take_decimal(std::string_view& text) {
+// A number that is not negative, and what follows it. Where there is none it is NaN, which passes no
+// comparison.
+std::pair<double, std::string_view> number_and_unit(std::string_view text) {
+  text = trim(text);
   double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || !std::isfinite(value) || std::signbit(value)) return std::nullopt;
-  text = trim(text.substr(static_cast<std::size_t>(end - text.data())));
-  return value;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
+  const bool is_number = error == std::errc() && std::isfinite(value) && !std::signbit(value);
+  return {is_number ? value : NAN, trim({end, text.end()})};
 }
 
 Coord parse_length(std::string_view text) {
@@ -84,12 +85,13 @@ std::string scaled_text(double number, double step, std::span<const std::string_
   return (number < 1e6 ? three_figures(number) : fmt::format("{:.2e}", number)).append(units[unit]);
 }
 
+[[noreturn]] void refuse_number(std::string_view text, std::string_view why) {
+  throw BadValue(fmt::format("{} {}", in_quotes(text), why));
+}
+
 Wide parse_whole_number(std::string_view text) {
   const std::optional<Wide> value = whole_number(trim(text));
-  if (!value) {
-    throw BadValue(
-        fmt::format("{} is not a whole number; write it like 50000, 50,000, 5e4 or 2^20", in_quotes(text)));
-  }
+  if (!value) refuse_number(text, "is not a whole number; write it like 50000, 50,000, 5e4 or 2^20");
   return *value;
 }
 
@@ -97,15 +99,14 @@ Wide parse_whole_number(std::string_view text) {
 
 std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint64_t most) {
   const Wide value = parse_whole_number(text);
-  if (value < least) throw BadValue(fmt::format("{} is too small; the least is {}", in_quotes(text), least));
-  if (value > most)
-    throw BadValue(fmt::format("{} is too large; the most is {}", in_quotes(text), grouped(most)));
+  if (value < least) refuse_number(text, "is too small; the least is " + std::to_string(least));
+  if (value > most) refuse_number(text, "is too large; the most is " + grouped(most));
   return static_cast<std::uint64_t>(value);
 }
 
 Population parse_population(std::string_view text) {
   const Wide value = parse_whole_number(text);
-  if (value >= kTooLarge) throw BadValue(in_quotes(text) + " is too large; the plane has 2^124 cells");
+  if (value >= kTooLarge) refuse_number(text, "is too large; the plane has 2^124 cells");
   return value;
 }
 
@@ -114,66 +115,49 @@ Coord parse_coordinate(std::string_view text) {
   const bool negative = take_prefix(digits, "-");
   if (!negative) take_prefix(digits, "+");
   const std::optional<Wide> value = has_any_of(digits, ",") ? std::nullopt : whole_number(digits);
-  if (!value)
-    throw BadValue(
-        fmt::format("{} is not a coordinate; write a whole number like 12 or -300", in_quotes(text)));
-  if (*value > static_cast<Wide>(tiles::kCoordinateLimit) - (negative ? 0 : 1)) {
-    throw BadValue(
-        fmt::format("{} is out of range; coordinates run from -2^61 to 2^61 - 1", in_quotes(text)));
-  }
+  if (!value) refuse_number(text, "is not a coordinate; write a whole number like 12 or -300");
+  if (*value > static_cast<Wide>(tiles::kCoordinateLimit) - (negative ? 0 : 1))
+    refuse_number(text, "is out of range; coordinates run from -2^61 to 2^61 - 1");
   return negative ? -static_cast<Coord>(*value) : static_cast<Coord>(*value);
 }
 
 Size parse_size(std::string_view text) {
   const std::vector<std::string_view> parts = split(text, "xX");
-  if (parts.size() != 2 || has_any_of(text, ",")) {
-    throw BadValue(
-        fmt::format("{} is not a size; write WIDTHxHEIGHT without commas, like 132x66", in_quotes(text)));
-  }
+  if (parts.size() != 2 || has_any_of(text, ","))
+    refuse_number(text, "is not a size; write WIDTHxHEIGHT without commas, like 132x66");
   return {parse_length(parts[0]), parse_length(parts[1])};
 }
 
 Box parse_rectangle(std::string_view text) {
   const std::vector<std::string_view> parts = has_any_of(text, ",") ? split(text, ",") : words(text);
-  if (parts.size() != 4) {
-    throw BadValue(
-        fmt::format("{} is not a rectangle; write X,Y,WIDTH,HEIGHT, like -10,-5,60,20", in_quotes(text)));
-  }
+  if (parts.size() != 4) refuse_number(text, "is not a rectangle; write X,Y,WIDTH,HEIGHT, like -10,-5,60,20");
   const Box box = Box::at({parse_coordinate(parts[0]), parse_coordinate(parts[1])}, parse_length(parts[2]),
                           parse_length(parts[3]));
-  if (!tiles::kWholePlane.contains(box))
-    throw BadValue(in_quotes(text) + " reaches past the coordinate 2^61 - 1");
+  if (!tiles::kWholePlane.contains(box)) refuse_number(text, "reaches past the coordinate 2^61 - 1");
   return box;
 }
 
 std::uint64_t parse_bytes(std::string_view text) {
-  std::string_view rest = trim(text);
-  if (const std::optional<Wide> plain = whole_number(rest); plain && *plain > 0) return parse_count(text);
-  const std::optional<double> number = take_decimal(rest);
-  const std::size_t unit =
-      rest.empty() ? std::string_view::npos : std::string_view("bkmgt").find(to_lower(rest[0]));
-  if (number && unit != std::string_view::npos) {
-    const std::string suffix = lower(rest.substr(1));
-    const double bytes = std::ldexp(*number, 10 * static_cast<int>(unit));
-    if ((suffix.empty() || suffix == "b" || suffix == "ib") && bytes >= 1 && bytes < 0x1p63) {
-      return static_cast<std::uint64_t>(bytes);
+  if (whole_number(trim(text)) > Wide{0}) return parse_count(text);
+  auto [bytes, unit] = number_and_unit(text);
+  for (const char prefix : std::string_view("bkmgt")) {
+    for (const char* suffix : {"", "b", "ib"}) {
+      if (lower(unit) == prefix + std::string(suffix) && bytes >= 1 && bytes < 0x1p63)
+        return static_cast<std::uint64_t>(bytes);
     }
+    bytes *= 1024;
   }
-  throw BadValue(fmt::format("{} is not an amount of memory; write it like 512M or 8G", in_quotes(text)));
+  refuse_number(text, "is not an amount of memory; write it like 512M or 8G");
 }
 
 double parse_seconds(std::string_view text) {
-  std::string_view rest = trim(text);
-  if (const std::optional<Wide> whole = whole_number(rest))
+  if (const auto whole = whole_number(trim(text)))
     return static_cast<double>(std::min(*whole, Wide{1} << 64));
-  const std::optional<double> number = take_decimal(rest);
-  constexpr std::pair<std::string_view, double> kUnits[] = {
-      {"", 1}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}};
-  for (const auto& [unit, seconds] : kUnits) {
-    if (number && rest == unit) return *number * seconds;
+  const auto [number, unit] = number_and_unit(text);
+  for (const auto& [name, seconds] : {std::pair("", 1), {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}}) {
+    if (number >= 0 && unit == name) return number * seconds;
   }
-  throw BadValue(
-      fmt::format("{} is not a time; write seconds like 90 or 0.5, or 10m, 2h, 1d", in_quotes(text)));
+  refuse_number(text, "is not a time; write seconds like 90 or 0.5, or 10m, 2h, 1d");
 }
 
 double parse_duration(std::string_view text) {
@@ -183,20 +167,16 @@ double parse_duration(std::string_view text) {
 }
 
 double parse_fraction(std::string_view text) {
-  std::string_view rest = trim(text);
-  if (const std::optional<double> number = take_decimal(rest)) {
-    if (rest.empty() && *number <= 1) return *number;
-    if (rest == "%" && *number <= 100) return *number / 100;
-  }
-  throw BadValue(
-      fmt::format("{} is not a share; write a number from 0 to 1 like 0.37, or 37%", in_quotes(text)));
+  const auto [number, unit] = number_and_unit(text);
+  if (unit.empty() && number <= 1) return number;
+  if (unit == "%" && number <= 100) return number / 100;
+  refuse_number(text, "is not a share; write a number from 0 to 1 like 0.37, or 37%");
 }
 
 double parse_percentage(std::string_view text) {
-  std::string_view rest = trim(text);
-  if (const std::optional<double> number = take_decimal(rest); number && (rest.empty() || rest == "%"))
-    return *number / 100;
-  throw BadValue(fmt::format("{} is not a percentage; write it like 10 or 2.5%", in_quotes(text)));
+  const auto [number, unit] = number_and_unit(text);
+  if (number >= 0 && (unit.empty() || unit == "%")) return number / 100;
+  refuse_number(text, "is not a percentage; write it like 10 or 2.5%");
 }
 
 std::string grouped(Population number) {

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <charconv>
-#include <cstring>
 #include <stdexcept>
 #include <string>
 #include <tuple>
@@ -15,22 +14,11 @@ namespace tilelife::driver {
 template <class Value>
 inline constexpr bool kIsNumber = std::is_integral_v<Value> && !std::is_same_v<Value, bool>;
 
-// Other plain data, and vectors of it, go as a string of their bytes. That suits only messages, as all
+// Other plain data, and vectors of it, go as strings of their bytes. That suits only messages, as all
 // ranks run one program.
 template <class Value>
-inline constexpr bool kIsPlainData = std::is_trivially_copyable_v<Value> && !kIsNumber<Value>;
-template <class Value>
-inline constexpr bool kIsPlainVector = false;
-template <class Item>
-inline constexpr bool kIsPlainVector<std::vector<Item>> = std::is_trivially_copyable_v<Item>;
-
-inline void pack_bytes_onto(std::string& text, const void* data, std::size_t size) {
-  text.append(std::to_string(size)).append("\n");
-  // Or the line feed would double the room for a large message.
-  if (size > text.capacity()) text.reserve(text.size() + size + 1);
-  if (size != 0) text.append(static_cast<const char*>(data), size);
-  text.append("\n");
-}
+concept PlainVector =
+    std::is_trivially_copyable_v<std::remove_pointer_t<decltype(std::declval<Value>().data())>>;
 
 // Any other struct takes part by having `static auto fields(auto& self)`, which ties its members. A vector or
 // a map is its size and then its items.
@@ -39,12 +27,14 @@ void pack_onto(std::string& text, const Value& value) {
   const auto add = [&text](const auto&... parts) { (pack_onto(text, parts), ...); };
   if constexpr (kIsNumber<Value>) {
     text.append(std::to_string(value)).append("\n");
-  } else if constexpr (std::is_same_v<Value, std::string>) {
-    pack_bytes_onto(text, value.data(), value.size());
-  } else if constexpr (kIsPlainData<Value>) {
-    pack_bytes_onto(text, &value, sizeof value);
-  } else if constexpr (kIsPlainVector<Value>) {
-    pack_bytes_onto(text, value.data(), value.size() * sizeof value[0]);
+  } else if constexpr (std::is_trivially_copyable_v<Value>) {
+    add(std::string(reinterpret_cast<const char*>(&value), sizeof value));
+  } else if constexpr (PlainVector<Value>) {
+    const std::string_view bytes(reinterpret_cast<const char*>(value.data()), value.size() * sizeof value[0]);
+    add(bytes.size());
+    // Or the line feed would double the room for a large message.
+    if (bytes.size() > text.capacity()) text.reserve(text.size() + bytes.size() + 1);
+    text.append(bytes).append("\n");
   } else if constexpr (requires { value.second; }) {
     add(value.first, value.second);
   } else if constexpr (requires { value.size(); }) {
@@ -75,17 +65,14 @@ Value take_packed(std::string_view& text) {
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (error != std::errc()) throw std::invalid_argument("a number is missing");
     take_line(text, static_cast<std::size_t>(end - text.data()));
-  } else if constexpr (std::is_same_v<Value, std::string>) {
-    value = take_line(text, take_packed<std::size_t>(text));
-  } else if constexpr (kIsPlainData<Value>) {
-    if (take_packed<std::size_t>(text) != sizeof value)
-      throw std::invalid_argument("a record has another size");
-    std::memcpy(static_cast<void*>(&value), take_line(text, sizeof value).data(), sizeof value);
-  } else if constexpr (kIsPlainVector<Value>) {
+  } else if constexpr (std::is_trivially_copyable_v<Value>) {
+    const auto bytes = take_packed<std::string>(text);
+    if (bytes.size() != sizeof value) throw std::invalid_argument("a record has another size");
+    bytes.copy(reinterpret_cast<char*>(&value), sizeof value);
+  } else if constexpr (PlainVector<Value>) {
     const std::string_view bytes = take_line(text, take_packed<std::size_t>(text));
     value.resize(bytes.size() / sizeof value[0]);
-    if (!value.empty())
-      std::memcpy(static_cast<void*>(value.data()), bytes.data(), value.size() * sizeof value[0]);
+    bytes.copy(reinterpret_cast<char*>(value.data()), value.size() * sizeof value[0]);
   } else if constexpr (requires { typename Value::mapped_type; }) {
     for (auto count = take_packed<std::size_t>(text); count > 0; --count) {
       auto& entry = value[take_packed<std::string>(text)];

@@ -56,10 +56,9 @@ class FilePart final : public ByteSource {
 
  private:
   std::size_t read_some(std::span<char> bytes) override {
-    ssize_t count = 0;
-    while ((count = pread(descriptor_, bytes.data(), std::min(bytes.size(), left_), next_)) < 0) {
-      if (errno != EINTR) throw IoError("read", name(), errno);
-    }
+    const ssize_t count =
+        TEMP_FAILURE_RETRY(pread(descriptor_, bytes.data(), std::min(bytes.size(), left_), next_));
+    if (count < 0) throw IoError("read", name(), errno);
     next_ += count;
     left_ -= count;
     return static_cast<std::size_t>(count);
@@ -132,10 +131,8 @@ class GzipSource final : public ByteSource {
       if (status == Z_MEM_ERROR) throw std::bad_alloc();
       if (status == Z_BUF_ERROR && !more_input)
         fail("the gzip data is cut short; copy or download the file again");
-      if (status != Z_OK && !between_members_) {
-        fail(
-            fmt::format("the gzip data is damaged ({})", stream_.msg != nullptr ? stream_.msg : "no detail"));
-      }
+      const char* detail = stream_.msg != nullptr ? stream_.msg : "no detail";
+      if (status != Z_OK && !between_members_) fail(fmt::format("the gzip data is damaged ({})", detail));
     }
     unpacked_ += room - stream_.avail_out;
     if (unpacked_ > kGzipAllowance + kMaxGzipRatio * stored_bytes_read()) {
@@ -155,10 +152,8 @@ class GzipSource final : public ByteSource {
 
 std::unique_ptr<ByteSource> unpack(std::unique_ptr<ByteSource> source) {
   for (int layers = 0; source->peek(kGzipMagic.size()) == kGzipMagic; ++layers) {
-    if (layers == kMaxGzipLayers) {
-      throw InputError({source->name()},
-                       fmt::format("more than {} layers of gzip; gunzip it first", kMaxGzipLayers));
-    }
+    if (layers == kMaxGzipLayers)
+      throw InputError({source->name()}, fmt::format("more than {} layers of gzip; gunzip it first", layers));
     source = std::make_unique<GzipSource>(std::move(source));
   }
   return source;

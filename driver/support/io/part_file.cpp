@@ -7,6 +7,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
+#include <climits>
 #include <map>
 #include <mutex>
 #include <random>
@@ -29,21 +30,14 @@ PartList& parts() {
   return *list;
 }
 
-template <class Ask>
-std::string ask_twice(const Ask& ask) {
-  std::string bytes(static_cast<std::size_t>(std::max<ssize_t>(0, ask(nullptr, 0))), '\0');
-  bytes.resize(static_cast<std::size_t>(std::max<ssize_t>(0, ask(bytes.data(), bytes.size()))));
-  return bytes;
-}
-
 // Access control lists are among these.
 std::map<std::string, std::string> attributes_of(const char* path) {
+  std::string buffer(std::max(XATTR_LIST_MAX, XATTR_SIZE_MAX), '\0');
+  const auto answer = [&](ssize_t length) { return buffer.substr(0, std::max<ssize_t>(length, 0)); };
+  const std::string names = answer(listxattr(path, buffer.data(), buffer.size()));
   std::map<std::string, std::string> attributes;
-  const std::string names = ask_twice([&](char* to, std::size_t size) { return listxattr(path, to, size); });
-  for (const std::string_view name : words(names, std::string_view("\0", 1))) {
-    attributes[std::string(name)] =
-        ask_twice([&](char* to, std::size_t size) { return getxattr(path, name.data(), to, size); });
-  }
+  for (const std::string_view name : words(names, std::string_view("\0", 1)))
+    attributes.emplace(name, answer(getxattr(path, name.data(), buffer.data(), buffer.size())));
   return attributes;
 }
 

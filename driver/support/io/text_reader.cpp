@@ -10,20 +10,8 @@
 namespace tilelife::driver {
 namespace {
 
-// A counter of one byte lets the compiler take sixteen characters at a time.
-std::uint64_t count_line_feeds(std::string_view text) {
-  constexpr std::size_t kBlock = 240;
-  std::uint64_t total = 0;
-  for (std::size_t start = 0; start < text.size(); start += kBlock) {
-    std::uint8_t count = 0;
-    for (const char byte : text.substr(start, kBlock)) count += byte == '\n' ? 1 : 0;
-    total += count;
-  }
-  return total;
-}
-
 void move_over(std::string_view text, std::uint64_t& line, std::uint64_t& column) {
-  if (const std::uint64_t breaks = count_line_feeds(text); breaks != 0) {
+  if (const std::uint64_t breaks = std::ranges::count(text, '\n'); breaks != 0) {
     line += breaks;
     column = 1;
     text.remove_prefix(text.rfind('\n') + 1);
@@ -34,9 +22,7 @@ void move_over(std::string_view text, std::uint64_t& line, std::uint64_t& column
 }  // namespace
 
 Place Line::place_of(std::string_view part) const {
-  return {
-      *file, number,
-      first_column + count_characters(text.substr(0, static_cast<std::size_t>(part.data() - text.data())))};
+  return {*file, number, first_column + count_characters({text.data(), part.data()})};
 }
 
 std::uint64_t Line::count(std::string_view part, std::uint64_t least, std::uint64_t most) const {

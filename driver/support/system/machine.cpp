@@ -15,24 +15,17 @@ namespace tilelife::driver {
 namespace {
 
 std::optional<std::uint64_t> leading_number(std::string_view text) {
-  text = trim(text);
+  text = trim(text, " \t:");
   std::uint64_t value = 0;
-  return std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc()
-             ? std::optional(value)
-             : std::nullopt;
+  if (std::from_chars(text.begin(), text.end(), value).ec != std::errc()) return std::nullopt;
+  return value;
 }
 
-std::string first_line_of(const std::string& path) {
-  std::string line;
-  std::getline(std::ifstream(path), line);
-  return line;
-}
-
-// From a file of "key: value" or "key value" lines.
-std::string field_of(const std::string& path, std::string_view key) {
+// What follows the key on the first line that begins with it.
+std::string text_in(const std::string& path, std::string_view key = "") {
   std::ifstream file(path);
   for (std::string line; std::getline(file, line);) {
-    if (line.starts_with(key)) return std::string(trim(std::string_view(line).substr(key.size()), " \t:"));
+    if (line.starts_with(key)) return line.substr(key.size());
   }
   return "";
 }
@@ -52,11 +45,11 @@ std::optional<double> quota_in_cores(std::string_view quota, std::string_view pe
 // What a group has left under a limit. Cached files count as used, but give way.
 void tighten_memory(const std::string& folder, const char* limit_file, const char* usage_file,
                     const std::string& prefix, CgroupLimits& limits) {
-  const auto limit = leading_number(first_line_of(folder + limit_file));
+  const auto limit = leading_number(text_in(folder + limit_file));
   if (!limit || *limit >= std::uint64_t{1} << 62) return;
-  std::uint64_t used = leading_number(first_line_of(folder + usage_file)).value_or(0);
+  std::uint64_t used = leading_number(text_in(folder + usage_file)).value_or(0);
   for (const char* cache : {"active_file", "inactive_file"})
-    used -= std::min(used, leading_number(field_of(folder + "/memory.stat", prefix + cache)).value_or(0));
+    used -= std::min(used, leading_number(text_in(folder + "/memory.stat", prefix + cache)).value_or(0));
   tighten(limits.memory_bytes, {*limit - std::min(used, *limit)});
 }
 
@@ -85,21 +78,14 @@ void read_group(const std::string& folder, std::string_view controller, CgroupLi
   if (controller.empty()) {
     for (const char* file : {"/memory.max", "/memory.high"})
       tighten_memory(folder, file, "/memory.current", "", limits);
-    const std::string cpu = first_line_of(folder + "/cpu.max");
+    const std::string cpu = text_in(folder + "/cpu.max");
     tighten(limits.cores, quota_in_cores(cpu, std::string_view(cpu).substr(cpu.find(' ') + 1)));
   } else if (controller == "memory") {
     tighten_memory(folder, "/memory.limit_in_bytes", "/memory.usage_in_bytes", "total_", limits);
   } else if (controller == "cpu") {
-    tighten(limits.cores, quota_in_cores(first_line_of(folder + "/cpu.cfs_quota_us"),
-                                         first_line_of(folder + "/cpu.cfs_period_us")));
+    tighten(limits.cores,
+            quota_in_cores(text_in(folder + "/cpu.cfs_quota_us"), text_in(folder + "/cpu.cfs_period_us")));
   }
-}
-
-void read_with_ancestors(const std::string& mount, std::string_view group, std::string_view controller,
-                         CgroupLimits& limits) {
-  for (; has_any_of(group, "/"); group = group.substr(0, group.rfind('/')))
-    read_group(mount + std::string(group), controller, limits);
-  read_group(mount, controller, limits);
 }
 
 }  // namespace
@@ -115,8 +101,11 @@ CgroupLimits cgroup_limits(const std::string& root) {
     // Controllers that share a tree may be mounted in another order than they are listed, but each has a
     // link.
     for (const std::string_view controller : split(fields[1], ",")) {
-      for (const std::string_view name : {controller, fields[1]})
-        read_with_ancestors(root + "/sys/fs/cgroup/" + std::string(name), group, controller, limits);
+      for (const std::string_view name : {controller, fields[1]}) {
+        std::string folder = root + "/sys/fs/cgroup/" + std::string(name);
+        for (const std::string_view step : split(group, "/"))
+          read_group(folder.append(step) += '/', controller, limits);
+      }
     }
   }
   return limits;
@@ -147,7 +136,7 @@ int threads_within(int threads, std::uint64_t memory_limit, std::uint64_t bytes_
 
 std::uint64_t default_memory_limit(const CgroupLimits& limits) {
   std::optional<std::uint64_t> bytes = limits.memory_bytes;
-  if (const auto kibibytes = leading_number(field_of("/proc/meminfo", "MemAvailable")))
+  if (const auto kibibytes = leading_number(text_in("/proc/meminfo", "MemAvailable")))
     tighten(bytes, {*kibibytes * 1024});
   if (bytes) *bytes /= static_cast<std::uint64_t>(ranks_nearby().on_machine);
   // A limit on address space must also cover libraries, stacks and the alignment of huge pages.
@@ -160,7 +149,7 @@ std::uint64_t default_memory_limit(const CgroupLimits& limits) {
 
 // The figure from getrusage can be a parent's, inherited across exec.
 std::uint64_t peak_memory_bytes() {
-  return leading_number(field_of("/proc/self/status", "VmHWM")).value_or(0) * 1024;
+  return leading_number(text_in("/proc/self/status", "VmHWM")).value_or(0) * 1024;
 }
 
 }  // namespace tilelife::driver
