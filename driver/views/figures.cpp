@@ -4,6 +4,10 @@
 
 namespace tilelife::driver {
 
+std::string extent_text(const Box& box) {
+  return fmt::format("x {}..{}, y {}..{}", box.left, box.right, box.top, box.bottom);
+}
+
 std::string figure_columns(bool with_digest) {
   return fmt::format("generation,population,min_x,min_y,max_x,max_y{}", with_digest ? ",digest" : "");
 }
@@ -12,13 +16,9 @@ void add_figure_fields(const Figures& figures, Record& record) {
   record.number("generation", figures.generation);
   record.number("population", figures.summary.population);
   const Box& box = figures.summary.bounds;
-  const auto add_bound = [&](std::string_view key, Coord value) {
-    record.number(key, box.empty() ? std::nullopt : std::optional(value));
-  };
-  add_bound("min_x", box.left);
-  add_bound("min_y", box.top);
-  add_bound("max_x", box.right);
-  add_bound("max_y", box.bottom);
+  for (const auto& [key, value] :
+       {std::pair("min_x", box.left), {"min_y", box.top}, {"max_x", box.right}, {"max_y", box.bottom}})
+    box.empty() ? record.null(key) : record.number(key, value);
   if (figures.digest) record.digest("digest", *figures.digest);
 }
 

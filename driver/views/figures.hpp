@@ -12,6 +12,9 @@ struct Figures {
   std::optional<std::uint64_t> digest;
 };
 
+// "x 0..2, y -1..1"
+std::string extent_text(const Box& box);
+
 std::string figure_columns(bool with_digest);
 void add_figure_fields(const Figures& figures, Record& record);
 

@@ -62,7 +62,7 @@ TEST(Picture, HasAGlyphForEveryCharacterOfACaption) {
   caption.generation = 1'234'567'890;
   caption.outside.fill(~std::uint64_t{0});
   for (const char character : driver::join(caption.sentences({{-1, -1, 1, 1}}), "")) {
-    driver::Bitmap bitmap = {6, 11, std::vector<std::uint8_t>(66)};
+    driver::Bitmap bitmap({6, 11}, 0);
     driver::draw_text({&character, 1}, {}, 1, 1, bitmap);
     EXPECT_EQ(std::ranges::count(bitmap.pixels, 1) == 0, character == ' ') << character;
   }

@@ -20,7 +20,7 @@ class Paper {
   void begin_block(const std::vector<std::string>& first, Coord more = 0) {
     if (form_feeds_ && lines_used_ + 1 + std::ssize(first) + more > size_.height) finish_page();
     if (lines_used_ != 0) line("");
-    lines(first);
+    for (const std::string& text : first) line(text);
   }
 
   void remark(std::string_view text) { begin_block(wrap(text, size_.width, "  ")); }
@@ -29,10 +29,6 @@ class Paper {
     output_.write(margin);
     output_.write_line(text);
     ++lines_used_;
-  }
-
-  void lines(const std::vector<std::string>& texts) {
-    for (const std::string& text : texts) line(text);
   }
 
   void finish_page() {

@@ -57,4 +57,23 @@ void Scene::draw(const Box& box, const std::function<void(Coord, std::string_vie
   }
 }
 
+std::uint64_t PanelRow::add(const std::vector<std::string>& caption, const Scene& scene, const Box& box,
+                            std::size_t width) {
+  constexpr std::size_t kGap = 3;
+  lines.resize(std::max(lines.size(), caption.size() + box.height()));
+  auto line = lines.begin();
+  const auto put = [&](std::string_view text) {
+    line->resize(next_column, ' ');
+    *line++ += text;
+  };
+  std::ranges::for_each(caption, put);
+  std::uint64_t population = 0;
+  scene.draw(box, [&](Coord, std::string_view row) {
+    put(row);
+    population += std::ranges::count_if(row, [](char mark) { return mark == 'o' || mark == '+'; });
+  });
+  next_column += width + kGap;
+  return population;
+}
+
 }  // namespace tilelife::driver

@@ -22,4 +22,14 @@ struct Scene {
   void draw(const Box& box, const std::function<void(Coord y, std::string_view row)>& use) const;
 };
 
+// Lines of text in which drawings stand side by side.
+struct PanelRow {
+  std::vector<std::string> lines;
+  std::size_t next_column = 0;
+
+  // Adds a box under its caption, in so many columns. Returns how many live cells that shows.
+  std::uint64_t add(const std::vector<std::string>& caption, const Scene& scene, const Box& box,
+                    std::size_t width);
+};
+
 }  // namespace tilelife::driver

@@ -7,8 +7,6 @@
 #include "driver/support/errors.hpp"
 #include "driver/support/io/output.hpp"
 #include "driver/support/io/part_file.hpp"
-#include "driver/support/pinned.hpp"
-#include "driver/views/pictures/bitmap.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -23,56 +21,40 @@ struct SpooledBin {
   float count;
 };
 
-// Collects what giflib makes, since no exception may pass through it.
-class GifEncoder : Pinned {
- public:
-  GifEncoder() : gif_(EGifOpen(this, append, nullptr)) { check(gif_ != nullptr ? GIF_OK : GIF_ERROR); }
-  ~GifEncoder() {
-    if (gif_ != nullptr) EGifCloseFile(gif_, nullptr);
-  }
+void check_gif(int result) {
+  if (result != GIF_OK) throw Failure(kIoFailed, "cannot encode the animation");
+}
 
-  void begin(int width, int height) {
-    std::array<GifColorType, kPaletteSize> colours{};
-    std::ranges::transform(kPalette, colours.begin(), [](Colour c) {
-      return GifColorType{c.red, c.green, c.blue};
-    });
-    const ColorMapObject map = {kPaletteSize, GifBitSize(kPaletteSize), false, colours.data()};
-    EGifSetGifVersion(gif_, true);
-    check(EGifPutScreenDesc(gif_, width, height, 8, 0, &map));
-    constexpr std::string_view kApplication = "NETSCAPE2.0";
-    constexpr GifByteType kLoopForever[] = {1, 0, 0};
-    check(EGifPutExtensionLeader(gif_, APPLICATION_EXT_FUNC_CODE));
-    check(EGifPutExtensionBlock(gif_, kApplication.size(), kApplication.data()));
-    check(EGifPutExtensionBlock(gif_, sizeof kLoopForever, kLoopForever));
-    check(EGifPutExtensionTrailer(gif_));
-  }
+// giflib's bytes are collected in a string, since no exception may pass through it.
+int collect_gif_bytes(GifFileType* gif, const GifByteType* bytes, int count) noexcept try {
+  static_cast<std::string*>(gif->UserData)->append(reinterpret_cast<const char*>(bytes), count);
+  return count;
+} catch (const std::bad_alloc&) {
+  return 0;
+}
 
-  void add(Bitmap bitmap, int hundredths) {
-    const GraphicsControlBlock control = {DISPOSE_DO_NOT, false, hundredths, NO_TRANSPARENT_COLOR};
-    GifByteType bytes[4];
-    check(EGifPutExtension(gif_, GRAPHICS_EXT_FUNC_CODE,
-                           static_cast<int>(EGifGCBToExtension(&control, bytes)), bytes));
-    check(EGifPutImageDesc(gif_, 0, 0, bitmap.width, bitmap.height, false, nullptr));
-    check(EGifPutLine(gif_, bitmap.pixels.data(), static_cast<int>(bitmap.pixels.size())));
-  }
+void put_gif_head(GifFileType* gif, Size size) {
+  auto colours = std::bit_cast<std::array<GifColorType, kPaletteSize>>(kPalette);
+  const ColorMapObject map = {kPaletteSize, GifBitSize(kPaletteSize), false, colours.data()};
+  EGifSetGifVersion(gif, true);
+  check_gif(EGifPutScreenDesc(gif, static_cast<int>(size.width), static_cast<int>(size.height), 8, 0, &map));
+  constexpr std::string_view kApplication = "NETSCAPE2.0";
+  constexpr GifByteType kLoopForever[] = {1, 0, 0};
+  check_gif(EGifPutExtensionLeader(gif, APPLICATION_EXT_FUNC_CODE));
+  check_gif(EGifPutExtensionBlock(gif, kApplication.size(), kApplication.data()));
+  check_gif(EGifPutExtensionBlock(gif, sizeof kLoopForever, kLoopForever));
+  check_gif(EGifPutExtensionTrailer(gif));
+}
 
-  void end() { check(EGifCloseFile(std::exchange(gif_, nullptr), nullptr)); }
-  std::string take_bytes() { return std::exchange(bytes_, ""); }
-
- private:
-  static void check(int result) {
-    if (result != GIF_OK) throw Failure(kIoFailed, "cannot encode the animation");
-  }
-  static int append(GifFileType* gif, const GifByteType* bytes, int count) noexcept try {
-    static_cast<GifEncoder*>(gif->UserData)->bytes_.append(reinterpret_cast<const char*>(bytes), count);
-    return count;
-  } catch (const std::bad_alloc&) {
-    return 0;
-  }
-
-  std::string bytes_;
-  GifFileType* gif_;
-};
+// It has the size that the head gave.
+void put_gif_frame(GifFileType* gif, Bitmap& bitmap, int hundredths) {
+  const GraphicsControlBlock control = {DISPOSE_DO_NOT, false, hundredths, NO_TRANSPARENT_COLOR};
+  GifByteType bytes[4];
+  EGifGCBToExtension(&control, bytes);
+  check_gif(EGifPutExtension(gif, GRAPHICS_EXT_FUNC_CODE, sizeof bytes, bytes));
+  check_gif(EGifPutImageDesc(gif, 0, 0, gif->SWidth, gif->SHeight, false, nullptr));
+  check_gif(EGifPutLine(gif, bitmap.pixels.data(), static_cast<int>(bitmap.pixels.size())));
+}
 
 }  // namespace
 
@@ -143,7 +125,12 @@ void Animation::save(const std::string& path) {
   for (const SpooledFrame& frame : frames_) card.make_room_for(frame.caption, view_of(shots_[frame.shot]));
 
   const std::unique_ptr<Output> file = create_file(path);
-  GifEncoder encoder;
+  std::string bytes;
+  const auto close_gif = [](GifFileType* open) { return EGifCloseFile(open, nullptr); };
+  std::unique_ptr<GifFileType, decltype(close_gif)> gif(EGifOpen(&bytes, collect_gif_bytes, nullptr));
+  if (!gif) throw std::bad_alloc();
+  const bool is_bare = framing_.is_bare();
+  put_gif_head(gif.get(), is_bare ? Size{room.width(), room.height()} : card.size());
   for (const SpooledFrame& frame : frames_) {
     const View view = view_of(shots_[frame.shot]);
     DensityMap map(view.box, {view.bin, view.bin});
@@ -154,15 +141,14 @@ void Animation::save(const std::string& path) {
       const Point offset = {bin.index % columns * frame.counted.bin, bin.index / columns * frame.counted.bin};
       map.add(frame.counted.box.corner() + offset, static_cast<Population>(bin.count));
     }
-    Bitmap bitmap;
-    render(map, view.zoom, !framing_.scale, map.largest_count(), bitmap);
-    if (!framing_.is_bare()) bitmap = card.draw(bitmap, frame.caption, view);
-    const bool is_last = &frame == &frames_.back();
-    if (&frame == frames_.data()) encoder.begin(bitmap.width, bitmap.height);
-    encoder.add(std::move(bitmap), is_last ? kLastFrameHundredths : kFrameHundredths);
-    if (is_last) encoder.end();
-    file->write(encoder.take_bytes());
+    Bitmap bitmap = is_bare ? Bitmap(view.pixels(), kPaper) : card.draw(frame.caption, view);
+    render(map, view.zoom, !framing_.scale, map.largest_count(),
+           is_bare ? Point() : card.frame(view).corner(), bitmap);
+    put_gif_frame(gif.get(), bitmap, &frame == &frames_.back() ? kLastFrameHundredths : kFrameHundredths);
+    file->write(std::exchange(bytes, ""));
   }
+  check_gif(close_gif(gif.release()));
+  file->write(bytes);
   file->finish();
 }
 

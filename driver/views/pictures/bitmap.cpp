@@ -8,11 +8,6 @@
 #include "driver/support/numbers.hpp"
 
 namespace tilelife::driver {
-namespace {
-
-constexpr Coord kZoomForGridLines = 6;
-
-}  // namespace
 
 constexpr std::array<Colour, kPaletteSize> kPalette = [] {
   std::array<Colour, kPaletteSize> colours{};
@@ -44,9 +39,9 @@ View View::fitting(const Box& box, Coord side) {
 }
 
 void Bitmap::fill(const Box& box, std::uint8_t colour) {
-  const Box part = box.overlap(Box::at({}, width, height));
+  const Box part = box.overlap(Box::at({}, size.width, size.height));
   for (Coord y = part.top; y <= part.bottom; ++y)
-    std::fill_n(&pixels[y * width + part.left], part.width(), colour);
+    std::fill_n(&pixels[y * size.width + part.left], part.width(), colour);
 }
 
 void require_drawable(const Box& box, Coord scale, Coord most_pixels) {
@@ -59,24 +54,18 @@ void require_drawable(const Box& box, Coord scale, Coord most_pixels) {
       grouped(box.width()), grouped(box.height()), scale, grouped(most_pixels), grouped(kLongestSide)));
 }
 
-void render(const DensityMap& map, Coord zoom, bool allows_lines, std::uint64_t fullest, Bitmap& bitmap) {
-  const bool has_grid_lines = allows_lines && zoom >= kZoomForGridLines && map.bin().width == 1;
-  const auto largest = static_cast<double>(fullest);
-  bitmap.width = static_cast<int>(map.columns() * zoom);
-  bitmap.height += static_cast<int>(map.rows() * zoom);
-  bitmap.pixels.reserve(static_cast<std::size_t>(bitmap.width) * bitmap.height);
-  for (Coord y = 0; y < map.rows() * zoom; ++y) {
-    for (const std::uint64_t count : map.counts().subspan(y / zoom * map.columns(), map.columns())) {
-      const auto ink = [&] {
-        return kFaintestInk +
-               std::lround((kDarkestInk - kFaintestInk) * static_cast<double>(count) / largest);
-      };
-      const bool on_line = has_grid_lines && y % zoom == zoom - 1;
-      bitmap.pixels.insert(bitmap.pixels.end(), zoom,
-                           on_line      ? kGridLine
-                           : count == 0 ? kPaper
-                                        : static_cast<std::uint8_t>(ink()));
-      if (has_grid_lines) bitmap.pixels.back() = kGridLine;
+void render(const DensityMap& map, Coord zoom, bool allows_lines, std::uint64_t fullest, Point corner,
+            Bitmap& bitmap) {
+  constexpr Coord kZoomForGridLines = 6;
+  const Coord side = allows_lines && zoom >= kZoomForGridLines && map.bin().width == 1 ? zoom - 1 : zoom;
+  bitmap.fill(Box::at(corner, map.columns() * zoom, map.rows() * zoom), kGridLine);
+  for (Coord y = 0; y < map.rows(); ++y) {
+    for (Coord x = 0; x < map.columns(); ++x) {
+      const auto count = static_cast<double>(map.counts()[y * map.columns() + x]);
+      const double shade = count == 0 ? kPaper
+                                      : kFaintestInk + std::round((kDarkestInk - kFaintestInk) * count /
+                                                                  static_cast<double>(fullest));
+      bitmap.fill(Box::at(corner + Point{x * zoom, y * zoom}, side, side), static_cast<std::uint8_t>(shade));
     }
   }
 }

@@ -4,7 +4,6 @@
 #include <optional>
 #include <vector>
 
-#include <string_view>
 #include "driver/support/types.hpp"
 
 namespace tilelife::driver {
@@ -32,16 +31,6 @@ struct View {
 
 inline constexpr Coord kLargestZoom = 16;
 
-// A picture as indices into kPalette.
-struct Bitmap {
-  int width = 0;
-  int height = 0;
-  std::vector<std::uint8_t> pixels;
-
-  // As far as the box is within the picture.
-  void fill(const Box& box, std::uint8_t colour);
-};
-
 struct Colour {
   std::uint8_t red;
   std::uint8_t green;
@@ -57,6 +46,17 @@ inline constexpr std::uint8_t kFrameLine = 8;
 inline constexpr std::uint8_t kFaintestInk = 12;
 inline constexpr std::uint8_t kDarkestInk = kPaletteSize - 1;
 extern const std::array<Colour, kPaletteSize> kPalette;
+
+// A picture as indices into kPalette.
+struct Bitmap {
+  Bitmap(Size area, std::uint8_t colour) : size(area), pixels(area.width * area.height, colour) {}
+
+  // As far as the box is within the picture.
+  void fill(const Box& box, std::uint8_t colour);
+
+  Size size;
+  std::vector<std::uint8_t> pixels;
+};
 
 inline Coord longer_side(const Box& box) { return std::max(box.width(), box.height()); }
 
@@ -76,18 +76,14 @@ Coord bin_to_fit(const Box& box, Coord side);
 // hold.
 void require_drawable(const Box& box, Coord scale, Coord most_pixels);
 
-// Adds rows to the bottom of `bitmap`: a square for each bin, shaded by its share of the `fullest`.
-void render(const DensityMap& map, Coord zoom, bool allows_lines, std::uint64_t fullest, Bitmap& bitmap);
+// Paints a square for each bin of the map, shaded by its share of the `fullest`. The first goes at
+// `corner`. Grid lines are drawn where they are allowed and there is room.
+void render(const DensityMap& map, Coord zoom, bool allows_lines, std::uint64_t fullest, Point corner,
+            Bitmap& bitmap);
 
 // The rectangle that a picture of `side` pixels should show: a grid or a pattern that fits, and otherwise the
 // pattern without the few cells that lie far from the rest. It has a margin, and is never empty.
 // Cells are only ever counted in a few thousand bins, so this is quick however many they are.
 Box frame_body(const CellSource& pattern, Coord side);
-
-// In dots, with the space to the next letter and line.
-inline constexpr Size kLetterSize = {6, 11};
-
-// With `dot` pixels to a dot. There are only the characters that captions need; any other is left blank.
-void draw_text(std::string_view text, Point corner, Coord dot, std::uint8_t colour, Bitmap& bitmap);
 
 }  // namespace tilelife::driver

@@ -4,8 +4,7 @@
 
 #include "driver/support/numbers.hpp"
 #include "driver/support/text.hpp"
-#include "driver/views/pages/edge_labels.hpp"
-#include "driver/views/pictures/bitmap.hpp"
+#include "driver/views/figures.hpp"
 
 namespace tilelife::driver {
 namespace {
@@ -13,11 +12,6 @@ namespace {
 constexpr std::size_t kSentencesOnTheView = 2;
 constexpr std::string_view kCompassPoints[] = {"north-west", "north",      "north-east", "west",      "",
                                                "east",       "south-west", "south",      "south-east"};
-
-// Of three stretches along an axis: that before `first`, that from `first` to `last`, or that after it.
-Coord start_of_third(int third, Coord first, Coord last) {
-  return std::array{-tiles::kCoordinateLimit, first, last + 1, tiles::kCoordinateLimit}[third];
-}
 
 // A triangle on the middle of a side or on a corner, which points away.
 void draw_arrow(const Box& frame, int ninth, Coord length, Bitmap& bitmap) {
@@ -38,11 +32,12 @@ void draw_arrow(const Box& frame, int ninth, Coord length, Bitmap& bitmap) {
 
 Caption::Caption(const CellSource& pattern, const Box& shown)
     : generation(pattern.generation()), summary(pattern.summary()) {
+  // Where each third of an axis starts, and where the last ends.
+  const Coord xs[] = {-tiles::kCoordinateLimit, shown.left, shown.right + 1, tiles::kCoordinateLimit};
+  const Coord ys[] = {-tiles::kCoordinateLimit, shown.top, shown.bottom + 1, tiles::kCoordinateLimit};
   for (int ninth = 0; ninth < 9; ++ninth) {
-    const Box box = summary.bounds.overlap({start_of_third(ninth % 3, shown.left, shown.right),
-                                            start_of_third(ninth / 3, shown.top, shown.bottom),
-                                            start_of_third(ninth % 3 + 1, shown.left, shown.right) - 1,
-                                            start_of_third(ninth / 3 + 1, shown.top, shown.bottom) - 1});
+    const Box box =
+        summary.bounds.overlap({xs[ninth % 3], ys[ninth / 3], xs[ninth % 3 + 1] - 1, ys[ninth / 3 + 1] - 1});
     if (box.empty() || kCompassPoints[ninth].empty()) continue;
     DensityMap map(box, {box.width(), box.height()});
     pattern.count_cells(map);
@@ -87,7 +82,7 @@ std::vector<Card::Line> Card::lines_of(const Caption& caption, const View& view)
       if (sentence[i] == ' ' && !has_only(sentence.substr(i - 1, 1), ",:;")) sentence[i] = '_';
     }
     for (std::string& text : wrap(sentence, columns, "  "))
-      lines.push_back({std::move(text), number < kSentencesOnTheView ? kDarkestInk : kAccent});
+      lines.emplace_back(std::move(text), number < kSentencesOnTheView ? kDarkestInk : kAccent);
   }
   return lines;
 }
@@ -100,17 +95,16 @@ Size Card::size() const {
   return {width_, room_.height + 2 * margin_ + lines_ * kLetterSize.height * dot_ + margin_ / 2};
 }
 
-Bitmap Card::draw(const Bitmap& cells, const Caption& caption, const View& view) const {
-  Bitmap card = {static_cast<int>(width_), static_cast<int>(size().height)};
-  card.pixels.resize(static_cast<std::size_t>(width_ * card.height), kPaper);
-  const Box frame = Box::at({(width_ - cells.width) / 2, margin_ + (room_.height - cells.height) / 2},
-                            cells.width, cells.height);
-  card.fill(frame.grown(1), kFrameLine);
-  for (Coord y = 0; y < cells.height; ++y)
-    std::copy_n(&cells.pixels[y * cells.width], cells.width,
-                &card.pixels[(frame.top + y) * width_ + frame.left]);
+Box Card::frame(const View& view) const {
+  const auto [width, height] = view.pixels();
+  return Box::at({(width_ - width) / 2, margin_ + (room_.height - height) / 2}, width, height);
+}
+
+Bitmap Card::draw(const Caption& caption, const View& view) const {
+  Bitmap card(size(), kPaper);
+  card.fill(frame(view).grown(1), kFrameLine);
   for (int ninth = 0; ninth < 9; ++ninth) {
-    if (caption.outside[ninth] != 0) draw_arrow(frame, ninth, margin_ / 2, card);
+    if (caption.outside[ninth] != 0) draw_arrow(frame(view), ninth, margin_ / 2, card);
   }
   Point corner = {margin_, room_.height + 2 * margin_};
   for (const auto& [text, colour] : lines_of(caption, view)) {

@@ -21,6 +21,12 @@ struct Caption {
   std::array<std::uint64_t, 9> outside{};
 };
 
+// In dots, with the space to the next letter and line.
+inline constexpr Size kLetterSize = {6, 11};
+
+// With `dot` pixels to a dot. There are only the characters that captions need; any other is left blank.
+void draw_text(std::string_view text, Point corner, Coord dot, std::uint8_t colour, Bitmap& bitmap);
+
 // A card that has room for cells at the top, arrows around them, and a caption below.
 class Card {
  public:
@@ -30,13 +36,13 @@ class Card {
   // Call this for every caption before the first is drawn.
   void make_room_for(const Caption& caption, const View& view);
   [[nodiscard]] Size size() const;
-  [[nodiscard]] Bitmap draw(const Bitmap& cells, const Caption& caption, const View& view) const;
+  // Where the cells go.
+  [[nodiscard]] Box frame(const View& view) const;
+  // All but the cells.
+  [[nodiscard]] Bitmap draw(const Caption& caption, const View& view) const;
 
  private:
-  struct Line {
-    std::string text;
-    std::uint8_t colour;
-  };
+  using Line = std::pair<std::string, std::uint8_t>;  // with its colour
   [[nodiscard]] std::vector<Line> lines_of(const Caption& caption, const View& view) const;
 
   Size room_;

@@ -1,4 +1,4 @@
-#include "driver/views/pictures/bitmap.hpp"
+#include "driver/views/pictures/caption.hpp"
 
 namespace tilelife::driver {
 namespace {

@@ -5,13 +5,13 @@
 #include "driver/support/errors.hpp"
 #include "driver/support/io/output.hpp"
 #include "driver/support/listing.hpp"
-#include "driver/views/pictures/bitmap.hpp"
 #include "driver/views/pictures/caption.hpp"
 
 namespace tilelife::driver {
 namespace {
 
-Bitmap draw_cells(const CellSource& pattern, const View& view, bool allows_lines) {
+Bitmap draw_cells(const CellSource& pattern, const View& view, bool allows_lines, Bitmap bitmap,
+                  Point corner) {
   // The counts of all pixels at once would take 20 MB, so they are made in bands, twice.
   const Coord band = std::min<Coord>(64, divide_up(view.box.height(), view.bin)) * view.bin;
   const auto for_each_band = [&](const auto& use) {
@@ -24,10 +24,15 @@ Bitmap draw_cells(const CellSource& pattern, const View& view, bool allows_lines
   };
   std::uint64_t fullest = 0;
   for_each_band([&](const DensityMap& map) { fullest = std::max(fullest, map.largest_count()); });
-  Bitmap bitmap;
-  bitmap.pixels.reserve(static_cast<std::size_t>(view.pixels().width * view.pixels().height));
-  for_each_band([&](const DensityMap& map) { render(map, view.zoom, allows_lines, fullest, bitmap); });
+  for_each_band([&](const DensityMap& map) {
+    render(map, view.zoom, allows_lines, fullest, corner, bitmap);
+    corner.y += map.rows() * view.zoom;
+  });
   return bitmap;
+}
+
+Bitmap draw_cells(const CellSource& pattern, const View& view, bool allows_lines) {
+  return draw_cells(pattern, view, allows_lines, Bitmap(view.pixels(), kPaper), {});
 }
 
 Bitmap draw_bare(const CellSource& pattern, const Framing& framing, Coord side) {
@@ -52,7 +57,7 @@ Bitmap draw_with_caption(const CellSource& pattern, Coord side) {
     Card card(view.pixels(), side);
     card.make_room_for(caption, view);
     if (std::max(card.size().width, card.size().height) <= side)
-      return card.draw(draw_cells(pattern, view, true), caption, view);
+      return draw_cells(pattern, view, true, card.draw(caption, view), card.frame(view).corner());
   }
   // A thumbnail has no room for words.
   return draw_cells(pattern, View::fitting(box, side), true);
@@ -61,12 +66,11 @@ Bitmap draw_with_caption(const CellSource& pattern, Coord side) {
 }  // namespace
 
 std::string encode_png(const Bitmap& bitmap) {
-  png_image image{};
-  image.version = PNG_IMAGE_VERSION;
-  image.width = static_cast<png_uint_32>(bitmap.width);
-  image.height = static_cast<png_uint_32>(bitmap.height);
-  image.format = PNG_FORMAT_RGB_COLORMAP;
-  image.colormap_entries = kPaletteSize;
+  png_image image = {.version = PNG_IMAGE_VERSION,
+                     .width = static_cast<png_uint_32>(bitmap.size.width),
+                     .height = static_cast<png_uint_32>(bitmap.size.height),
+                     .format = PNG_FORMAT_RGB_COLORMAP,
+                     .colormap_entries = kPaletteSize};
   png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
   std::string bytes(size, '\0');
   if (png_image_write_to_memory(&image, bytes.data(), &size, 0, bitmap.pixels.data(), 0, kPalette.data()) ==
