@@ -1,5 +1,5 @@
 // Cells by their coordinates.
-#include "driver/library/world_state.hpp"
+#include "driver/library/internals.hpp"
 #include "driver/patterns/pattern_copy.hpp"
 #include "driver/patterns/placement.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
@@ -7,8 +7,6 @@
 #include "driver/support/row_scan.hpp"
 
 namespace tilelife {
-
-using library::with_public_errors;
 
 namespace {
 
@@ -23,16 +21,6 @@ constexpr const char* kOutOfRange = "cells lie outside the range of coordinates,
 void require_in_world(const tiles::Box& cells, const tiles::Engine& engine) {
   if (!tiles::kWholePlane.contains(cells)) throw InputError(kOutOfRange);
   driver::require_on_grid(cells, engine.rule().topology());
-}
-
-void require_list_fits(double items, std::size_t bytes_each, const std::string& what,
-                       const tiles::EngineOptions& options) {
-  const double bytes = items * static_cast<double>(bytes_each);
-  const auto limit = static_cast<double>(options.memory_limit);
-  if (bytes > limit) {
-    throw LimitError("a list of these " + what + " would need " + driver::bytes_text(bytes) +
-                     " of memory, and the limit is " + driver::bytes_text(limit));
-  }
 }
 
 }  // namespace
@@ -110,7 +98,7 @@ void World::for_each_cell(const std::function<void(Cell)>& visit) const {
 
 std::vector<Cell> World::cells() const {
   const tiles::Population population = state_->engine->summary().population;
-  require_list_fits(static_cast<double>(population), sizeof(Cell), "cells", state_->options());
+  require_memory("a list of these cells", population, sizeof(Cell), state_->options());
   std::vector<Cell> all;
   all.reserve(static_cast<std::size_t>(population));
   for_each_cell([&](Cell cell) { all.push_back(cell); });
@@ -119,13 +107,12 @@ std::vector<Cell> World::cells() const {
 
 std::vector<std::uint64_t> World::count_squares(const Bounds& window, std::int64_t side) const {
   return with_public_errors([&] {
-    const tiles::Box box = library::box_for(window);
-    const tiles::Size square = {side, side};
-    driver::check_size(square);
-    require_list_fits(static_cast<double>(tiles::divide_up(box.width(), side)) *
-                          static_cast<double>(tiles::divide_up(box.height(), side)),
-                      2 * sizeof(std::uint64_t), "squares", state_->options());
-    tiles::DensityMap map(box, square);
+    const tiles::Box box = box_for(window);
+    driver::check_size({side, side});
+    const auto squares = static_cast<tiles::Population>(tiles::divide_up(box.width(), side)) *
+                         tiles::divide_up(box.height(), side);
+    require_memory("a list of these squares", squares, 2 * sizeof(std::uint64_t), state_->options());
+    tiles::DensityMap map(box, {side, side});
     state_->engine->count_cells(map);
     return std::vector<std::uint64_t>(map.counts().begin(), map.counts().end());
   });

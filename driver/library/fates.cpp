@@ -1,12 +1,10 @@
 // What becomes of one pattern, and of many soups.
-#include "driver/library/world_state.hpp"
+#include "driver/library/internals.hpp"
 #include "driver/tasks/batch/batch_inputs.hpp"
 #include "driver/tasks/batch/chunk_executor.hpp"
 #include "driver/tasks/fate.hpp"
 
 namespace tilelife {
-
-using library::with_public_errors;
 
 namespace {
 
@@ -54,13 +52,13 @@ Census census(std::uint64_t count, const Soup& first, const Setting& setting, st
   return with_public_errors([&] {
     driver::BatchRequest request;
     request.source = driver::BatchRequest::Source::kSoups;
-    request.soup = library::soup_for(first);
+    request.soup = soup_for(first);
     request.first = first.index;
     request.count = count;
     request.limit = limit;
-    request.engine = library::engine_options_for(options, Engine::kAuto);
+    request.engine = engine_options_for(options);
     if (options.memory_limit == 0) request.divide_memory_among_cores();
-    request.reading = library::load_options_for(setting);
+    request.reading = load_options_for(setting);
     request.sweep.rules = {request.reading.rule.value_or(tiles::Rule())};
     request.check();
 

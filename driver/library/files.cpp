@@ -1,16 +1,12 @@
 // Whole patterns in and out: files, soups, scatters and copies.
-#include "driver/library/world_state.hpp"
+#include "driver/library/internals.hpp"
 #include "driver/patterns/generators/scatter.hpp"
 #include "driver/patterns/placement.hpp"
 #include "driver/patterns/readers/load.hpp"
-#include "driver/patterns/start.hpp"
 #include "driver/patterns/writers/save.hpp"
 #include "driver/views/pictures/png_writer.hpp"
 
 namespace tilelife {
-
-using library::load_options_for;
-using library::with_public_errors;
 
 namespace {
 
@@ -29,9 +25,17 @@ class BoundedText final : public driver::Output {
   std::size_t most_bytes_;
 };
 
+driver::PatternFile read_heeding(std::unique_ptr<driver::ByteSource> source,
+                                 const driver::LoadOptions& reading) {
+  source->heed(reading.engine.interrupt);
+  return driver::read_pattern(std::move(source), reading);
+}
+
 }  // namespace
 
-void World::State::replace(driver::PatternFile file, const Setting& setting) {
+void World::State::replace(const Setting& setting,
+                           const std::function<driver::PatternFile(const driver::LoadOptions&)>& make) try {
+  driver::PatternFile file = make(load_options_for(setting, options()));
   heed_stop_flag();
   driver::check_method(options(), file.pattern->rule());
   std::unique_ptr<tiles::Engine> fresh = tiles::make_engine(options());
@@ -42,50 +46,49 @@ void World::State::replace(driver::PatternFile file, const Setting& setting) {
                                                                                       : RuleOrigin::kDefault;
   info = std::move(file.info);
   warnings = std::move(file.warnings);
-}
-
-void World::State::read(std::unique_ptr<driver::ByteSource> source, const Setting& setting) {
-  source->heed(options().interrupt);
-  replace(driver::read_pattern(std::move(source), load_options_for(setting, options())), setting);
+} catch (...) {
+  rethrow_as_public();
 }
 
 void World::load(const std::string& pattern) { load_as(pattern, {}); }
 
 void World::load_as(const std::string& pattern, const Setting& setting) {
-  with_public_errors([&] { state_->read(driver::open_pattern(pattern), setting); });
+  state_->replace(setting,
+                  [&](auto& reading) { return read_heeding(driver::open_pattern(pattern), reading); });
 }
 
 void World::parse(const std::string& text, const Setting& setting) {
-  with_public_errors([&] { state_->read(driver::open_memory("<text>", text), setting); });
+  state_->replace(setting,
+                  [&](auto& reading) { return read_heeding(driver::open_memory("<text>", text), reading); });
 }
 
 void World::load_soup(const Soup& soup, const Setting& setting) {
-  with_public_errors([&] {
-    const driver::LoadOptions reading = load_options_for(setting, state_->options());
-    state_->replace(driver::make_start({.soup = library::soup_for(soup), .reading = reading}), setting);
+  state_->replace(setting, [&](auto& reading) {
+    return driver::make_start({.soup = soup_for(soup), .reading = reading});
   });
 }
 
 void World::load_scatter(const World& pattern, const Scatter& scatter, const Setting& setting) {
-  with_public_errors([&] {
+  state_->replace(setting, [&](const driver::LoadOptions& reading) {
     const tiles::Engine& one = *pattern.state_->engine;
     const driver::Scatter wanted = {scatter.count, {scatter.width, scatter.height}, scatter.seed};
-    const tiles::Rule rule = driver::rule_for(load_options_for(setting), one.rule(), wanted.area);
-    driver::require_room(state_->options(), static_cast<double>(one.tile_count()), 0);
-    state_->replace({driver::make_scatter(wanted, one, rule, state_->options())}, setting);
+    const tiles::Rule rule = driver::rule_for(reading, one.rule(), wanted.area);
+    driver::require_room(reading.engine, static_cast<double>(one.tile_count()), 0);
+    return driver::PatternFile{driver::make_scatter(wanted, one, rule, reading.engine)};
   });
 }
 
 void World::load_copy(const World& other) {
-  with_public_errors([&] { state_->replace({other.state_->lend(), other.state_->info}); });
-  state_->rule_origin = other.state_->rule_origin;
+  const State::RuleOrigin origin = other.state_->rule_origin;
+  state_->replace({}, [&](auto&) { return driver::PatternFile{other.state_->lend(), other.state_->info}; });
+  state_->rule_origin = origin;
 }
 
 void World::clear(const Setting& setting) {
-  with_public_errors([&] {
+  state_->replace(setting, [](const driver::LoadOptions& reading) {
     auto map = std::make_shared<tiles::TileMap>();
-    map->set_rule(driver::rule_for(load_options_for(setting), {}, {}));
-    state_->replace({tiles::Pattern(std::move(map))}, setting);
+    map->set_rule(driver::rule_for(reading, {}, {}));
+    return driver::PatternFile{tiles::Pattern(std::move(map))};
   });
 }
 

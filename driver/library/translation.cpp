@@ -1,16 +1,12 @@
-#include "driver/library/translation.hpp"
+#include "driver/library/internals.hpp"
 
 #include <fmt/format.h>
 
-#include <chrono>
-#include <cstring>
-
-#include "driver/patterns/placement.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/support/listing.hpp"
 #include "driver/support/system/machine.hpp"
 
-namespace tilelife::library {
+namespace tilelife {
 namespace {
 
 // Finding them reads a dozen files, which takes longer than all else in making a small world.
@@ -53,15 +49,32 @@ void rethrow_as_public() {
   }
 }
 
+void require_arrival(tiles::Stop stop, const tiles::Engine& engine) {
+  if (stop == tiles::Stop::kAsked)
+    throw Interrupted(fmt::format("interrupted at generation {}", engine.generation()));
+  if (stop != tiles::Stop::kArrived)
+    throw LimitError("stopped " + driver::limit_reached(stop, engine.options()));
+}
+
+void require_memory(std::string_view what, tiles::Population items, std::uint64_t bytes_each,
+                    const tiles::EngineOptions& options, std::string_view advice) {
+  if (bytes_each == 0 || items <= options.memory_limit / bytes_each) return;
+  throw LimitError(
+      fmt::format("{} would need {} of memory, and the limit is {}{}", what,
+                  driver::bytes_text(static_cast<double>(items) * static_cast<double>(bytes_each)),
+                  driver::bytes_text(static_cast<double>(options.memory_limit)), advice));
+}
+
+// An engine is passed on by its number.
+static_assert(static_cast<tiles::Method>(Engine::kHash) == tiles::Method::kHash);
+
 tiles::EngineOptions engine_options_for(const Options& options, Engine engine) {
   if (options.threads < 0 || options.threads > driver::kMostThreads)
     throw InputError("the number of threads is out of range");
   return {.threads = options.threads != 0 ? options.threads : recent_defaults().threads,
           .memory_limit = options.memory_limit != 0 ? options.memory_limit : recent_defaults().memory_limit,
           .interrupt = options.stop != nullptr ? tiles::Interrupt(*options.stop) : tiles::Interrupt(),
-          .method = engine == Engine::kAuto   ? tiles::Method::kAuto
-                    : engine == Engine::kHash ? tiles::Method::kHash
-                                              : tiles::Method::kTiles};
+          .method = static_cast<tiles::Method>(engine)};
 }
 
 driver::LoadOptions load_options_for(const Setting& setting, const tiles::EngineOptions& engine) {
@@ -90,28 +103,4 @@ tiles::Box box_for(const Bounds& window) {
   return box;
 }
 
-// Arrays tend to come again and again in the same form, and compiling a rule costs more than stepping a small
-// one.
-const tiles::Rule& rule_for_array(const Setting& setting, tiles::Size size) {
-  struct Form {
-    Setting setting;
-    tiles::Size size;
-    tiles::Rule rule;
-  };
-  thread_local std::optional<Form> last;
-  driver::check_size(size);
-  if (!last || last->size != size || last->setting.rule != setting.rule ||
-      last->setting.board != setting.board)
-    last = Form{setting, size, driver::rule_for(load_options_for(setting), {}, size)};
-  return last->rule;
-}
-
-// The search for a 0 usually ends within a few bytes.
-void require_dead_value(std::span<const std::uint8_t> cells) {
-  if (std::memchr(cells.data(), 0, cells.size()) == nullptr &&
-      std::memcmp(cells.data(), cells.data() + 1, cells.size() - 1) != 0)
-    throw InputError(
-        "the array has several values and no 0, so which are dead is not known; give 0 for dead");
-}
-
-}  // namespace tilelife::library
+}  // namespace tilelife

@@ -2,23 +2,20 @@
 #include <fmt/format.h>
 
 #include "driver/analysis/cells/recurrence.hpp"
-#include "driver/library/world_state.hpp"
+#include "driver/library/internals.hpp"
 #include "driver/patterns/rules/rule_text.hpp"
 #include "driver/support/listing.hpp"
 #include "tiles/store/measure.hpp"
 
 namespace tilelife {
 
-using library::with_public_errors;
-
 World::World(const Options& options, Engine engine)
     : state_(with_public_errors([&] {
-        return std::make_unique<State>(library::engine_options_for(options, engine), options.stop);
+        return new State{tiles::make_engine(engine_options_for(options, engine)), options.stop};
       })) {}
 
 World::World(const World& other)
-    : state_(with_public_errors(
-          [&] { return std::make_unique<State>(other.state_->options(), other.state_->stop); })) {
+    : World(other.options(), static_cast<Engine>(other.state_->options().method)) {
   load_copy(other);
 }
 
@@ -79,11 +76,8 @@ bool World::step_while(std::uint64_t generations, const std::function<bool()>& k
   };
   const tiles::Stop stop = state_->engine->advance(generations, {std::cref(ask)});
   if (thrown) std::rethrow_exception(thrown);
-  if (stop == tiles::Stop::kArrived) return true;
-  if (stop != tiles::Stop::kAsked)
-    throw LimitError("stopped " + driver::limit_reached(stop, state_->options()));
-  if (!refused) throw Interrupted(fmt::format("interrupted at generation {}", generation()));
-  return false;
+  if (!refused || stop != tiles::Stop::kAsked) require_arrival(stop, *state_->engine);
+  return stop == tiles::Stop::kArrived;
 }
 
 std::uint64_t World::generation() const { return state_->engine->generation(); }

@@ -139,10 +139,11 @@ def test_an_array_with_no_sure_reading_is_refused(take) -> None:
 
 
 @pytest.mark.parametrize("threads", [1, 8])
-def test_a_small_step_starts_no_thread(threads: int, monkeypatch: pytest.MonkeyPatch) -> None:
+def test_a_small_step_makes_no_thread_or_handle(threads: int, monkeypatch: pytest.MonkeyPatch) -> None:
     cells = noise(32, 32)
     expected = tilelife.step(cells)
     monkeypatch.delattr("threading.Thread")
+    monkeypatch.setattr("tilelife._calls.Handle.__init__", None)
     assert np.array_equal(tilelife.step(cells, threads=threads), expected)
 
 

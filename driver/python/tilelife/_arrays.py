@@ -1,11 +1,12 @@
-"""Stepping an array, with no World to keep."""
+"""Arrays as the library takes them, and stepping one with no World to keep."""
 
+import functools
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arguments import as_count, as_grid, as_setting, bytes_of
+from ._arguments import as_count
 from ._calls import Handle, run
 
 Board: TypeAlias = Literal["torus", "walls"]
@@ -13,6 +14,52 @@ Board: TypeAlias = Literal["torus", "walls"]
 # Up to so many cell updates, starting a thread would take longer than the work.
 _QUICK_UPDATES = 2**21
 _SMALLEST_BOARD = 64 * 64
+# So would making a handle. Nothing stops a quick call, so all threads can share one.
+_kept_handle = functools.lru_cache(typed=True)(Handle)
+
+
+def as_grid(array: ArrayLike, stacked: bool = False) -> NDArray[Any]:
+    """The array, once its shape and type are known to suit. This does not look at its values."""
+    grid = np.asarray(array)
+    if grid.ndim < 2 or 0 in grid.shape[-2:] or (grid.ndim > 2 and not stacked):
+        raise ValueError(f"the array's shape is '{grid.shape}', and a board's is (height, width)")
+    if grid.dtype.kind not in "biuf":
+        raise ValueError(f"the type '{grid.dtype}' is not read; give booleans, integers or floats")
+    return grid
+
+
+def bytes_of(grid: NDArray[Any]) -> NDArray[Any]:
+    """A byte for each cell, row by row, with 0 for dead."""
+    if grid.shape[-1] == 2 and grid.dtype.kind in "iu" and len(np.unique(grid)) > 2:
+        raise ValueError(
+            "the array looks like a list of (x, y); use set_cells, or give array != 0 for a board"
+        )
+    if grid.size == 0:
+        return np.empty(grid.shape, np.uint8)
+    if grid.itemsize == 1:
+        return np.ascontiguousarray(grid)
+    if grid.dtype.kind == "f" and np.isnan(grid.max()):
+        *board, y, x = map(int, np.unravel_index(np.isnan(grid).argmax(), grid.shape))
+        place = f"x = {x}, y = {y}" + (f" of board {board}" if board else "")
+        raise ValueError(f"the cell at {place} is NaN, which is neither dead nor alive")
+    cells: NDArray[Any] = np.not_equal(grid, 0, order="C")
+    # The library checks this of bytes itself.
+    if cells.flat[cells.argmin()] and grid.min() != grid.max():
+        raise ValueError(
+            "the array has several values and no 0, so which are dead is not known; give 0 for dead"
+        )
+    return cells
+
+
+def as_pairs(cells: Any) -> NDArray[np.int64]:
+    pairs = cells if isinstance(cells, np.ndarray) else np.array(list(cells))
+    if pairs.shape == (0,):
+        return np.empty((0, 2), np.int64)
+    if pairs.ndim != 2 or pairs.shape[1] != 2:
+        raise ValueError(f"the array's shape is '{pairs.shape}', and that of a list of cells is (count, 2)")
+    if pairs.dtype.kind not in "iu" or pairs.max(initial=0) >= 2**62:
+        raise ValueError("coordinates must be integers from -2^61 to 2^61 - 1")
+    return np.require(pairs, np.int64, ["C", "A"])
 
 
 def step(
@@ -60,15 +107,14 @@ def _step(
     threads: int | None,
     max_memory: int | None,
 ) -> NDArray[Any]:
-    grid = as_grid(array, stacked=True)
-    count = as_count("generations", generations)
+    grid, count = as_grid(array, stacked=True), as_count("generations", generations)
     if board not in ("torus", "walls"):
         raise ValueError(f"{board!r} is not a board; write torus or walls")
-    setting = as_setting(rule, board)
     if threads is not None:
         as_count("threads", threads, 1, 31)
     quick = max(grid.size, _SMALLEST_BOARD) * max(count, 1) <= _QUICK_UPDATES
-    handle = Handle("auto", 1 if quick else threads, max_memory)
+    options = max_memory, rule, board
+    handle = _kept_handle("auto", 1, *options) if quick else Handle("auto", threads, *options)
     shape = grid.shape
     if every is not None:
         # A wider type is converted from bytes, so both are held at once.
@@ -77,8 +123,7 @@ def _step(
 
     def work() -> NDArray[Any]:
         after = np.empty(shape, np.uint8)
-        stack = (-1, *shape[-2:])
-        handle.step_boards(bytes_of(grid).reshape(stack), after.reshape(stack), count, every, setting)
+        handle.step_boards(bytes_of(grid), after, count, every)
         return after.view(grid.dtype) if grid.itemsize == 1 else after.astype(grid.dtype)
 
     return run(work, handle, quick=quick)

@@ -9,11 +9,12 @@ import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from typing import Any, TypeVar, get_args
+from typing import Any, Literal, TypeAlias, TypeVar, get_args
 
 from . import _core
-from ._arguments import Engine, as_count
+from ._arguments import as_count, as_text
 
+Engine: TypeAlias = Literal["auto", "tiles", "hash"]
 Result = TypeVar("Result")
 
 _ENGINES = get_args(Engine)
@@ -25,13 +26,22 @@ _SECONDS_TO_STOP = 0.3
 class Handle(_core.Handle):
     """The library's world, and the interrupted call that may still have it."""
 
-    def __init__(self, engine: Engine = "auto", threads: int | None = None, max_memory: int | None = None):
+    def __init__(
+        self,
+        engine: Engine = "auto",
+        threads: int | None = None,
+        max_memory: int | None = None,
+        rule: str | None = None,
+        board: str | None = None,
+    ):
         if engine not in _ENGINES:
             raise ValueError(f"{engine!r} is not an engine; choose auto, tiles or hash")
         super().__init__(
+            _ENGINES.index(engine),
             0 if threads is None else as_count("threads", threads, 1, 31),
             0 if max_memory is None else as_count("max_memory", max_memory, 1),
-            _ENGINES.index(engine),
+            "" if rule is None else as_text("rule", rule),
+            "" if board is None else as_text("board", board),
         )
         self.options = (engine, threads, max_memory)
         self.interrupted: Future[Any] | None = None

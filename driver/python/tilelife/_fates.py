@@ -4,7 +4,7 @@ import json
 from types import SimpleNamespace
 from typing import Any, Literal
 
-from ._arguments import Path, Size, as_count, as_setting, as_soup
+from ._arguments import Path, Size, as_count, as_soup
 from ._calls import Handle, run
 from ._world import World
 
@@ -43,18 +43,18 @@ def fate(
     not, the kind is "no".
     A World is left as it is, and brings its own rule and board.
     """
-    if period is None:
-        generations = as_count("limit", _DEFAULT_LIMIT if limit is None else limit)
-    elif limit is None:
-        generations = as_count("period", period, 1)
-    else:
+    if limit is not None and period is not None:
         raise ValueError("a limit cannot go with a period")
     if not isinstance(pattern, World):
         pattern = World(pattern, rule=rule, board=board)
     elif rule is not None or board is not None:
         raise ValueError("a World has its own rule and board")
     handle = pattern._handle
-    return Fate(**json.loads(run(lambda: handle.fate(generations, period is not None), handle)))
+    if period is None:
+        search, generations = handle.fate, as_count("limit", _DEFAULT_LIMIT if limit is None else limit)
+    else:
+        search, generations = handle.check_period, as_count("period", period, 1)
+    return Fate(**json.loads(run(lambda: search(generations), handle)))
 
 
 def census(
@@ -77,8 +77,7 @@ def census(
     The soups are those of `World.soup` with `count` indices from `first`. As in `tilelife batch --census`, a
     soup whose objects are not known counts once, under a label such as "PATHOLOGICAL" or "zz_ERROR".
     """
-    soup, setting = as_soup(size, density, seed, first, symmetry, root), as_setting(rule, board)
-    soups, generations = as_count("count", count), as_count("limit", limit)
-    handle = Handle("auto", threads, max_memory)
-    counts = run(lambda: handle.census(soups, soup, setting, generations), handle)
+    soup = as_soup(size, density, seed, first, symmetry, root)
+    handle = Handle("auto", threads, max_memory, rule, board)
+    counts = run(lambda: handle.census(as_count("count", count), soup, as_count("limit", limit)), handle)
     return dict(sorted(counts.items(), key=lambda item: -item[1]))

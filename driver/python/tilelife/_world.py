@@ -13,22 +13,9 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._arguments import (
-    Engine,
-    Path,
-    Size,
-    as_cell,
-    as_count,
-    as_grid,
-    as_pairs,
-    as_path,
-    as_setting,
-    as_size,
-    as_soup,
-    as_text,
-    bytes_of,
-)
-from ._calls import Handle, Result, run
+from ._arguments import Path, Size, as_cell, as_count, as_path, as_size, as_soup, as_text
+from ._arrays import as_grid, as_pairs, bytes_of
+from ._calls import Engine, Handle, Result, run
 from ._core import LimitError
 
 AnyWorld = TypeVar("AnyWorld", bound="World")
@@ -64,7 +51,8 @@ class World:
 
     `rule` and `board`, such as "B36/S23" and "torus" or "walls:100x80", override the pattern's own.
     `engine` is "auto", "tiles" or "hash", and never changes a result. By default a world uses all the
-    cores, and at most three quarters of the free memory; `max_memory` is in bytes.
+    cores, and at most three quarters of the free memory; `max_memory` is in bytes. `from_numpy`, `parse`,
+    `soup` and `scatter` take these five options too.
 
     Use it from one thread at a time. A call that meets another raises RuntimeError.
     """
@@ -83,46 +71,20 @@ class World:
         threads: int | None = None,
         max_memory: int | None = None,
     ) -> None:
-        self._handle = handle = Handle(engine, threads, max_memory)
-        setting = as_setting(rule, board)
-        if pattern is None:
-            self._change(lambda: handle.clear(setting))
-        else:
-            name = as_path(pattern)
-            self._change(lambda: handle.load(name, setting))
-            _warn(handle.warnings())
-
-    @classmethod
-    def from_numpy(
-        cls: type[AnyWorld],
-        array: ArrayLike,
-        *,
-        rule: str | None = None,
-        board: str | None = None,
-        engine: Engine = "auto",
-        threads: int | None = None,
-        max_memory: int | None = None,
-    ) -> AnyWorld:
-        """Make a world whose cell (x, y) is alive unless array[y, x] is 0. It is an open plane by default."""
-        grid, setting, handle = as_grid(array), as_setting(rule, board), Handle(engine, threads, max_memory)
-        return cls._made(handle, lambda: handle.load_array(bytes_of(grid), setting))
-
-    @classmethod
-    def parse(
-        cls: type[AnyWorld],
-        text: str | bytes,
-        *,
-        rule: str | None = None,
-        board: str | None = None,
-        engine: Engine = "auto",
-        threads: int | None = None,
-        max_memory: int | None = None,
-    ) -> AnyWorld:
-        """Make a world from the contents of a pattern file, in any format."""
-        data, handle = text.encode() if isinstance(text, str) else text, Handle(engine, threads, max_memory)
-        world = cls._made(handle, lambda: handle.parse(data, as_setting(rule, board)))
+        self._handle = handle = Handle(engine, threads, max_memory, rule, board)
+        self._change(lambda: handle.clear() if pattern is None else handle.load(as_path(pattern)))
         _warn(handle.warnings())
-        return world
+
+    @classmethod
+    def from_numpy(cls: type[AnyWorld], array: ArrayLike, **options: Any) -> AnyWorld:
+        """Make a world whose cell (x, y) is alive unless array[y, x] is 0. It is an open plane by default."""
+        return cls._made(Handle(**options), lambda new: new.load_array(bytes_of(as_grid(array))))
+
+    @classmethod
+    def parse(cls: type[AnyWorld], text: str | bytes, **options: Any) -> AnyWorld:
+        """Make a world from the contents of a pattern file, in any format."""
+        data = text.encode() if isinstance(text, str) else text
+        return cls._made(Handle(**options), lambda new: new.parse(data))
 
     @classmethod
     def soup(
@@ -134,43 +96,28 @@ class World:
         index: int = 0,
         symmetry: str = "C1",
         root: str | None = None,
-        rule: str | None = None,
-        board: str | None = None,
-        engine: Engine = "auto",
-        threads: int | None = None,
-        max_memory: int | None = None,
+        **options: Any,
     ) -> AnyWorld:
         """Make the random cells of `tilelife run --soup`. `size` is (width, height).
 
         With a `root`, make Catagolue's soup whose id is the root followed by the index.
         """
-        soup, setting = as_soup(size, density, seed, index, symmetry, root), as_setting(rule, board)
-        handle = Handle(engine, threads, max_memory)
-        return cls._made(handle, lambda: handle.load_soup(soup, setting))
+        soup = as_soup(size, density, seed, index, symmetry, root)
+        return cls._made(Handle(**options), lambda new: new.load_soup(soup))
 
     @classmethod
     def scatter(
-        cls: type[AnyWorld],
-        pattern: World | Path,
-        count: int,
-        area: Size,
-        *,
-        seed: int = 1,
-        rule: str | None = None,
-        board: str | None = None,
-        engine: Engine = "auto",
-        threads: int | None = None,
-        max_memory: int | None = None,
+        cls: type[AnyWorld], pattern: World | Path, count: int, area: Size, *, seed: int = 1, **options: Any
     ) -> AnyWorld:
         """Make copies of a pattern, placed and turned at random, as `tilelife run --scatter` does."""
-        one, handle = _handle_of(pattern), Handle(engine, threads, max_memory)
-        how = as_count("count", count), as_size(area), as_count("seed", seed), as_setting(rule, board)
-        return cls._made(handle, lambda: handle.load_scatter(one, *how), one)
+        one, how = _handle_of(pattern), (as_count("count", count), *as_size(area), as_count("seed", seed))
+        return cls._made(Handle(**options), lambda new: new.load_scatter(one, *how), one)
 
     def copy(self: AnyWorld) -> AnyWorld:
         """Return a world that is the same now, and changes on its own."""
-        handle = Handle(*self._handle.options)
-        return self._made(handle, lambda: handle.load_copy(self._handle), self._handle)
+        return self._made(
+            Handle(*self._handle.options), lambda new: new.load_copy(self._handle), self._handle
+        )
 
     def step(self, generations: int = 1) -> None:
         """Advance by so many generations. Ctrl-C or a LimitError leaves the world at a whole one."""
@@ -187,7 +134,7 @@ class World:
 
     def set(self, x: int, y: int, alive: bool = True) -> None:
         """Make one cell live or dead."""
-        self._handle.ready().set(as_cell(x, y), bool(alive))
+        self._handle.ready().set(*as_cell(x, y), bool(alive))
 
     def set_cells(self, cells: NDArray[Any] | Iterable[tuple[int, int]], alive: bool = True) -> None:
         """Make cells live or dead. They are (x, y) pairs, or an array of shape (count, 2)."""
@@ -204,12 +151,12 @@ class World:
         ValueError if its own file or an earlier pattern named another, or it has been stepped under another.
         """
         other, corner, degrees = _handle_of(pattern), as_cell(x, y), as_count("turn", turn, bits=31)
-        self._change(lambda: self._handle.place(other, corner, degrees, bool(flip)), other)
+        self._change(lambda: self._handle.place(other, *corner, degrees, bool(flip)), other)
 
     @property
     def rule(self) -> str:
         """The rule in its usual spelling. It may be assigned, and a board then stays."""
-        return self._handle.ready().setting()[0]
+        return self._handle.ready().rule()
 
     @rule.setter
     def rule(self, rule: str) -> None:
@@ -219,7 +166,7 @@ class World:
     @property
     def board(self) -> str | None:
         """Such as "torus:100x80", or None if the world is not a board."""
-        return self._handle.ready().setting()[1] or None
+        return self._handle.ready().board() or None
 
     @property
     def generation(self) -> int:
@@ -244,7 +191,7 @@ class World:
 
     def alive(self, x: int, y: int) -> bool:
         """Say whether one cell lives."""
-        return self._handle.ready().alive(as_cell(x, y))
+        return self._handle.ready().alive(*as_cell(x, y))
 
     def cells(self) -> NDArray[np.int64]:
         """Return the live cells in reading order, as rows of (x, y)."""
@@ -268,7 +215,7 @@ class World:
         cells = np.empty(shape, np.uint8)
         if cells.size > 0:
             quick = self._is_light and cells.size <= _QUICK_CELLS
-            run(lambda: self._handle.to_array(corner, cells), self._handle, quick=quick)
+            run(lambda: self._handle.to_array(*corner, cells), self._handle, quick=quick)
         return cells
 
     def to_rle(self) -> str:
@@ -286,7 +233,10 @@ class World:
     def save(self, path: Path) -> None:
         """Write a pattern file or a .png, as `tilelife run -o` does, and warn of what its format drops."""
         name = as_path(path)
-        _warn(name + b": " + loss for loss in run(lambda: self._handle.save(name), self._handle))
+        _warn(
+            f"{name.decode(errors='replace')}: {loss}"
+            for loss in run(lambda: self._handle.save(name), self._handle)
+        )
 
     def __eq__(self, other: object) -> bool:
         """Equal worlds have the same cells in the same places, and the same rule, board and generation."""
@@ -321,13 +271,16 @@ class World:
     def __setstate__(self, state: tuple[bytes, tuple[Engine, int | None, int | None]]) -> None:
         snapshot, options = state
         self._handle = Handle(*options)
-        self._change(lambda: self._handle.parse(snapshot, as_setting(None, None)))
+        self._change(lambda: self._handle.parse(snapshot))
 
     @classmethod
-    def _made(cls: type[AnyWorld], handle: Handle, load: Callable[[], None], *others: Handle) -> AnyWorld:
+    def _made(
+        cls: type[AnyWorld], handle: Handle, load: Callable[[Handle], None], *others: Handle
+    ) -> AnyWorld:
         world = cls.__new__(cls)
         world._handle = handle
-        world._change(load, *others)
+        world._change(lambda: load(handle), *others)
+        _warn(handle.warnings())
         return world
 
     def _change(self, work: Callable[[], None], *others: Handle) -> None:
@@ -344,12 +297,12 @@ class World:
         return Bounds(0, 0, int(width) - 1, int(height) - 1)
 
 
-def _warn(messages: Iterable[bytes]) -> None:
+def _warn(messages: Iterable[str]) -> None:
     for message in messages:
         # Python shows a warning once for each line, so the line must be the caller's own.
         modules = (frame.f_globals.get("__package__") for frame, _ in traceback.walk_stack(sys._getframe()))
         level = next(level for level, package in enumerate([*modules, None], 1) if package != __package__)
-        warnings.warn(message.decode(errors="replace").replace(": warning: ", ": ", 1), stacklevel=level)
+        warnings.warn(message.replace(": warning: ", ": ", 1), stacklevel=level)
 
 
 def _handle_of(pattern: World | Path) -> Handle:
