@@ -20,7 +20,6 @@ class Documents : public Shell, public testing::WithParamInterface<const char*> 
 TEST_P(Documents, ShowWhatTheirCommandsReallyPrint) {
   const std::string document = source_file(GetParam());
   out("cp -r \"$SOURCE/docs/examples\" .");
-  write("reference.py", fenced_block(source_file("docs/reference-output.md"), "python"));
   std::string actual;
   bool in_console = false;
   int commands = 0;
@@ -43,12 +42,12 @@ TEST_P(Documents, ShowWhatTheirCommandsReallyPrint) {
 
 INSTANTIATE_TEST_SUITE_P(Manual, Documents,
                          testing::Values("README.md", "docs/guide.md", "docs/running.md", "docs/formats.md",
-                                         "docs/testing.md", "docs/reference-output.md", "docs/analysis.md"));
+                                         "docs/testing.md", "docs/analysis.md"));
 
 using ReferenceCode = Shell;
 
 TEST_F(ReferenceCode, InTheManualGivesTheProgramsDigestsSoupsAndScatters) {
-  write("reference.py", fenced_block(source_file("docs/reference-output.md"), "python"));
+  write("reference.py", fenced_block(source_file("docs/testing.md"), "python"));
   const std::pair<std::string, std::string> cases[] = {
       {"soup(16, 16)", "--soup 16x16"},
       {"soup(131, 9, 0.37, 2**63, 5)", "--soup 131x9 --density 0.37 --seed 2^63 --index 5"},

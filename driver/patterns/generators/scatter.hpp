@@ -1,4 +1,4 @@
-// Copies of a pattern at random. docs/reference-output.md defines them exactly, and they must never change.
+// Copies of a pattern at random. docs/testing.md defines them exactly, and they must never change.
 #pragma once
 
 #include "driver/patterns/canvas.hpp"

@@ -1,4 +1,4 @@
-// Random cells. docs/reference-output.md defines them exactly, and they must never change.
+// Random cells. docs/testing.md defines them exactly, and they must never change.
 #pragma once
 
 #include <optional>
