@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <cmath>
+
 #include "tests/support/lockstep.hpp"
 #include "tests/support/same_cells.hpp"
 #include "tiles/engines/auto_engine.hpp"
@@ -114,9 +116,9 @@ struct SimulatedWork {
   std::function<double(double, double)> by_hashing;
 
   // As AutoEngine consults the ledger, with a look at the clock for each tenth of a millisecond.
-  [[nodiscard]] double seconds_by_the_ledger() const {
+  [[nodiscard]] double seconds_by_the_ledger(bool has_head_start = false) const {
     constexpr double kLook = 1e-4;
-    tiles::Ledger ledger;
+    tiles::Ledger ledger(1, has_head_start);
     enum { kStepping, kHashing, kChecking } stage = kStepping;
     double seconds = 0;
     for (double now = 0, age_of_table = 0; now < generations && seconds < 100; seconds += kLook) {
@@ -129,10 +131,10 @@ struct SimulatedWork {
         age_of_table = 0;
         stage = kHashing;
       } else if (stage == kHashing && (ledger.is_overdrawn(generations - now) || ledger.is_check_due())) {
-        ledger.begin_check(0);
+        ledger.begin_check(0, generations - now);
         stage = kChecking;
       } else if (stage == kChecking && ledger.is_check_over()) {
-        stage = ledger.was_hashing_faster() ? kHashing : kStepping;
+        stage = ledger.keeps_hashing() ? kHashing : kStepping;
         stage == kHashing ? ledger.resume_hashing() : ledger.end_trial();
       }
     }
@@ -142,18 +144,35 @@ struct SimulatedWork {
 
 TEST(Ledger, LosesLittleOnChaosEvenIfTheForecastIsFarTooHigh) {
   const auto chaos = [](double, double) { return 2e-3; };
-  EXPECT_LT((SimulatedWork{1e5, [](double) { return 1e-4; }, chaos}.seconds_by_the_ledger()), 10 * 1.07);
+  EXPECT_LT((SimulatedWork{1e5, [](double) { return 1e-4; }, chaos}.seconds_by_the_ledger()), 10 * 1.125);
   const auto dies_down = [](double now) { return now < 1e5 ? 1e-4 : 1e-15; };
   EXPECT_LT((SimulatedWork{1e12, dies_down, chaos}.seconds_by_the_ledger()), 10 * 2.01);
 }
 
 TEST(Ledger, TakesUpHashingThatMustFirstLoseTime) {
   for (const double loss : {0.003, 0.1, 2.0}) {
-    const auto warms_up = [&](double, double age) { return age < loss ? 1 : 1e-12; };
-    const double seconds = SimulatedWork{1e9, [](double) { return 1e-4; }, warms_up}.seconds_by_the_ledger();
+    const auto warms_up = [&](double, double age) { return age < loss ? 1 : 1e-15; };
+    const double seconds = SimulatedWork{1e11, [](double) { return 1e-6; }, warms_up}.seconds_by_the_ledger();
     EXPECT_GT(seconds, loss);
-    EXPECT_LT(seconds, 7 * loss);
+    EXPECT_LT(seconds, 9 * loss);
   }
+}
+
+TEST(Ledger, SpendsItsHeadStartOnOneEarlyTrial) {
+  const auto on_tiles = [](double) { return 1e-5; };
+  const SimulatedWork regular = {1e5, on_tiles, [](double, double age) { return age < 0.025 ? 1 : 1e-9; }};
+  EXPECT_LT(regular.seconds_by_the_ledger(true), 0.03);
+  EXPECT_GT(regular.seconds_by_the_ledger(false), 0.2);
+  const SimulatedWork chaos = {1e5, on_tiles, [](double, double) { return 1e-4; }};
+  EXPECT_LT(chaos.seconds_by_the_ledger(true), 1.125 + 0.032);
+}
+
+// As when a fate is sought: long strides, and between them stretches in which every generation is read.
+TEST(Ledger, OwesNothingForATrialThatPaid) {
+  constexpr double kStage = 1e9;
+  const auto by_hashing = [](double now, double) { return std::fmod(now, kStage) < 1e6 ? 1e-5 : 1e-12; };
+  const SimulatedWork work = {30 * kStage, [](double) { return 1e-7; }, by_hashing};
+  EXPECT_LT(work.seconds_by_the_ledger(), 60);
 }
 
 // Hashing never loses here, by the price that tiles had when it began.

@@ -9,6 +9,9 @@ constexpr unsigned kPassesPerLookAtClock = 8;
 // Beside an engine that has filled the memory, the margin of the limit has room for a tree of this share.
 constexpr std::size_t kShareForBareTree = 8;
 
+// The head start is for a process, or a batch could lose it for each of its patterns.
+std::atomic<bool> has_begun_a_trial = false;
+
 // A table cannot give memory back, so it leaves room to return to the tiles, and for them to have grown.
 std::size_t room_beside_tiles(double tile_bytes, std::size_t limit) {
   const double kept = 1.25 * tile_bytes;
@@ -114,7 +117,7 @@ void AutoEngine::count_cells(DensityMap& map) const {
 }
 
 void AutoEngine::load(Pattern pattern) {
-  ledger_ = Ledger(ThreadPool(options_.threads).most_threads());
+  ledger_ = Ledger(ThreadPool(options_.threads).most_threads(), !has_begun_a_trial);
   leaper_ = {};
   seconds_of_reading_ = 0;
   chooses_ = true;
@@ -250,6 +253,7 @@ bool AutoEngine::wants_change(double generations_left) {
 
 void AutoEngine::begin_trial() {
   Meter meter(generation());
+  has_begun_a_trial = true;
   const double jump = ledger_.begin_trial(tiles_->stepped_tiles());
   if (switch_to_hashing()) hash_->allow_jumps_of(jump);
   ledger_.note_hashing(meter.take(generation()).first, 0, 0);
@@ -266,13 +270,13 @@ void AutoEngine::begin_check(double generations_left) {
   });
   if (!(has_room && copy_to_tiles(options_.interrupt)) && ledger_.is_overdrawn(generations_left))
     switch_to_tiles(options_.interrupt);
-  ledger_.begin_check(meter.take(generation()).first);
+  ledger_.begin_check(meter.take(generation()).first, generations_left);
   if (!is_checking()) tiles_ ? ledger_.end_trial() : ledger_.resume_hashing();
 }
 
 // The tree must first catch up with what the caller has seen.
 void AutoEngine::end_check(Generation last_seen, const Observer& observer) {
-  if (!ledger_.was_hashing_faster() || hash_->advance_to(last_seen, {observer.keep_going}) != Stop::kArrived)
+  if (!ledger_.keeps_hashing() || hash_->advance_to(last_seen, {observer.keep_going}) != Stop::kArrived)
     return end_trial();
   tiles_.reset();
   ledger_.resume_hashing();

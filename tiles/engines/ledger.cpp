@@ -1,13 +1,16 @@
 #include "tiles/engines/ledger.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace tilelife::tiles {
 namespace {
 
 // The rule's own.
-constexpr double kShareOfForecast = 1.0 / 16;
+constexpr double kShareToLose = 1.0 / 8;
+constexpr double kShareOfMeanToLose = 1.0 / 32;
+constexpr double kHeadStart = 0.25;
 constexpr double kShareForChecks = 1.0 / 32;
 // Anything shorter is mostly noise.
 constexpr double kShortestTiming = 1e-3;
@@ -15,6 +18,8 @@ constexpr double kShortestTiming = 1e-3;
 // sheets.
 constexpr double kGenerationsToWarmUp = 2'048;
 constexpr double kSlownessWhenCold = 8;
+// The very first are slower still, and would flatter a trial.
+constexpr double kGenerationsToPrice = kGenerationsToWarmUp / kSlownessWhenCold;
 
 // Rough, as they only say when a first timing is worth making.
 constexpr double kSecondsToConvertTile = 1.5e-6;
@@ -34,15 +39,23 @@ void Ledger::Recent::add(double more_seconds, double more_generations) {
   generations += more_generations;
 }
 
-double Ledger::Recent::price(double generations_under_way) const {
-  return seconds / std::max(generations + generations_under_way, 1.0);
-}
+Ledger::Ledger(int threads, bool has_head_start)
+    : speed_up_(1 / (kSerialShare + (1 - kSerialShare) / threads)),
+      head_start_(has_head_start ? kHeadStart : 0) {}
 
-Ledger::Ledger(int threads) : speed_up_(1 / (kSerialShare + (1 - kSerialShare) / threads)) {}
+// The jump under way can show that hashing has become slower, but not yet that it is faster.
+double Ledger::hashing_price() const {
+  const Recent if_it_ended_now = {.seconds = hashing_.seconds + in_jump_,
+                                  .generations = hashing_.generations + jump_};
+  return std::max(hashing_.price(), if_it_ended_now.price());
+}
 
 double Ledger::left_to_lose(double generations_left) const {
   const double forecast = useful_ + generations_left * price_;
-  return std::min(kShareOfForecast * forecast, useful_) - lost_;
+  const double earned = useful_ + head_start_;
+  const double in_all =
+      std::clamp(kShareOfMeanToLose * std::sqrt(earned * forecast), kShareToLose * earned, earned);
+  return std::min(in_all - lost_, kShareToLose * forecast);
 }
 
 // There, back, and as long again in between.
@@ -65,55 +78,67 @@ void Ledger::note_stepping(double seconds, double generations) {
 }
 
 bool Ledger::is_worth_a_trial(double generations_left, double tiles) const {
-  return left_to_lose(generations_left) >= stake(tiles, lost_);
+  const double to_lose = std::min(left_to_lose(generations_left), kShareToLose * generations_left * price_);
+  return stepping_.all_seconds >= kShortestTiming && stepping_.all_generations >= kGenerationsToPrice &&
+         to_lose >= stake(tiles, lost_ / 2);
 }
 
 double Ledger::begin_trial(double tiles) {
   tiles_ = tiles;
   hashing_ = {};
-  checked_ = spent_before_check_ = 0;
+  checked_ = spent_before_check_ = saved_ = in_jump_ = 0;
   return stake(0, lost_) / 4 / price_;
 }
 
 void Ledger::note_hashing(double seconds, double generations, double jump) {
-  const double lost = std::max(lost_in_trial_ + seconds - generations * price_, 0.0);
+  const double loss = seconds - generations * price_;
+  const double lost = std::max(lost_in_trial_ + loss, 0.0);
   useful_ += seconds - (lost - lost_in_trial_);
   lost_in_trial_ = lost;
-  hashing_.add(seconds, generations);
+  saved_ -= loss;
+  in_jump_ += seconds;
+  if (generations > 0) hashing_.add(std::exchange(in_jump_, 0), generations);
   jump_ = jump;
 }
 
-// It costs a conversion to leave.
+// The jump under way is taken to go at the pace of the last. It costs a conversion to leave.
 bool Ledger::is_overdrawn(double generations_left) const {
-  return lost_in_trial_ - jump_ * price_ > std::max(left_to_lose(generations_left), stake(tiles_, 0) / 3);
+  const double made = hashing_.generations > 0 ? std::min(jump_, in_jump_ / hashing_.price()) : 0;
+  return lost_in_trial_ - made * price_ > std::max(left_to_lose(generations_left), stake(tiles_, 0) / 3);
 }
 
 // While hashing is known to be the slower, it is on trial, and a check could only end that too soon.
 bool Ledger::is_check_due() const {
-  return was_hashing_faster() && kShareForChecks * hashing_.all_seconds - checked_ >= stake(tiles_, checked_);
+  return was_hashing_faster() && kShareForChecks * seconds_of_trial() - checked_ >= stake(tiles_, checked_);
 }
 
-void Ledger::begin_check(double seconds) {
+void Ledger::begin_check(double seconds, double generations_left) {
+  was_overdrawn_ = is_overdrawn(generations_left);
   spent_before_check_ = seconds;
   stepping_ = {};
 }
 
+// Tiles that are only being sampled get little time to warm up, as their generations will be made again.
 bool Ledger::is_check_over() const {
-  const bool may_get_faster =
-      stepping_.all_generations < kGenerationsToWarmUp && price_ < kSlownessWhenCold * hashing_.price(jump_);
+  const bool may_get_faster = stepping_.all_generations < kGenerationsToWarmUp &&
+                              price_ < kSlownessWhenCold * hashing_price() &&
+                              (was_overdrawn_ || stepping_.all_seconds < kShareToLose * seconds_of_trial());
   return !was_hashing_faster() ||
          (!may_get_faster && stepping_.all_seconds >= stake(tiles_, checked_) * 2 / 3);
 }
 
-// What seemed lost was reckoned at the wrong price.
 void Ledger::resume_hashing() {
   checked_ += std::max(spent_before_check_ + stepping_.all_seconds, stake(tiles_, checked_));
-  useful_ += std::exchange(lost_in_trial_, 0);
+  // What seemed lost was reckoned at the wrong price.
+  if (was_overdrawn_) useful_ += std::exchange(lost_in_trial_, 0);
+  head_start_ = 0;
 }
 
+// One that saved more than all have lost leaves no debt, or a run whose work keeps changing would be kept
+// from hashing for longer each time.
 void Ledger::end_trial() {
-  lost_ += std::max(spent_before_check_ + lost_in_trial_, stake(0, lost_));
-  lost_in_trial_ = 0;
+  const double lost = std::exchange(lost_in_trial_, 0) + spent_before_check_;
+  if (saved_ <= lost_ + spent_before_check_) lost_ += std::max(lost, stake(0, lost_ / 2));
 }
 
 }  // namespace tilelife::tiles
