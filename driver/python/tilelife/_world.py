@@ -51,8 +51,7 @@ class World:
 
     `rule` and `board`, such as "B36/S23" and "torus" or "walls:100x80", override the pattern's own.
     `engine` is "auto", "tiles" or "hash", and never changes a result. By default a world uses all the
-    cores, and at most three quarters of the free memory; `max_memory` is in bytes. `from_numpy`, `parse`,
-    `soup` and `scatter` take these five options too.
+    cores, and at most three quarters of the free memory; `max_memory` is in bytes.
 
     Use it from one thread at a time. A call that meets another raises RuntimeError.
     """
@@ -76,15 +75,35 @@ class World:
         _warn(handle.warnings())
 
     @classmethod
-    def from_numpy(cls: type[AnyWorld], array: ArrayLike, **options: Any) -> AnyWorld:
+    def from_numpy(
+        cls: type[AnyWorld],
+        array: ArrayLike,
+        *,
+        rule: str | None = None,
+        board: str | None = None,
+        engine: Engine = "auto",
+        threads: int | None = None,
+        max_memory: int | None = None,
+    ) -> AnyWorld:
         """Make a world whose cell (x, y) is alive unless array[y, x] is 0. It is an open plane by default."""
-        return cls._made(Handle(**options), lambda new: new.load_array(bytes_of(as_grid(array))))
+        handle = Handle(engine, threads, max_memory, rule, board)
+        return cls._made(handle, lambda new: new.load_array(bytes_of(as_grid(array))))
 
     @classmethod
-    def parse(cls: type[AnyWorld], text: str | bytes, **options: Any) -> AnyWorld:
+    def parse(
+        cls: type[AnyWorld],
+        text: str | bytes,
+        *,
+        rule: str | None = None,
+        board: str | None = None,
+        engine: Engine = "auto",
+        threads: int | None = None,
+        max_memory: int | None = None,
+    ) -> AnyWorld:
         """Make a world from the contents of a pattern file, in any format."""
         data = text.encode() if isinstance(text, str) else text
-        return cls._made(Handle(**options), lambda new: new.parse(data))
+        handle = Handle(engine, threads, max_memory, rule, board)
+        return cls._made(handle, lambda new: new.parse(data))
 
     @classmethod
     def soup(
@@ -96,22 +115,38 @@ class World:
         index: int = 0,
         symmetry: str = "C1",
         root: str | None = None,
-        **options: Any,
+        rule: str | None = None,
+        board: str | None = None,
+        engine: Engine = "auto",
+        threads: int | None = None,
+        max_memory: int | None = None,
     ) -> AnyWorld:
         """Make the random cells of `tilelife run --soup`. `size` is (width, height).
 
         With a `root`, make Catagolue's soup whose id is the root followed by the index.
         """
         soup = as_soup(size, density, seed, index, symmetry, root)
-        return cls._made(Handle(**options), lambda new: new.load_soup(soup))
+        handle = Handle(engine, threads, max_memory, rule, board)
+        return cls._made(handle, lambda new: new.load_soup(soup))
 
     @classmethod
     def scatter(
-        cls: type[AnyWorld], pattern: World | Path, count: int, area: Size, *, seed: int = 1, **options: Any
+        cls: type[AnyWorld],
+        pattern: World | Path,
+        count: int,
+        area: Size,
+        *,
+        seed: int = 1,
+        rule: str | None = None,
+        board: str | None = None,
+        engine: Engine = "auto",
+        threads: int | None = None,
+        max_memory: int | None = None,
     ) -> AnyWorld:
         """Make copies of a pattern, placed and turned at random, as `tilelife run --scatter` does."""
         one, how = _handle_of(pattern), (as_count("count", count), *as_size(area), as_count("seed", seed))
-        return cls._made(Handle(**options), lambda new: new.load_scatter(one, *how), one)
+        handle = Handle(engine, threads, max_memory, rule, board)
+        return cls._made(handle, lambda new: new.load_scatter(one, *how), one)
 
     def copy(self: AnyWorld) -> AnyWorld:
         """Return a world that is the same now, and changes on its own."""
