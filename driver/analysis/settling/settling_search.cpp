@@ -220,7 +220,6 @@ class SettlingSearch {
   }
 
   void trace_populations(Generation generations) {
-    reload_as_tiles(engine_);
     populations_.clear();
     trace_start_ = engine_.generation();
     const tiles::Observer tracer = {
