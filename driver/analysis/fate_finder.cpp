@@ -104,6 +104,7 @@ Fate FateFinder::fate_of(Engine& engine, const FateTest& wants_settling) try {
   if (engine.generation() > std::numeric_limits<Generation>::max() / 2)
     throw BadValue("the pattern's generation is too near the last that can be counted");
   shapes_.begin_pattern(engine.rule());
+  reload_as_tiles(engine);
   if (engine.rule().topology().bounded() || engine.rule().alternates())
     return fate_as_a_whole(engine, limit_, shapes_, wants_settling);
   return fate_on_open_plane(engine, limit_, shapes_, wants_settling);

@@ -45,7 +45,7 @@ int lead(Link& link, int argc, char** argv) {
     // A rank works out for itself what the user has not said.
     team.configure({arguments.has("--threads") ? options.threads : 0,
                     options.kernel != nullptr ? options.kernel->name : "",
-                    arguments.has("--max-memory") ? options.memory_limit : 0, options.coasting},
+                    arguments.has("--max-memory") ? options.memory_limit : 0},
                    team.size());
     request.start.reading.backend = &team;
     return run_pattern(request);

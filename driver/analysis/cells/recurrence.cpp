@@ -41,6 +41,13 @@ std::optional<Motion> take_giant_steps(Engine& engine, Generation longest, const
 
 }  // namespace
 
+void reload_as_tiles(Engine& engine) {
+  if (engine.quadtree_level() == 0) return;
+  auto map = std::make_shared<tiles::TileMap>(engine.options());
+  map->assign(engine.cells(), engine.options().interrupt);
+  engine.load(Pattern(std::move(map)));
+}
+
 // Baby steps and giant steps, so that a long wait costs no more than a plain run.
 std::optional<Motion> find_return(Engine& engine, Generation longest,
                                   const tiles::Observer::OnGeneration& on_phase) {

@@ -19,6 +19,10 @@ inline void replay(const Pattern& earlier, Engine& engine, Generation generation
   advance_or_throw(engine, generation - earlier->generation());
 }
 
+// For work that looks at every generation, which is far quicker on tiles. An engine that chooses its method
+// begins with the one that it is given, and would be slow to find this out.
+void reload_as_tiles(Engine& engine);
+
 // Steps the engine until its cells first come back, or else for `longest` generations. `on_phase` is told of
 // each generation of a period that is found, and of some when none is.
 std::optional<Motion> find_return(Engine& engine, Generation longest,

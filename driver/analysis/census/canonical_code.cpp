@@ -1,6 +1,9 @@
 // An object's code is the shortest, and then the first in order, of all its phases and orientations.
 #include <fmt/format.h>
 
+#include <map>
+#include <numeric>
+
 #include "driver/analysis/census/shape.hpp"
 #include "driver/patterns/apgcode.hpp"
 #include "driver/patterns/pattern_copy.hpp"
@@ -10,79 +13,108 @@ namespace {
 
 // Catagolue's limits. They pass over a phase, and an object that has no other is oversized.
 constexpr Coord kLargestPaddedBox = 40'000;
-constexpr std::size_t kLongestText = 1'280;
+constexpr Coord kLongestText = 1'280;
+constexpr Coord kLongestGap = 39;
 
 void append_gap(std::string& text, Coord columns) {
-  constexpr Coord kLongestGap = 39;
   for (; columns > kLongestGap; columns -= kLongestGap) text += "yz";
   if (columns >= 4) text.append("y").append(1, kApgcodeDigits[columns - 4]);
   if (columns >= 1 && columns <= 3) text += "0wx"[columns - 1];
 }
 
-// Cells turned in one way, and cut into strips. Each column of a strip is a digit.
-class Strips {
- public:
-  Strips(const CellList& cells, const Box& box, Orientation turn)
-      : width_(turn.transposed ? box.height() : box.width()),
-        columns_(divide_up(turn.transposed ? box.width() : box.height(), kApgcodeStripRows) * width_) {
-    for (const Point cell : cells) {
-      const auto [x, y] = turn.apply(cell - box.corner(), box.width(), box.height());
-      const auto row = static_cast<unsigned>(y);
-      columns_[row / kApgcodeStripRows * width_ + x] |= 1U << row % kApgcodeStripRows;
-    }
+// The part of an apgcode after the underscore, for the cells as they lie.
+std::string wechsler_text(const std::vector<Point>& cells) {
+  const Box box = box_around(cells);
+  std::map<Point, unsigned> columns;
+  for (const Point cell : cells) {
+    const Point at = cell - box.corner();
+    columns[{at.x, at.y / kApgcodeStripRows}] |= 1U << at.y % kApgcodeStripRows;
   }
+  std::string text;
+  Point next;
+  for (const auto& [place, bits] : columns) {
+    for (; next.y < place.y; next = {0, next.y + 1}) text += 'z';
+    append_gap(text, place.x - next.x);
+    text += kApgcodeDigits[bits];
+    next.x = place.x + 1;
+  }
+  return text;
+}
 
-  // Of the text, mirrored or not. To measure is far quicker than to write, and few texts can win.
-  [[nodiscard]] std::size_t least_length() const {
-    std::size_t length = 0;
-    for (auto strip = columns_.begin(); strip != columns_.end(); strip += width_) {
-      for (Coord x = 0, gap = -width_; x < width_; ++x) {
-        const auto is_live = static_cast<Coord>(strip[x] != 0);
-        length += is_live * (1 + static_cast<Coord>(gap > 0) + static_cast<Coord>(gap > 3));
-        gap = (gap + 1) * (1 - is_live);
+// The characters that an apgcode spends on so many empty columns.
+constexpr Coord gap_length(Coord columns) {
+  if (columns <= 0) return 0;
+  return (columns - 1) / kLongestGap * 2 + ((columns - 1) % kLongestGap < 3 ? 1 : 2);
+}
+
+// The cells from their box's corner, transposed or not, in order of x.
+std::vector<Point> by_column(const CellList& cells, const Box& box, bool transposed) {
+  std::vector<Point> sorted(cells.size());
+  if (transposed) {
+    std::ranges::transform(cells, sorted.begin(), [&](Point cell) {
+      return Point{cell.y - box.top, cell.x - box.left};
+    });
+    return sorted;
+  }
+  std::vector<std::size_t> starts(box.width() + 1);
+  for (const Point cell : cells) ++starts[cell.x - box.left + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  for (const Point cell : cells) sorted[starts[cell.x - box.left]++] = cell - box.corner();
+  return sorted;
+}
+
+// The length of the text for such cells, as they are and with x mirrored.
+std::array<Coord, 2> text_lengths(const std::vector<Point>& cells, Coord height, bool mirrored_y) {
+  const Coord width = cells.back().x + 1;
+  // What a cell adds, by how far it is past the last in its strip.
+  std::vector<Coord> cost(width + 1);
+  for (Coord step = 1; step <= width; ++step) cost[step] = 1 + gap_length(step - 1);
+  const auto strips = static_cast<std::size_t>((height - 1) / kApgcodeStripRows + 1);
+  std::vector<Coord> first(strips, width);
+  std::vector<Coord> last(strips, -1);
+  auto length = static_cast<Coord>(strips - 1);
+  for (const Point cell : cells) {
+    const auto strip =
+        static_cast<std::size_t>(mirrored_y ? height - 1 - cell.y : cell.y) / kApgcodeStripRows;
+    length += cost[cell.x - last[strip]];
+    first[strip] = std::min(first[strip], cell.x);
+    last[strip] = cell.x;
+  }
+  Coord mirrored = length;
+  for (std::size_t strip = 0; strip < strips; ++strip) {
+    if (last[strip] >= 0) mirrored += gap_length(width - 1 - last[strip]) - gap_length(first[strip]);
+  }
+  return {length, mirrored};
+}
+
+// Measuring a text is far quicker than writing it, so only those that may win are written.
+void improve_text(const CellList& phase, std::string& best) {
+  const Box box = box_around(phase);
+  for (const bool transposed : {false, true}) {
+    const std::vector<Point> cells = by_column(phase, box, transposed);
+    for (const bool mirrored_y : {false, true}) {
+      const auto lengths = text_lengths(cells, transposed ? box.width() : box.height(), mirrored_y);
+      for (const bool mirrored_x : {false, true}) {
+        if (lengths[mirrored_x ? 1 : 0] > (best.empty() ? kLongestText : std::ssize(best))) continue;
+        std::vector<Point> image = cells;
+        for (Point& cell : image) cell = Orientation{false, mirrored_x, mirrored_y}.apply(cell, 0, 0);
+        std::string text = wechsler_text(image);
+        if (best.empty() || text.size() < best.size() || text < best) best = std::move(text);
       }
     }
-    return length;
   }
-
-  // The part of an apgcode after the underscore.
-  [[nodiscard]] std::string text(bool mirrored) const {
-    std::string text;
-    for (auto strip = columns_.begin(); strip != columns_.end(); strip += width_) {
-      if (strip != columns_.begin()) text += 'z';
-      for (Coord x = 0, next = 0; x < width_; ++x) {
-        const std::uint8_t column = strip[mirrored ? width_ - 1 - x : x];
-        if (column == 0) continue;
-        append_gap(text, x - std::exchange(next, x + 1));
-        text += kApgcodeDigits[column];
-      }
-    }
-    return text;
-  }
-
- private:
-  Coord width_;
-  std::vector<std::uint8_t> columns_;
-};
+}
 
 }  // namespace
 
 std::string canonical_apgcode(const Shape& shape) {
   std::string best;
-  std::size_t longest = kLongestText;
   for (Coord time = 0; time < shape.period(); ++time) {
     const auto [population, box] = shape.summary_at(time);
-    if (box.width() + 2 > kLargestPaddedBox / (box.height() + 2) || population > longest * kApgcodeStripRows)
-      continue;
-    for (const int turn : {0, 1, 2, 3}) {
-      const Strips strips(shape.phase_at(time), box, {turn / 2 == 1, false, turn % 2 == 1});
-      if (strips.least_length() > longest) continue;
-      for (const std::string& text : {strips.text(false), strips.text(true)}) {
-        if (text.size() > longest || (text.size() == best.size() && text >= best)) continue;
-        longest = text.size();
-        best = text;
-      }
-    }
+    const auto longest = static_cast<Population>(best.empty() ? kLongestText : std::ssize(best));
+    if (box.width() + 2 <= kLargestPaddedBox / (box.height() + 2) &&
+        population <= longest * kApgcodeStripRows)
+      improve_text(shape.phase_at(time), best);
   }
   const char type = shape.moves() ? 'q' : shape.period() > 1 ? 'p' : 's';
   const Coord number = type == 's' ? std::ssize(shape.phase_at(0)) : shape.period();

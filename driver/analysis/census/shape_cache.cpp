@@ -39,7 +39,9 @@ const CellList& Shape::phase_at(Coord time) const {
   const Coord phase = phase_number(time);
   const auto& [earlier, cells] = *std::prev(phases_.upper_bound(phase));
   if (earlier == phase) return cells;
-  scratch_->load(pattern_of(cells, scratch_->rule()));
+  // An engine that carries on knows which cells sleep.
+  if (scratch_->summary().population != cells.size() || list_cells(*scratch_) != cells)
+    scratch_->load(pattern_of(cells, scratch_->rule()));
   advance_or_throw(*scratch_, phase - earlier);
   if (phases_.size() > 1 && phases_.size() * cells.size() > kMostCellsKept)
     phases_.erase(std::next(phases_.begin()));

@@ -220,6 +220,7 @@ class SettlingSearch {
   }
 
   void trace_populations(Generation generations) {
+    reload_as_tiles(engine_);
     populations_.clear();
     trace_start_ = engine_.generation();
     const tiles::Observer tracer = {

@@ -126,10 +126,11 @@ void PatternFormat::tell_caveats(const CellSource& pattern, const PatternInfo& i
                            pattern.rule().table() == kernel::conway_table() &&
                            (grid.is_board || !grid.bounded());
   const std::string_view place = path == "-" ? "<stdout>" : path;
+  const std::string bare = fmt::format("this format keeps only the cells, and no {}edges or generation",
+                                       write == write_cell_list ? "" : "position, ");
   for (const std::string& sentence : caveats(pattern, info)) {
     if (!is_expected) console.warn_once(place, sentence);
-    if (is_expected && path != "-" && !console.is_quiet())
-      console.warn_once(place, "this format keeps only the cells, and no position, edges or generation");
+    if (is_expected && path != "-" && !console.is_quiet()) console.warn_once(place, bare);
   }
 }
 

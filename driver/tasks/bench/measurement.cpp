@@ -65,8 +65,7 @@ Measurement::Work run_here(const Measurement& row) {
 }
 
 Measurement::Work run_on_team(const Measurement& row) {
-  row.team->configure({row.engine.threads, row.engine.kernel->name, 0, row.engine.coasting, row.pin},
-                      row.ranks);
+  row.team->configure({row.engine.threads, row.engine.kernel->name, 0, row.pin}, row.ranks);
   SharedEngine runner(*row.team, row.engine);
   const CopiesOrder order = {std::string(row.workload.name), row.copies};
   runner.load(row.team->make_copies(order));

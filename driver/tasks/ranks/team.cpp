@@ -21,7 +21,7 @@ tiles::EngineOptions take_up(const PartSettings& settings) {
   const int threads =
       threads_within(settings.threads != 0 ? settings.threads : default_threads(limits), memory);
   if (!settings.pin.empty()) pin_threads(this_hardware().places(settings.pin, threads));
-  return {kernel, threads, memory, settings.coasting};
+  return {kernel, threads, memory};
 }
 
 }  // namespace

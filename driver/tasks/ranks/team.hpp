@@ -52,12 +52,9 @@ struct PartSettings {
   int threads = 0;
   std::string kernel;
   std::uint64_t memory_limit = 0;
-  bool coasting = true;
   std::string pin;  // as for `bench --pin`
 
-  static auto fields(auto& self) {
-    return std::tie(self.threads, self.kernel, self.memory_limit, self.coasting, self.pin);
-  }
+  static auto fields(auto& self) { return std::tie(self.threads, self.kernel, self.memory_limit, self.pin); }
 };
 
 class SharedCells;

@@ -38,7 +38,7 @@ Report pattern_report(PatternFormat format, RunPlan& plan) {
     // A matrix has no heading to part it from the one before, and single rows with one blank line between
     // would be one board, spaced out.
     if (!std::exchange(is_first, false) && format.write == nullptr)
-      output.write((window || is_board) && array_box(pattern, window).height() == 1 ? "\n\n" : "\n");
+      output.write(array_box(pattern, window).height() == 1 ? "\n\n" : "\n");
     if (frame.digest) info.comments.push_back(fmt::format("digest {:016x}", *frame.digest));
     if (window && !is_board && format.write == write_plaintext) {
       write_plaintext_array(pattern, info, window, output);

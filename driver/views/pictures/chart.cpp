@@ -83,13 +83,13 @@ class ChartAxis {
   }
 
  private:
-  [[nodiscard]] bool is_linear() const { return scale_ == Scale::kCounts || scale_ == Scale::kPercent; }
+  [[nodiscard]] bool is_linear() const { return scale_ == Scale::kCounts; }
 
   [[nodiscard]] std::string label(double value) const {
     if (scale_ == Scale::kBytes) return tick_in_units(value, value, 1024, "iB");
     if (scale_ == Scale::kDecades) return tick_in_units(value, value * 1.001, 1000, "");
     if (scale_ == Scale::kCounts && step_ < 2e15) return tick_in_units(value, step_ / 2, 1000, "");
-    return fmt::format("{:.10g}{}", value, scale_ == Scale::kPercent ? "%" : "");
+    return fmt::format("{:.10g}", value);
   }
 
   Scale scale_;
@@ -150,7 +150,7 @@ std::string chart_svg(const Chart& chart) {
   constexpr double kWidestMargin = 0.25;
   ChartRange across;
   ChartRange up;
-  if (chart.y.scale == Chart::Scale::kCounts || chart.y.scale == Chart::Scale::kPercent) up.include(0);
+  if (chart.y.scale == Chart::Scale::kCounts) up.include(0);
   for (const Series& series : chart.series) {
     for (const auto& [x, y, margin] : series.points) {
       across.include(x);

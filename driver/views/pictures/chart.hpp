@@ -21,9 +21,9 @@ struct Series {
 
 // A line chart.
 struct Chart {
-  // The first two are linear, and for y begin at 0. The others are logarithmic, and marked at powers of 2, at
+  // The first is linear, and for y begins at 0. The others are logarithmic, and marked at powers of 2, at
   // powers of 2 as bytes, and at 1, 2, 5, 10 and so on.
-  enum class Scale { kCounts, kPercent, kDoubling, kBytes, kDecades };
+  enum class Scale { kCounts, kDoubling, kBytes, kDecades };
   struct Axis {
     std::string label;
     Scale scale = Scale::kCounts;
