@@ -125,7 +125,8 @@ struct SimulatedWork {
       const double made =
           kLook / (stage == kHashing ? by_hashing(now, age_of_table += kLook) : on_tiles(now));
       now += made;
-      stage == kHashing ? ledger.note_hashing(kLook, made, 0) : ledger.note_stepping(kLook, made);
+      stage == kHashing ? static_cast<void>(ledger.note_hashing(kLook, made, 0))
+                        : ledger.note_stepping(kLook, made);
       if (stage == kStepping && ledger.is_worth_a_trial(generations - now, 1)) {
         ledger.begin_trial(1);
         age_of_table = 0;
@@ -186,7 +187,7 @@ TEST(Ledger, KnowsThatThreadsMakeAChangeOfEngineCheaper) {
   const auto is_tried = [](int threads) {
     tiles::Ledger ledger(threads);
     ledger.note_stepping(1, 1'000);
-    return ledger.is_worth_a_trial(1'000, 50'000);
+    return ledger.is_worth_a_trial(1'000, 20'000);
   };
   EXPECT_FALSE(is_tried(1));
   EXPECT_TRUE(is_tried(64));

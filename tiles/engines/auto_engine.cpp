@@ -9,8 +9,10 @@ constexpr unsigned kPassesPerLookAtClock = 8;
 // Beside an engine that has filled the memory, the margin of the limit has room for a tree of this share.
 constexpr std::size_t kShareForBareTree = 8;
 
-// The head start is for a process, or a batch could lose it for each of its patterns.
-std::atomic<bool> has_begun_a_trial = false;
+// What hashing has lost on this thread, on any pattern, and not won back. Until it has, there is no more head
+// start, which a batch could otherwise lose for each of its patterns.
+thread_local double seconds_owed = 0;
+constexpr double kTriflingDebt = 2e-3;
 
 // A table cannot give memory back, so it leaves room to return to the tiles, and for them to have grown.
 std::size_t room_beside_tiles(double tile_bytes, std::size_t limit) {
@@ -117,7 +119,7 @@ void AutoEngine::count_cells(DensityMap& map) const {
 }
 
 void AutoEngine::load(Pattern pattern) {
-  ledger_ = Ledger(ThreadPool(options_.threads).most_threads(), !has_begun_a_trial);
+  ledger_ = Ledger(ThreadPool(options_.threads).most_threads(), seconds_owed < kTriflingDebt);
   leaper_ = {};
   seconds_of_reading_ = 0;
   chooses_ = true;
@@ -240,7 +242,8 @@ void AutoEngine::settle(Meter& meter, Generation goal, const Observer& observer)
   if (seconds_of_reading_.load(std::memory_order_relaxed) != 0) seconds += seconds_of_reading_.exchange(0);
   if (tiles_) return ledger_.note_stepping(seconds, generations);
   const Generation jump = std::min(observer.on_generation ? 1 : hash_->longest_jump(), goal - generation());
-  ledger_.note_hashing(seconds, generations, static_cast<double>(jump));
+  const double loss = ledger_.note_hashing(seconds, generations, static_cast<double>(jump));
+  seconds_owed = std::max(seconds_owed + loss, 0.0);
 }
 
 bool AutoEngine::wants_change(double generations_left) {
@@ -253,7 +256,6 @@ bool AutoEngine::wants_change(double generations_left) {
 
 void AutoEngine::begin_trial() {
   Meter meter(generation());
-  has_begun_a_trial = true;
   const double jump = ledger_.begin_trial(tiles_->stepped_tiles());
   if (switch_to_hashing()) hash_->allow_jumps_of(jump);
   ledger_.note_hashing(meter.take(generation()).first, 0, 0);

@@ -24,6 +24,8 @@ constexpr double kGenerationsToPrice = kGenerationsToWarmUp / kSlownessWhenCold;
 // Rough, as they only say when a first timing is worth making.
 constexpr double kSecondsToConvertTile = 1.5e-6;
 constexpr double kSecondsToStepTile = 2e-8;
+// A new table takes about so many times as long to show a gain as a check does.
+constexpr double kChecksToWarmTable = 3;
 constexpr double kSerialShare = 0.15;
 
 }  // namespace
@@ -78,9 +80,9 @@ void Ledger::note_stepping(double seconds, double generations) {
 }
 
 bool Ledger::is_worth_a_trial(double generations_left, double tiles) const {
-  const double to_lose = std::min(left_to_lose(generations_left), kShareToLose * generations_left * price_);
+  const double to_lose = std::min(left_to_lose(generations_left), generations_left * price_ / 4);
   return stepping_.all_seconds >= kShortestTiming && stepping_.all_generations >= kGenerationsToPrice &&
-         to_lose >= stake(tiles, lost_ / 2);
+         to_lose >= stake(kChecksToWarmTable * tiles, lost_ / 2);
 }
 
 double Ledger::begin_trial(double tiles) {
@@ -90,7 +92,7 @@ double Ledger::begin_trial(double tiles) {
   return stake(0, lost_) / 4 / price_;
 }
 
-void Ledger::note_hashing(double seconds, double generations, double jump) {
+double Ledger::note_hashing(double seconds, double generations, double jump) {
   const double loss = seconds - generations * price_;
   const double lost = std::max(lost_in_trial_ + loss, 0.0);
   useful_ += seconds - (lost - lost_in_trial_);
@@ -99,6 +101,7 @@ void Ledger::note_hashing(double seconds, double generations, double jump) {
   in_jump_ += seconds;
   if (generations > 0) hashing_.add(std::exchange(in_jump_, 0), generations);
   jump_ = jump;
+  return loss;
 }
 
 // The jump under way is taken to go at the pace of the last. It costs a conversion to leave.
@@ -107,9 +110,8 @@ bool Ledger::is_overdrawn(double generations_left) const {
   return lost_in_trial_ - made * price_ > std::max(left_to_lose(generations_left), stake(tiles_, 0) / 3);
 }
 
-// While hashing is known to be the slower, it is on trial, and a check could only end that too soon.
 bool Ledger::is_check_due() const {
-  return was_hashing_faster() && kShareForChecks * seconds_of_trial() - checked_ >= stake(tiles_, checked_);
+  return kShareForChecks * seconds_of_trial() - checked_ >= stake(tiles_, checked_);
 }
 
 void Ledger::begin_check(double seconds, double generations_left) {
@@ -123,15 +125,14 @@ bool Ledger::is_check_over() const {
   const bool may_get_faster = stepping_.all_generations < kGenerationsToWarmUp &&
                               price_ < kSlownessWhenCold * hashing_price() &&
                               (was_overdrawn_ || stepping_.all_seconds < kShareToLose * seconds_of_trial());
-  return !was_hashing_faster() ||
-         (!may_get_faster && stepping_.all_seconds >= stake(tiles_, checked_) * 2 / 3);
+  return !keeps_hashing() || (!may_get_faster && stepping_.all_seconds >= stake(tiles_, checked_) * 2 / 3);
 }
 
 void Ledger::resume_hashing() {
   checked_ += std::max(spent_before_check_ + stepping_.all_seconds, stake(tiles_, checked_));
   // What seemed lost was reckoned at the wrong price.
   if (was_overdrawn_) useful_ += std::exchange(lost_in_trial_, 0);
-  head_start_ = 0;
+  if (saved_ > 0) head_start_ = 0;
 }
 
 // One that saved more than all have lost leaves no debt, or a run whose work keeps changing would be kept

@@ -13,8 +13,8 @@ namespace tilelife::tiles {
 //   too high. It never loses more than the useful time.
 // - Most patterns that hash well show it within 30 ms. So a *head start* of a quarter of a second counts as
 //   useful, and one trial of that length takes the place of several that are too short.
-// - A trial starts when it may lose half as much as all before it, and eight times that is still to do.
-// - While hashing is ahead, 1/32 of its time may go on *checks* of what tiles would now cost. One is also
+// - A trial starts when it may lose half as much as all before it, and four times that is still to do.
+// - 1/32 of hashing's time may go on *checks* of what tiles would now cost. One is also
 //   made when it has lost all that it may, and then the faster engine carries on.
 //
 // So where tiles are the better engine, a run takes at most 9/8 of their time and 32 ms, unless it ends over
@@ -34,8 +34,8 @@ class Ledger {
   // Returns the generations that are worth a first jump.
   double begin_trial(double tiles);
 
-  // `jump` is the length of the one that is under way.
-  void note_hashing(double seconds, double generations, double jump);
+  // `jump` is the length of the one that is under way. Returns the seconds lost, which may be negative.
+  double note_hashing(double seconds, double generations, double jump);
   void note_size(double tiles) { tiles_ = tiles; }
   [[nodiscard]] bool is_overdrawn(double generations_left) const;
   [[nodiscard]] bool is_check_due() const;
