@@ -130,8 +130,10 @@ bool Ledger::is_check_over() const {
 
 void Ledger::resume_hashing() {
   checked_ += std::max(spent_before_check_ + stepping_.all_seconds, stake(tiles_, checked_));
-  // What seemed lost was reckoned at the wrong price.
-  if (was_overdrawn_) useful_ += std::exchange(lost_in_trial_, 0);
+  // The old price was wrong: too low if hashing was overdrawn, and otherwise perhaps too high.
+  const double lost_by_new_price = hashing_.all_seconds - hashing_.all_generations * price_;
+  const double lost = was_overdrawn_ ? 0 : std::max(lost_in_trial_, lost_by_new_price);
+  useful_ += std::exchange(lost_in_trial_, lost) - lost;
   if (saved_ > 0) head_start_ = 0;
 }
 
