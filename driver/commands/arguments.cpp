@@ -53,7 +53,7 @@ void add_option(int code, const std::string& word, bool value_stands_apart, cons
   if (option == nullptr) refuse_word(word, "not an option of", command);
   if (option->is_flag() && optarg != nullptr) throw BadValue(option->key() + " takes no value");
   if (option->is_flag()) return arguments.set(option->key(), {});
-  const std::string value = code == ':' ? "" : optarg;
+  const std::string value = code == ':' || optarg == nullptr ? "" : optarg;
   if (value_stands_apart &&
       (value.starts_with("--") ||
        (value.starts_with('-') && option_named(value.substr(0, 2), command) != nullptr))) {

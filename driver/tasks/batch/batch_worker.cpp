@@ -21,7 +21,7 @@ namespace {
 using tiles::BoardStack;
 
 // What is known of an input so far.
-struct Outcome {
+struct InputResult {
   BatchInput input;
   bool is_stacked = false;  // and so needs no engine
   std::string name;
@@ -57,12 +57,12 @@ class Worker {
     ChunkResult result;
     const InputLog placed;
     try {
-      std::vector<Outcome> stacked = run_in_stacks(chunk);
+      std::vector<InputResult> stacked = run_in_stacks(chunk);
       for (std::uint64_t& done = result.totals.numbers_used; done < chunk.count; ++done) {
         request_.engine.interrupt.throw_if_raised();
         const BatchInput input(request_, chunk, chunk.first + done);
         if (input.is_repeat()) continue;
-        Outcome outcome = stacked.empty() ? Outcome{input} : std::move(stacked[done]);
+        InputResult outcome = stacked.empty() ? InputResult{input} : std::move(stacked[done]);
         complete(outcome, result.totals);
         result.totals.fingerprint += input.fingerprint();
         ++result.totals.inputs;
@@ -86,7 +86,7 @@ class Worker {
 
   // An input that a request to stop may have cut short throws Interrupt::Raised, and adds nothing to the
   // totals.
-  void complete(Outcome& outcome, Totals& totals) try {
+  void complete(InputResult& outcome, Totals& totals) try {
     if (!outcome.is_stacked) request_.goal ? run_to_goal(outcome) : find_fate(outcome);
     if (outcome.fate) count_fate(*outcome.fate, outcome, totals);
   } catch (const std::exception&) {
@@ -102,14 +102,14 @@ class Worker {
     add_row(outcome);
   }
 
-  Pattern read(Outcome& outcome) {
+  Pattern read(InputResult& outcome) {
     PatternFile file = outcome.input.load(engine_->options());
     outcome.name = std::move(file.info.name);
     outcome.messages = std::move(file.warnings);
     return std::move(file.pattern);
   }
 
-  void load(Outcome& outcome) {
+  void load(InputResult& outcome) {
     Pattern pattern = read(outcome);
     check_method(request_.engine, pattern->rule());
     engine_->load(std::move(pattern));
@@ -130,7 +130,7 @@ class Worker {
     return schedule;
   }
 
-  void run_to_goal(Outcome& outcome) {
+  void run_to_goal(InputResult& outcome) {
     load(outcome);
     const Schedule schedule = schedule_from(engine_->generation());
     const tiles::Observer observer = {.cells_unread_until = request_.with_digest ? 0 : schedule.last,
@@ -148,7 +148,7 @@ class Worker {
     for_each_cell({engine_->tiles()}, [&](Point cell) { outcome.rows[cell.y * grid.width + cell.x] = 1; });
   }
 
-  void run_to_goal(BoardStack& stack, std::span<Outcome* const> boards) const {
+  void run_to_goal(BoardStack& stack, std::span<InputResult* const> boards) const {
     Generation before = 0;
     for_each_stop(schedule_from(0), [&](Generation now, bool has_row) {
       if (now != 0) stack.advance(now - std::exchange(before, now));
@@ -170,12 +170,12 @@ class Worker {
 
   // The boards of an array have one size, and no rule or generation of their own. If one of them is bad,
   // all are left to run alone.
-  void run_stack(std::span<Outcome* const> boards) try {
+  void run_stack(std::span<InputResult* const> boards) try {
     const BatchInput& first = boards[0]->input;
     const tiles::Rule rule = request_.has_soups() ? first.soup_rule() : read(*boards[0])->rule();
     if (!BoardStack::pays(rule.topology(), boards.size(), request_.engine)) return;
     BoardStack stack(rule, static_cast<int>(boards.size()), engine_->options());
-    for (int board = 0; Outcome* const outcome : boards)
+    for (int board = 0; InputResult* const outcome : boards)
       request_.has_soups() ? draw_soup(outcome->input.soup(), stack, board++)
                            : stack.add(board++, *read(*outcome));
     if (request_.goal) {
@@ -184,20 +184,20 @@ class Worker {
       for (int board = 0; auto& fate : finders_for(first).general.fates_of(stack, *engine_))
         boards[board++]->fate = std::move(fate);
     }
-    for (Outcome* outcome : boards) outcome->is_stacked = request_.goal || outcome->fate;
+    for (InputResult* outcome : boards) outcome->is_stacked = request_.goal || outcome->fate;
   } catch (const Failure&) {
     return;
   }
 
   // Gives an outcome for each input, or none at all. Those that are not stacked are to run alone, because
   // that is quicker, and so that errors and a shortage of memory have one path.
-  std::vector<Outcome> run_in_stacks(const Chunk& chunk) try {
+  std::vector<InputResult> run_in_stacks(const Chunk& chunk) try {
     if (chunk.count == 1 || !chunk.is_stack) return {};
-    std::vector<Outcome> outcomes;
+    std::vector<InputResult> outcomes;
     outcomes.reserve(chunk.count);
-    std::map<const tiles::Rule*, std::vector<Outcome*>> by_rule;
+    std::map<const tiles::Rule*, std::vector<InputResult*>> by_rule;
     for (std::uint64_t i = 0; i < chunk.count; ++i) {
-      Outcome& outcome = outcomes.emplace_back(Outcome{{request_, chunk, chunk.first + i}});
+      InputResult& outcome = outcomes.emplace_back(InputResult{{request_, chunk, chunk.first + i}});
       by_rule[outcome.input.rule()].push_back(&outcome);
     }
     const std::size_t capacity = BoardStack::capacity(request_.engine);
@@ -233,7 +233,7 @@ class Worker {
     return true;
   }
 
-  Fate fate_of(Outcome& outcome, bool seeks_longest) {
+  Fate fate_of(InputResult& outcome, bool seeks_longest) {
     Finders& finders = finders_for(outcome.input);
     const bool is_drawn = finders.quick && draw_small_soup(outcome.input);
     if (!is_drawn) load(outcome);
@@ -255,7 +255,7 @@ class Worker {
     return finders.general.fate_of(*engine_, test_of_need([this] { return engine_->generation(); }));
   }
 
-  void find_fate(Outcome& outcome) {
+  void find_fate(InputResult& outcome) {
     Fate& fate = outcome.fate.emplace(fate_of(outcome, request_.has_soups()));
     // A lifespan takes memory too, and is not worth the loss of a verdict.
     if (request_.has_soups() && fate.stopped_early) fate = fate_of(outcome, false);
@@ -263,7 +263,7 @@ class Worker {
     if (fate.stopped_early) throw Failure(kStoppedAtLimit, fate.evidence);
   }
 
-  void count_fate(const Fate& fate, Outcome& outcome, Totals& totals) {
+  void count_fate(const Fate& fate, InputResult& outcome, Totals& totals) {
     if (request_.has_soups() && fate.settled_at && fate.settled_at > longest_lifespan_) {
       longest_lifespan_ = fate.settled_at;
       totals.longest = {*fate.settled_at, outcome.input.number(), outcome.input.command()};
@@ -283,7 +283,7 @@ class Worker {
     row.second.count += entry.count;
   }
 
-  void add_row(Outcome& outcome, const std::optional<Figures>& figures = {}) const {
+  void add_row(InputResult& outcome, const std::optional<Figures>& figures = {}) const {
     if (!request_.format) return;
     const BatchInput& input = outcome.input;
     std::string row;
