@@ -110,8 +110,10 @@ bool Ledger::is_overdrawn(double generations_left) const {
   return lost_in_trial_ - made * price_ > std::max(left_to_lose(generations_left), stake(tiles_, 0) / 3);
 }
 
+// While hashing is known to be the slower, its allowance ends the trial, and a cold price would only flatter
+// it.
 bool Ledger::is_check_due() const {
-  return kShareForChecks * seconds_of_trial() - checked_ >= stake(tiles_, checked_);
+  return was_hashing_faster() && kShareForChecks * seconds_of_trial() - checked_ >= stake(tiles_, checked_);
 }
 
 void Ledger::begin_check(double seconds, double generations_left) {
@@ -122,18 +124,18 @@ void Ledger::begin_check(double seconds, double generations_left) {
 
 // Tiles that are only being sampled get little time to warm up, as their generations will be made again.
 bool Ledger::is_check_over() const {
-  const bool may_get_faster = stepping_.all_generations < kGenerationsToWarmUp &&
-                              price_ < kSlownessWhenCold * hashing_price() &&
-                              (was_overdrawn_ || stepping_.all_seconds < kShareToLose * seconds_of_trial());
+  const bool is_close = price_ < kSlownessWhenCold * hashing_price();
+  const bool may_get_faster =
+      was_overdrawn_ ? stepping_.all_generations < (is_close ? kGenerationsToWarmUp : kGenerationsToPrice)
+                     : is_close && stepping_.all_generations < kGenerationsToWarmUp &&
+                           stepping_.all_seconds < kShareToLose * seconds_of_trial();
   return !keeps_hashing() || (!may_get_faster && stepping_.all_seconds >= stake(tiles_, checked_) * 2 / 3);
 }
 
 void Ledger::resume_hashing() {
   checked_ += std::max(spent_before_check_ + stepping_.all_seconds, stake(tiles_, checked_));
-  // The old price was wrong: too low if hashing was overdrawn, and otherwise perhaps too high.
-  const double lost_by_new_price = hashing_.all_seconds - hashing_.all_generations * price_;
-  const double lost = was_overdrawn_ ? 0 : std::max(lost_in_trial_, lost_by_new_price);
-  useful_ += std::exchange(lost_in_trial_, lost) - lost;
+  // What seemed lost was reckoned at the wrong price.
+  if (was_overdrawn_) useful_ += std::exchange(lost_in_trial_, 0);
   if (saved_ > 0) head_start_ = 0;
 }
 

@@ -14,8 +14,8 @@ namespace tilelife::tiles {
 // - Most patterns that hash well show it within 30 ms. So a *head start* of a quarter of a second counts as
 //   useful, and one trial of that length takes the place of several that are too short.
 // - A trial starts when it may lose half as much as all before it, and four times that is still to do.
-// - 1/32 of hashing's time may go on *checks* of what tiles would now cost. One is also made when it has
-//   lost all that it may, and then the faster engine carries on.
+// - While hashing is ahead, 1/32 of its time may go on *checks* of what tiles would now cost. One is also
+//   made when it has lost all that it may, and then the faster engine carries on.
 //
 // So where tiles are the better engine, a run takes at most 9/8 of their time and 32 ms, unless it ends over
 // 16 times as soon as forecast, and then at most twice their time and 250 ms. Where hashing must first lose L
