@@ -183,6 +183,22 @@ TEST(Ledger, GoesBackToTilesOnceTheyHaveBecomeFaster) {
   EXPECT_LT(work.seconds_by_the_ledger(), 1.5);
 }
 
+TEST(Ledger, SoonFindsThatItsFirstPriceWasTooHigh) {
+  const SimulatedWork work = {3e6, [](double now) { return now < 3e3 ? 4e-7 : 1e-8; },
+                              [](double, double) { return 3e-7; }};
+  EXPECT_LT(work.seconds_by_the_ledger(true), 0.031 + 0.015);
+}
+
+// As a machine that is filling its loops with gliders.
+TEST(Ledger, BearsWithHashingThatIsNearlyLevelWhileTilesBecomeDearer) {
+  const auto on_tiles = [](double now) { return 1e-6 + now * 1e-11; };
+  const auto wins_late = [&](double now, double age) { return age < 0.4 ? 1.6 * on_tiles(now) : 1e-9; };
+  EXPECT_LT((SimulatedWork{2e6, on_tiles, wins_late}.seconds_by_the_ledger(true)), 0.45);
+  const auto never_wins = [&](double now, double) { return 1.6 * on_tiles(now); };
+  constexpr double kOnTilesAlone = 22;
+  EXPECT_LT((SimulatedWork{2e6, on_tiles, never_wins}.seconds_by_the_ledger(true)), 1.25 * kOnTilesAlone);
+}
+
 TEST(Ledger, KnowsThatThreadsMakeAChangeOfEngineCheaper) {
   const auto is_tried = [](int threads) {
     tiles::Ledger ledger(threads);

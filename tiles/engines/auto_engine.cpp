@@ -14,6 +14,8 @@ constexpr std::size_t kShareForBareTree = 8;
 thread_local double seconds_owed = 0;
 constexpr double kTriflingDebt = 2e-3;
 
+void note_loss(double seconds) { seconds_owed = std::max(seconds_owed + seconds, 0.0); }
+
 // A table cannot give memory back, so it leaves room to return to the tiles, and for them to have grown.
 std::size_t room_beside_tiles(double tile_bytes, std::size_t limit) {
   const double kept = 1.25 * tile_bytes;
@@ -242,8 +244,7 @@ void AutoEngine::settle(Meter& meter, Generation goal, const Observer& observer)
   if (seconds_of_reading_.load(std::memory_order_relaxed) != 0) seconds += seconds_of_reading_.exchange(0);
   if (tiles_) return ledger_.note_stepping(seconds, generations);
   const Generation jump = std::min(observer.on_generation ? 1 : hash_->longest_jump(), goal - generation());
-  const double loss = ledger_.note_hashing(seconds, generations, static_cast<double>(jump));
-  seconds_owed = std::max(seconds_owed + loss, 0.0);
+  note_loss(ledger_.note_hashing(seconds, generations, static_cast<double>(jump)));
 }
 
 bool AutoEngine::wants_change(double generations_left) {
@@ -258,7 +259,7 @@ void AutoEngine::begin_trial() {
   Meter meter(generation());
   const double jump = ledger_.begin_trial(tiles_->stepped_tiles());
   if (switch_to_hashing()) hash_->allow_jumps_of(jump);
-  ledger_.note_hashing(meter.take(generation()).first, 0, 0);
+  note_loss(ledger_.note_hashing(meter.take(generation()).first, 0, 0));
   if (tiles_) ledger_.end_trial();
 }
 

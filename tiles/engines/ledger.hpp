@@ -14,12 +14,16 @@ namespace tilelife::tiles {
 // - Most patterns that hash well show it within 30 ms. So a *head start* of a quarter of a second counts as
 //   useful, and one trial of that length takes the place of several that are too short.
 // - A trial starts when it may lose half as much as all before it, and four times that is still to do.
-// - While hashing is ahead, 1/32 of its time may go on *checks* of what tiles would now cost. One is also
-//   made when it has lost all that it may, and then the faster engine carries on.
+// - While hashing is ahead, 1/32 of its time may go on *checks* of what tiles would now cost. The first price
+//   is the least sure, so the head start brings the first check forward, and is forfeit if tiles win it.
+// - A check is also made when hashing has lost all that it may, and then the faster engine carries on. But if
+//   tiles have become dearer and hashing has over half their speed, the trial shows *promise*: the forecast
+//   is then believed, and an eighth of it may be lost.
 //
-// So where tiles are the better engine, a run takes at most 9/8 of their time and 32 ms, unless it ends over
-// 16 times as soon as forecast, and then at most twice their time and 250 ms. Where hashing must first lose L
-// to fill its table, it is taken up within 36 L of useful time, or 5 L if the end is far off.
+// So where tiles are the better engine, a run takes at most 9/8 of their time and 32 ms, or 5/4 after a false
+// promise. If it ends far sooner than forecast, it takes at most twice their time and 250 ms. Where hashing
+// must first lose L to fill its table, it is taken up within 36 L of useful time, or 5 L if the end is far
+// off.
 class Ledger {
  public:
   explicit Ledger(int threads = 1, bool has_head_start = false);
@@ -43,7 +47,7 @@ class Ledger {
   // Given the time that it took to make the tiles, or to fail to.
   void begin_check(double seconds, double generations_left);
   [[nodiscard]] bool is_check_over() const;
-  [[nodiscard]] bool keeps_hashing() const { return !was_overdrawn_ || was_hashing_faster(); }
+  [[nodiscard]] bool keeps_hashing() const;
   void resume_hashing();
   void end_trial();
 
@@ -65,6 +69,9 @@ class Ledger {
   [[nodiscard]] double left_to_lose(double generations_left) const;
   // What a trial or a check must have to spend, after others have spent so much.
   [[nodiscard]] double stake(double tiles, double spent) const;
+  [[nodiscard]] double stake_of_trial(double tiles) const;
+  [[nodiscard]] bool shows_promise() const;
+  [[nodiscard]] bool may_tiles_warm_up() const;
 
   double speed_up_;  // a guess at what the threads give
   double head_start_;
@@ -74,6 +81,8 @@ class Ledger {
   double saved_ = 0;          // by this trial as a whole
   double checked_ = 0;        // since the trial began
   double spent_before_check_ = 0;
+  double price_before_check_ = 0;
+  bool is_promising_ = false;
   bool was_overdrawn_ = false;  // when the check began
   Recent stepping_;
   Recent hashing_;  // the jumps that are made
