@@ -15,8 +15,8 @@ constexpr int kPositional = 1;
 constexpr int kLongOption = 2;
 
 [[noreturn]] void refuse_word(std::string_view word, std::string_view relation, const Command& command) {
-  throw BadValue(
-      fmt::format("{0} is {1} {2}; see 'tilelife {2} --help'", in_quotes(word), relation, command.name));
+  throw BadValue(fmt::format("{0} is {1} {2}; '{2} --help' lists what it takes", in_quotes(word), relation,
+                             command.name));
 }
 
 // By a name such as "-g" or "--generations"; null if there is none. An abbreviation will not do, as it would

@@ -38,4 +38,8 @@ std::string failure_of(const Act& act) {
   return "(no failure)";
 }
 
+inline std::string read_error(const std::string& bytes) {
+  return failure_of([&] { return Loaded(bytes).cells(); });
+}
+
 }  // namespace tilelife::test

@@ -214,7 +214,8 @@ void read_raster(ByteSource& source, PatternBuilder& builder) {
     throw InputError(
         {source.name()},
         fmt::format("this array is a stack of {}, and a board's shape is (height, width); choose "
-                    "one with --pick, or run them all with 'tilelife batch'",
+                    "one with --pick, or run them all with 'tilelife batch'; if it is a colour picture, "
+                    "save one channel",
                     counted(raster.boards, "board")));
   }
   begin_image(raster, {source.name()}, builder);
