@@ -90,7 +90,9 @@ bool Solver::find_futures(std::span<Id> squares, int level, Generation generatio
   return true;
 }
 
-// Whole batches are the quickest, so one is cut in two only for a thread that has asked.
+// Whole batches are the quickest, so one is cut only for a thread that has asked, and then in two. But
+// streams are looked at a square at a time, so where a look is due it is cut as small as there are threads
+// for.
 bool Solver::solve_missing(std::span<const Id> missing, int level, Generation generations) {
   Frame& frame = frame_at(level);
   const bool shares = is_shared();
@@ -106,7 +108,9 @@ bool Solver::solve_missing(std::span<const Id> missing, int level, Generation ge
   const std::size_t least = std::max<std::size_t>(1, kLeastPiece >> (level - kTileLevel));
   if (shares && count >= 2 * least && level_wanted_.load(std::memory_order_relaxed) >= level) {
     level_wanted_.store(0, std::memory_order_relaxed);
-    frame.piece_size = std::min(kBatch, (count + 1) / 2);
+    const std::size_t pieces =
+        streams_.is_look_due(level, batches_) ? std::min(kMostPieces, jump_.solvers.size()) : 2;
+    frame.piece_size = std::clamp((count + pieces - 1) / pieces, least, kBatch);
   }
   if (count > frame.piece_size) {
     if (shares) platform->will_write(&offers_);

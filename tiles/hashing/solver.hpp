@@ -79,6 +79,7 @@ class Solver {
   };
   static constexpr int kLevels = 64;  // from kTileLevel up
   static constexpr int kOfferBits = 4;
+  static constexpr std::size_t kMostPieces = std::size_t{1} << kOfferBits;  // the first is not offered
   static constexpr int kLevelsPerWord = kernel::kWordBits / kOfferBits;
 
   Frame& frame_at(int level);
