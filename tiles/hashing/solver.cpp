@@ -91,8 +91,7 @@ bool Solver::find_futures(std::span<Id> squares, int level, Generation generatio
 }
 
 // Whole batches are the quickest, so one is cut only for a thread that has asked, and then in two. But
-// streams are looked at a square at a time, so where a look is due it is cut as small as there are threads
-// for.
+// streams are looked at a square at a time, so where a look is due there is a piece for each thread.
 bool Solver::solve_missing(std::span<const Id> missing, int level, Generation generations) {
   Frame& frame = frame_at(level);
   const bool shares = is_shared();

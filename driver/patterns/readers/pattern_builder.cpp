@@ -223,7 +223,7 @@ PatternFile PatternBuilder::finish() {
                                    : "the rule has a grid of its own; keep either that or the board");
   }
   if (const std::optional<BoardRequest>& board = options_.board ? options_.board : own_board_) {
-    parse_at(options_.board ? Place{start_.file} : own_board_place_, [&] { put_on_board(*board); });
+    parse_at(options_.board ? start_ : own_board_place_, [&] { put_on_board(*board); });
   } else if (rule_ && rule_->topology().bounded()) {
     if (!file_.is_placed) centre_on(rule_->topology());
     parse_at(rule_place_.value_or(start_), [&] { require_on_grid(bounds(), rule_->topology()); });
